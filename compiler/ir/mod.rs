@@ -1,0 +1,134 @@
+//! MLIR as written: ops, regions, blocks and values in arenas.
+//!
+//! An op is known here only by its row in the op table and its name. What it means is in `dialects`.
+
+mod affine;
+mod attribute;
+mod display;
+mod dominance;
+mod elements;
+mod memref;
+mod op_ref;
+mod types;
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+pub(crate) use affine::{AffineExpr, AffineMap, AffineOp, IntegerSet, Linear};
+pub(crate) use attribute::{Attr, Attrs, DYNAMIC, DialectAttr};
+pub(crate) use dominance::Dominance;
+pub(crate) use elements::{ElementData, Elements};
+pub(crate) use memref::{Extent, Layout, MemRefType, Strides, UnrankedMemRefType, add_extents, multiply_extents};
+pub(crate) use op_ref::{BlockRef, Mixed, OpRef, RegionRef, ValueRef, types_of};
+pub(crate) use types::{
+    ArrayType, Family, FunctionType, IntType, PointerType, Signedness, StructType, TensorType, Type, VectorType,
+};
+
+use crate::diagnostics::Place;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct OpId(u32);
+entity_impl!(OpId, "op");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct BlockId(u32);
+entity_impl!(BlockId, "block");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct RegionId(u32);
+entity_impl!(RegionId, "region");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct ValueId(u32);
+entity_impl!(ValueId, "value");
+
+/// A row of the op table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct OpKind(pub u16);
+
+/// The name of an attribute. Those that custom syntax sets cost no allocation.
+pub(crate) type Name = Cow<'static, str>;
+
+/// One parsed file, or one chunk of it.
+pub(crate) struct Module<'s> {
+    pub source: &'s [u8],
+    /// The ops at the top of the file, which share a symbol table.
+    pub top: Vec<OpId>,
+    pub ops: PrimaryMap<OpId, Op>,
+    pub regions: PrimaryMap<RegionId, Region>,
+    pub blocks: PrimaryMap<BlockId, Block>,
+    pub values: PrimaryMap<ValueId, Value>,
+    /// The hex digits of each resource blob, after its alignment.
+    pub resources: FxHashMap<Arc<str>, Range<usize>>,
+    /// Each symbol, under the op that holds its table (`None` at the top).
+    pub symbols: FxHashMap<(Option<OpId>, Arc<str>), OpId>,
+}
+
+pub(crate) struct Op {
+    pub kind: OpKind,
+    pub name: &'static str,
+    pub place: Place,
+    pub parent: Option<BlockId>,
+    pub operands: SmallVec<[ValueId; 4]>,
+    pub results: SmallVec<[ValueId; 2]>,
+    /// Properties and discardable attributes alike, under their names in the generic form.
+    pub attrs: Attrs,
+    pub regions: SmallVec<[RegionId; 2]>,
+    pub successors: SmallVec<[BlockId; 2]>,
+}
+
+#[derive(Default)]
+pub(crate) struct Region {
+    pub parent: Option<OpId>,
+    pub blocks: SmallVec<[BlockId; 2]>,
+}
+
+pub(crate) struct Block {
+    pub parent: RegionId,
+    /// Its position in the region.
+    pub number: u32,
+    pub place: Place,
+    pub arguments: Vec<ValueId>,
+    pub ops: Vec<OpId>,
+}
+
+pub(crate) struct Value {
+    pub ty: Type,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Origin {
+    Result(OpId),
+    Argument(BlockId),
+    /// Used, and not yet defined. Only the parser sees this.
+    Pending,
+}
+
+impl<'s> Module<'s> {
+    pub fn new(source: &'s [u8]) -> Self {
+        Self {
+            source,
+            top: Vec::new(),
+            ops: PrimaryMap::new(),
+            regions: PrimaryMap::new(),
+            blocks: PrimaryMap::new(),
+            values: PrimaryMap::new(),
+            resources: FxHashMap::default(),
+            symbols: FxHashMap::default(),
+        }
+    }
+
+    pub fn op(&self, id: OpId) -> OpRef<'_> {
+        OpRef { module: self, id }
+    }
+
+    pub fn top_ops(&self) -> impl Iterator<Item = OpRef<'_>> {
+        self.top.iter().map(|&id| self.op(id))
+    }
+}

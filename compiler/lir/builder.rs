@@ -1,0 +1,239 @@
+//! Builds a function, block inside block.
+//!
+//! Each pure value is folded, shared with an equal one that is in scope, and placed outside every
+//! loop that it does not depend on. So each pass numbers values and hoists for free.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+
+use super::{
+    Access, Block, Expr, Extension, Function, Kind, Op, Relax, Signature, Stmt, Symbol, Type, Value, ValueTable, Values,
+};
+use crate::diagnostics::Place;
+
+pub(crate) struct Builder {
+    /// Given to each new statement.
+    pub place: Place,
+    /// Given to each new float sum and product.
+    pub relax: Relax,
+    values: ValueTable,
+    /// The open blocks, outermost first.
+    open: Vec<Open>,
+    homes: SecondaryMap<Value, Home>,
+    known: FxHashMap<(Type, Expr), Value>,
+    blocks_opened: u32,
+}
+
+/// What a block is to the code around it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Frame {
+    Loop,
+    Branch,
+    /// Nothing is hoisted out of it.
+    Closed,
+}
+
+struct Open {
+    frame: Frame,
+    serial: u32,
+    block: Block,
+}
+
+/// The block that a value was defined in.
+#[derive(Clone, Copy, Default)]
+struct Home {
+    depth: u32,
+    serial: u32,
+}
+
+impl Deref for Builder {
+    type Target = ValueTable;
+
+    fn deref(&self) -> &ValueTable {
+        &self.values
+    }
+}
+
+impl Builder {
+    pub fn new(place: Place) -> Self {
+        Self {
+            place,
+            relax: Relax::default(),
+            values: ValueTable::default(),
+            open: vec![Open { frame: Frame::Closed, serial: 0, block: Block::default() }],
+            homes: SecondaryMap::new(),
+            known: FxHashMap::default(),
+            blocks_opened: 0,
+        }
+    }
+
+    pub fn finish(mut self, signature: Arc<Signature>, results: &[Value]) -> Function {
+        let body = self.close(results);
+        let mut function = Function { signature, values: self.values, body };
+        function.sweep();
+        function
+    }
+
+    /// Starts a block inside the current one, and gives its parameters.
+    pub fn open(&mut self, frame: Frame, types: impl IntoIterator<Item = Type>) -> Values {
+        self.blocks_opened += 1;
+        self.open.push(Open { frame, serial: self.blocks_opened, block: Block::default() });
+        types.into_iter().map(|ty| self.param(self.depth(), ty)).collect()
+    }
+
+    pub fn close(&mut self, yields: &[Value]) -> Block {
+        let open = self.open.pop().expect("each close follows an open");
+        Block { yields: yields.into(), ..open.block }
+    }
+
+    /// How many blocks lie around the current one.
+    pub fn depth(&self) -> usize {
+        self.open.len() - 1
+    }
+
+    pub fn depth_of(&self, value: Value) -> usize {
+        self.homes[value].depth as usize
+    }
+
+    /// Whether the value's block is still open.
+    pub fn in_scope(&self, value: Value) -> bool {
+        let home = self.homes[value];
+        self.open.get(home.depth as usize).is_some_and(|open| open.serial == home.serial)
+    }
+
+    /// Adds a parameter to the open block at `depth`.
+    pub fn param(&mut self, depth: usize, ty: Type) -> Value {
+        let value = self.new_value(ty, None, depth);
+        self.open[depth].block.params.push(value);
+        value
+    }
+
+    /// Builds in the open block at `depth`, in front of the statement that is under way there.
+    pub fn at_depth<T>(&mut self, depth: usize, build: impl FnOnce(&mut Self) -> T) -> T {
+        let inner = self.open.split_off(depth + 1);
+        let built = build(self);
+        self.open.extend(inner);
+        built
+    }
+
+    fn new_value(&mut self, ty: Type, expr: Option<Expr>, depth: usize) -> Value {
+        let value = self.values.0.push((ty, expr));
+        self.homes[value] = Home { depth: depth as u32, serial: self.open[depth].serial };
+        value
+    }
+
+    pub fn push(&mut self, kind: Kind, args: &[Value], types: impl IntoIterator<Item = Type>, blocks: Vec<Block>) -> Values {
+        let depth = self.depth();
+        let results: Values = types.into_iter().map(|ty| self.new_value(ty, None, depth)).collect();
+        let stmt = Stmt { kind, args: args.into(), results: results.clone(), blocks, place: self.place };
+        self.open[depth].block.stmts.push(stmt);
+        results
+    }
+
+    pub fn types_of(&self, values: &[Value]) -> Vec<Type> {
+        values.iter().map(|&value| self.ty(value)).collect()
+    }
+
+    /// The value of `expr`, with no folding.
+    pub(super) fn intern(&mut self, ty: Type, expr: Expr) -> Value {
+        let key = (ty, expr);
+        if let Some(&value) = self.known.get(&key).filter(|&&value| self.in_scope(value)) {
+            return value;
+        }
+        let constant = self.values.is_constant_expr(&key.1);
+        let depth = if constant { 0 } else { self.depth_for(&key.1) };
+        let value = self.new_value(ty, Some(key.1.clone()), depth);
+        if !constant {
+            let results = Values::from_slice(&[value]);
+            let stmt = Stmt { kind: Kind::Let, args: Values::new(), results, blocks: Vec::new(), place: self.place };
+            self.open[depth].block.stmts.push(stmt);
+        }
+        self.known.insert(key, value);
+        value
+    }
+
+    /// Just outside the outermost loop that `expr` may leave.
+    fn depth_for(&self, expr: &Expr) -> usize {
+        let mut cheap = true;
+        if let Expr::Apply(op, args, _) = expr {
+            if op.is_division() && matches!(self.signed(args[1]), None | Some(0 | -1)) {
+                return self.depth();
+            }
+            cheap = !op.is_division() && !matches!(op, Op::Math(_) | Op::FDiv | Op::Sqrt);
+        }
+        let mut operands = 0;
+        expr.each_operand(|operand| operands = operands.max(self.depth_of(operand)));
+        let mut chosen = self.depth();
+        for depth in (operands + 1..=self.depth()).rev() {
+            match self.open[depth].frame {
+                Frame::Loop => chosen = depth - 1,
+                Frame::Branch if cheap => {}
+                _ => break,
+            }
+        }
+        chosen
+    }
+
+    pub fn address(&mut self, symbol: Symbol) -> Value {
+        self.intern(Type::POINTER, Expr::Address(symbol))
+    }
+
+    pub fn load(&mut self, ty: Type, from: Access) -> Value {
+        self.push(Kind::Load(from), &[], [ty], Vec::new())[0]
+    }
+
+    pub fn store(&mut self, value: Value, to: Access) {
+        self.push(Kind::Store(to), &[value], [], Vec::new());
+    }
+
+    pub fn slot(&mut self, bytes: u32, align: u32) -> Value {
+        self.push(Kind::Slot { bytes, align }, &[], [Type::POINTER], Vec::new())[0]
+    }
+
+    /// Gives the block to free and the aligned address.
+    pub fn alloc(&mut self, bytes: Value, align: u32) -> (Value, Value) {
+        let results = self.push(Kind::Alloc { align }, &[bytes], [Type::POINTER; 2], Vec::new());
+        (results[0], results[1])
+    }
+
+    pub fn free(&mut self, block: Value) {
+        self.push(Kind::Free, &[block], [], Vec::new());
+    }
+
+    /// `format` is `printf`'s: pass any user's text through `Builder::quote` first.
+    pub fn check(&mut self, condition: Value, format: &str, values: &[Value]) {
+        if self.bits(condition) != Some(1) {
+            self.push(Kind::Check(format.into()), &[&[condition], values].concat(), [], Vec::new());
+        }
+    }
+
+    /// `text` as a `printf` format that prints it.
+    pub fn quote(text: &str) -> String {
+        text.replace('%', "%%")
+    }
+
+    pub fn call(&mut self, callee: Option<Symbol>, signature: Arc<Signature>, args: &[Value]) -> Values {
+        let types: Vec<_> = signature.results.iter().map(|piece| piece.ty).collect();
+        self.push(Kind::Call(callee, signature), args, types, Vec::new())
+    }
+
+    /// Calls a function of libc or of the runtime, whose arguments after `fixed` are variadic.
+    pub fn call_c(&mut self, name: &str, args: &[Value], fixed: Option<usize>, result: Option<Type>) -> Values {
+        let mut signature = Signature { fixed_params: fixed, ..Signature::new(self.types_of(args), result) };
+        signature.params.iter_mut().for_each(|piece| piece.extension = Extension::Sign);
+        self.call(Some(Symbol::Import(name.into())), Arc::new(signature), args)
+    }
+
+    /// The address of an access.
+    pub fn address_of(&mut self, access: &Access) -> Value {
+        let mut bytes = self.i64(access.offset.into());
+        for dim in &access.dims {
+            let step = self.mul(dim.index, dim.stride);
+            bytes = self.add(bytes, step);
+        }
+        self.offset(access.base, bytes)
+    }
+}

@@ -1,0 +1,119 @@
+//! The contents of globals, as recipes that run only when the object is written.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::Symbol;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Data {
+    pub bytes: u64,
+    pub align: u64,
+    pub constant: bool,
+    pub recipe: Recipe,
+    pub pointers: Vec<Pointer>,
+}
+
+/// Bytes in the target's order.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Recipe {
+    Zeros,
+    Splat(Vec<u8>),
+    Bytes(Arc<Vec<u8>>),
+    /// Hex digits in the source, with each group of `reversed` bytes turned round.
+    Hex { digits: Range<usize>, reversed: usize },
+    /// Cells of another recipe in new places, with zeros between them.
+    Rearranged { source: Arc<Data>, cell: usize, moves: Vec<Move> },
+}
+
+/// A box of cells to copy. Positions and strides are in bytes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Move {
+    pub from: i64,
+    pub to: i64,
+    /// Outermost first.
+    pub axes: Vec<Stride>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Stride {
+    pub count: i64,
+    pub from: i64,
+    pub to: i64,
+}
+
+/// An address that the linker writes at byte `at`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Pointer {
+    pub at: u64,
+    pub target: Symbol,
+    pub addend: i64,
+}
+
+impl Data {
+    pub fn constant(bytes: u64, align: u64, recipe: Recipe) -> Self {
+        Self { bytes, align, constant: true, recipe, pointers: Vec::new() }
+    }
+
+    /// Whether every byte is zero. `source` is the text that hex digits lie in.
+    pub fn is_zero(&self, source: &[u8]) -> bool {
+        self.pointers.is_empty()
+            && match &self.recipe {
+                Recipe::Zeros => true,
+                Recipe::Splat(bytes) => bytes.iter().all(|&byte| byte == 0),
+                Recipe::Bytes(bytes) => bytes.iter().all(|&byte| byte == 0),
+                Recipe::Hex { digits, .. } => source[digits.clone()].iter().all(|&digit| digit == b'0'),
+                Recipe::Rearranged { source: inner, .. } => inner.is_zero(source),
+            }
+    }
+
+    pub fn contents(&self, source: &[u8]) -> Cow<'_, [u8]> {
+        let length = self.bytes as usize;
+        Cow::Owned(match &self.recipe {
+            Recipe::Zeros => vec![0; length],
+            Recipe::Splat(one) => one.repeat(length / one.len().max(1)),
+            Recipe::Bytes(bytes) => return Cow::Borrowed(bytes),
+            Recipe::Hex { digits, reversed } => {
+                let mut bytes = vec![0; length];
+                faster_hex::hex_decode_unchecked(&source[digits.clone()], &mut bytes);
+                if *reversed > 1 {
+                    bytes.chunks_mut(*reversed).for_each(<[u8]>::reverse);
+                }
+                bytes
+            }
+            Recipe::Rearranged { source: inner, cell, moves } => {
+                let (from, mut to) = (inner.contents(source), vec![0; length]);
+                for Move { from: read, to: write, axes } in moves {
+                    // A size known at compile time makes each copy one instruction.
+                    match cell {
+                        4 => copy_box::<4>(&from, *read, &mut to, *write, axes, 4),
+                        _ => copy_box::<0>(&from, *read, &mut to, *write, axes, *cell),
+                    }
+                }
+                to
+            }
+        })
+    }
+}
+
+fn copy_box<const CELL: usize>(from: &[u8], read: i64, to: &mut [u8], write: i64, axes: &[Stride], cell: usize) {
+    let cell = if CELL == 0 { cell } else { CELL };
+    let (axis, inner) = axes.split_first().unwrap_or((&Stride { count: 1, from: 0, to: 0 }, &[]));
+    for step in 0..axis.count {
+        let (read, write) = (read + step * axis.from, write + step * axis.to);
+        if inner.is_empty() {
+            to[write as usize..][..cell].copy_from_slice(&from[read as usize..][..cell]);
+        } else {
+            copy_box::<CELL>(from, read, to, write, inner, cell);
+        }
+    }
+}
+
+impl Symbol {
+    /// A C string.
+    pub fn text(text: &[u8]) -> Self {
+        let bytes = [text, &[0]].concat();
+        Self::Constant(Arc::new(Data::constant(bytes.len() as u64, 1, Recipe::Bytes(Arc::new(bytes)))))
+    }
+}

@@ -1,0 +1,81 @@
+//! `i64` values as sums, for dependence tests and for addresses.
+
+use smallvec::SmallVec;
+
+use super::{Builder, Op, Value, ValueTable};
+
+/// A constant plus multiples of values. Terms are sorted by value, and none has a factor of zero.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Linear {
+    pub constant: i64,
+    pub terms: SmallVec<[(Value, i64); 3]>,
+}
+
+/// Sums are read this many operations deep, which keeps long chains from taking quadratic time.
+const REACH: u32 = 24;
+
+/// Larger factors stay inside their terms, so that sums of products of two cannot overflow.
+const LARGEST: i64 = 1 << 30;
+
+impl Linear {
+    pub fn of(values: &ValueTable, value: Value) -> Self {
+        let mut sum = Self::default();
+        sum.add_value(values, value, 1, &mut { REACH });
+        sum
+    }
+
+    fn add_value(&mut self, values: &ValueTable, value: Value, factor: i64, reach: &mut u32) {
+        let scaled = |by: i64| by.checked_mul(factor).filter(|product| product.unsigned_abs() <= LARGEST as u64);
+        if let Some(constant) = values.signed(value).and_then(scaled) {
+            self.constant += constant;
+            return;
+        }
+        let parts: SmallVec<[_; 2]> = match values.applied(value).filter(|_| *reach > 0) {
+            Some((Op::Add, &[a, b])) => [(a, factor), (b, factor)].into(),
+            Some((Op::Sub, &[a, b])) => [(a, factor), (b, -factor)].into(),
+            Some((Op::Mul, &[a, b])) if let Some(factor) = values.signed(b).and_then(scaled) => [(a, factor)][..].into(),
+            Some((Op::Shl, &[a, b])) if let Some(factor) = values.bits(b).filter(|&by| by < 30).and_then(|by| scaled(1 << by)) => {
+                [(a, factor)][..].into()
+            }
+            _ => return self.add_term(value, factor),
+        };
+        *reach -= 1;
+        parts.into_iter().for_each(|(part, factor)| self.add_value(values, part, factor, reach));
+    }
+
+    pub fn add_term(&mut self, value: Value, factor: i64) {
+        match self.terms.binary_search_by_key(&value, |term| term.0) {
+            Ok(at) => self.terms[at].1 = self.terms[at].1.wrapping_add(factor),
+            Err(at) => self.terms.insert(at, (value, factor)),
+        }
+        self.terms.retain(|term| term.1 != 0);
+    }
+
+    /// Adds `factor` times `other`, wrapping as addresses do.
+    pub fn add_scaled(&mut self, other: &Self, factor: i64) {
+        self.constant = self.constant.wrapping_add(other.constant.wrapping_mul(factor));
+        other.terms.iter().for_each(|&(value, scale)| self.add_term(value, scale.wrapping_mul(factor)));
+    }
+
+    pub fn factor(&self, value: Value) -> i64 {
+        self.terms.iter().find(|term| term.0 == value).map_or(0, |term| term.1)
+    }
+
+    pub fn as_constant(&self) -> Option<i64> {
+        self.terms.is_empty().then_some(self.constant)
+    }
+}
+
+impl Builder {
+    /// The sum, outermost terms first so that each partial sum leaves as many loops as it can.
+    pub fn sum(&mut self, linear: &Linear) -> Value {
+        let mut terms = linear.terms.clone();
+        terms.sort_by_key(|term| self.depth_of(term.0));
+        let mut total = self.i64(0);
+        for (value, factor) in terms {
+            let term = self.with(Op::Mul, value, factor);
+            total = self.add(total, term);
+        }
+        self.with(Op::Add, total, linear.constant)
+    }
+}

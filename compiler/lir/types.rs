@@ -1,0 +1,133 @@
+//! The types of values, and the signatures of functions.
+
+use crate::float::FloatFormat;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Scalar {
+    /// From 1 to 128 bits.
+    Int(u8),
+    Float(FloatFormat),
+}
+
+/// A scalar, or with more lanes than one a 1-D vector. In memory each lane takes whole bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Type {
+    pub scalar: Scalar,
+    pub lanes: u16,
+}
+
+impl Scalar {
+    pub const BOOL: Self = Self::Int(1);
+    pub const I8: Self = Self::Int(8);
+    pub const I16: Self = Self::Int(16);
+    pub const I32: Self = Self::Int(32);
+    pub const I64: Self = Self::Int(64);
+    pub const I128: Self = Self::Int(128);
+    pub const F32: Self = Self::Float(FloatFormat::F32);
+    pub const F64: Self = Self::Float(FloatFormat::F64);
+
+    pub const fn int(bits: u32) -> Self {
+        Self::Int(bits as u8)
+    }
+
+    pub const fn bits(self) -> u32 {
+        match self {
+            Self::Int(bits) => bits as u32,
+            Self::Float(format) => format.bits(),
+        }
+    }
+
+    /// Bytes from one of these to the next in memory.
+    pub const fn bytes(self) -> u32 {
+        self.bits().div_ceil(8).next_power_of_two()
+    }
+
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::Float(_))
+    }
+
+    /// The type that holds this one in a register: whole bytes for an integer, bits for a half.
+    pub fn container(self) -> Self {
+        if matches!(self, Self::BOOL | Self::F32 | Self::F64) { self } else { Self::int(self.bytes() * 8) }
+    }
+
+    pub const fn times(self, lanes: usize) -> Type {
+        Type { scalar: self, lanes: lanes as u16 }
+    }
+}
+
+impl From<Scalar> for Type {
+    fn from(scalar: Scalar) -> Self {
+        scalar.times(1)
+    }
+}
+
+impl Type {
+    pub const BOOL: Self = Scalar::BOOL.times(1);
+    pub const I8: Self = Scalar::I8.times(1);
+    pub const I32: Self = Scalar::I32.times(1);
+    pub const I64: Self = Scalar::I64.times(1);
+    pub const F32: Self = Scalar::F32.times(1);
+    pub const F64: Self = Scalar::F64.times(1);
+    /// Every target has 64-bit addresses. Where one comes from is told by `Op::Offset`.
+    pub const POINTER: Self = Self::I64;
+
+    pub fn lanes(self) -> usize {
+        self.lanes.into()
+    }
+
+    pub fn is_vector(self) -> bool {
+        self.lanes > 1
+    }
+
+    pub fn with_scalar(self, scalar: Scalar) -> Self {
+        Self { scalar, ..self }
+    }
+
+    /// Integers of the same width and number.
+    pub fn as_int(self) -> Self {
+        self.with_scalar(Scalar::int(self.scalar.bits()))
+    }
+
+    pub fn bytes(self) -> u32 {
+        self.scalar.bytes() * u32::from(self.lanes)
+    }
+}
+
+/// How a function is called. `abi` decides it, and later stages only obey.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Signature {
+    pub params: Vec<Piece>,
+    pub results: Vec<Piece>,
+    /// The first parameter is the address at which the results go.
+    pub result_pointer: bool,
+    /// For a variadic call, how many parameters come before the `...`.
+    pub fixed_params: Option<usize>,
+}
+
+/// A parameter or result. It keeps its type when the value is legalised, since that picks the register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Piece {
+    pub ty: Type,
+    pub extension: Extension,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Extension {
+    None,
+    Sign,
+    Zero,
+}
+
+impl From<Type> for Piece {
+    fn from(ty: Type) -> Self {
+        Self { ty, extension: Extension::None }
+    }
+}
+
+impl Signature {
+    pub fn new(params: impl IntoIterator<Item = Type>, results: impl IntoIterator<Item = Type>) -> Self {
+        let (params, results) = (params.into_iter().map(Piece::from), results.into_iter().map(Piece::from));
+        Self { params: params.collect(), results: results.collect(), ..Self::default() }
+    }
+}

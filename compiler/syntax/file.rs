@@ -1,0 +1,133 @@
+//! The top of a file: chunks, aliases, resources and the guard on nesting.
+
+use std::ops::Range;
+
+use super::Parser;
+use crate::diagnostics::{BYTE_ORDER_MARK, Fault, Place, Result};
+use crate::ir::Attr;
+use crate::limits;
+
+/// The parts of `source` between lines that read `// -----`.
+pub(crate) fn chunks(source: &[u8]) -> Vec<Range<usize>> {
+    const MARK: &[u8] = b"// -----";
+    let alone_on_its_line = |&at: &usize| {
+        let before = source[..at].iter().rev().find(|byte| !b" \t".contains(byte));
+        let after = source[at + MARK.len()..].iter().find(|byte| !b" \t\r".contains(byte));
+        [before, after].iter().all(|byte| byte.is_none_or(|&byte| byte == b'\n'))
+    };
+    let ends = memchr::memmem::find_iter(source, MARK).filter(alone_on_its_line).chain([source.len()]);
+    ends.scan(0, |start, end| Some(std::mem::replace(start, end)..end)).collect()
+}
+
+/// How large what has been parsed is, with aliases written out. Later stages recurse over it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Nesting {
+    depth: usize,
+    deepest: usize,
+    parts: usize,
+}
+
+impl Parser<'_> {
+    pub(super) fn file(&mut self) -> Result<()> {
+        match self.rest() {
+            [b'M', b'L', 0xef, b'R', ..] => {
+                let advice = "MLIR bytecode. Print it as text first: mlir-opt FILE -o FILE.mlir";
+                return Err(Fault::unsupported(self.place(), advice));
+            }
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => return Err(self.error("this file is UTF-16: save it as UTF-8")),
+            rest => self.advance(if rest.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 }),
+        }
+        while !self.rest().is_empty() {
+            match self.next_byte() {
+                sign @ (b'#' | b'!') => self.alias_definition(sign)?,
+                _ if self.eat("{-#") => self.metadata()?,
+                _ => {
+                    let op = self.operation()?;
+                    self.module.top.extend(op);
+                }
+            }
+        }
+        self.names.expect_all_defined()
+    }
+
+    fn alias_definition(&mut self, sign: u8) -> Result<()> {
+        let place = self.place();
+        let name = self.signed_name(sign, "an alias")?;
+        if name.contains('.') || self.aliases.contains_key(name) {
+            let why = if name.contains('.') { "has a dot, which marks a dialect's names" } else { "is defined twice" };
+            return Err(Fault::invalid(place, format!("the alias `{name}` {why}")));
+        }
+        self.expect("=")?;
+        self.nesting = Nesting::default();
+        let value = if sign == b'#' {
+            self.attr()?
+        } else {
+            self.eat("type"); // as before MLIR 15
+            Attr::Type(self.ty()?)
+        };
+        if self.nesting.parts > limits::EXPANDED_PARTS {
+            return Err(Fault::unsupported(place, format!("an alias of over {} parts", limits::EXPANDED_PARTS)));
+        }
+        self.aliases.insert(name, (value, self.nesting));
+        Ok(())
+    }
+
+    pub(super) fn alias(&mut self, name: &str, place: Place) -> Result<Attr> {
+        let undefined = || Fault::invalid(place, format!("the alias `{name}` is not defined"));
+        let (value, size) = self.aliases.get(name).ok_or_else(undefined)?.clone();
+        self.nesting.parts = self.nesting.parts.saturating_add(size.parts);
+        // The alias's outermost level is the one that its use has already entered.
+        self.reach(self.nesting.depth + size.deepest - 1, place)?;
+        Ok(value)
+    }
+
+    /// Runs `inside` one level deeper.
+    pub fn nested<T>(&mut self, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.nesting.depth += 1;
+        self.nesting.parts = self.nesting.parts.saturating_add(1);
+        self.reach(self.nesting.depth, self.place())?;
+        let parsed = inside(self);
+        self.nesting.depth -= 1;
+        parsed
+    }
+
+    fn reach(&mut self, depth: usize, place: Place) -> Result<()> {
+        self.nesting.deepest = self.nesting.deepest.max(depth);
+        if depth > limits::NESTING {
+            return Err(Fault::unsupported(place, format!("nesting more than {} deep", limits::NESTING)));
+        }
+        Ok(())
+    }
+
+    /// `dialect_resources: { builtin: { name: "0x..." } } #-}`
+    fn metadata(&mut self) -> Result<()> {
+        while !self.eat("#-}") {
+            let section = self.word()?;
+            self.expect(":")?;
+            self.list("{", "}", |p| {
+                let owner = p.word_or_string()?;
+                p.expect(":")?;
+                if (section, &*owner) == ("dialect_resources", "builtin") {
+                    p.list("{", "}", Self::resource).map(drop)
+                } else {
+                    p.skip_group().map(drop)
+                }
+            })?;
+            self.eat(",");
+        }
+        Ok(())
+    }
+
+    fn resource(&mut self) -> Result<()> {
+        const ALIGNMENT_DIGITS: usize = 8;
+        let name = self.word_or_string()?;
+        self.expect(":")?;
+        let place = self.place();
+        let digits = self.hex_string()?;
+        if digits.len() < ALIGNMENT_DIGITS {
+            return Err(Fault::invalid(place, "a resource starts with four bytes that give its alignment"));
+        }
+        self.module.resources.insert(name.into(), digits.start + ALIGNMENT_DIGITS..digits.end);
+        Ok(())
+    }
+}

@@ -1,0 +1,219 @@
+//! Builtin types.
+
+use std::sync::Arc;
+
+use super::Parser;
+use crate::diagnostics::{Fault, Place, Result, count};
+use crate::float::FloatFormat;
+use crate::ir::{
+    Attr, Extent, FunctionType, IntType, Layout, MemRefType, Signedness, Strides, TensorType, Type,
+    UnrankedMemRefType,
+};
+use crate::limits;
+
+static OTHER_FLOATS: [(&str, u32); 14] = [
+    ("tf32", 19), ("f80", 80), ("f128", 128), ("f8E5M2", 8), ("f8E4M3", 8), ("f8E4M3FN", 8), ("f8E5M2FNUZ", 8),
+    ("f8E4M3FNUZ", 8), ("f8E4M3B11FNUZ", 8), ("f8E3M4", 8), ("f8E8M0FNU", 8), ("f6E2M3FN", 6), ("f6E3M2FN", 6),
+    ("f4E2M1FN", 4),
+];
+
+impl<'s> Parser<'s> {
+    pub fn ty(&mut self) -> Result<Type> {
+        self.nested(|p| match p.next_byte() {
+            b'(' => Ok(Type::Function(Arc::new(p.function_type()?))),
+            b'!' => p.named_type(),
+            _ => p.builtin_type(),
+        })
+    }
+
+    pub fn function_type(&mut self) -> Result<FunctionType> {
+        let inputs = self.list("(", ")", Self::ty)?;
+        self.expect("->")?;
+        Ok(FunctionType { inputs, results: self.result_types()?, variadic: false })
+    }
+
+    /// `type` or `(types)`
+    pub fn result_types(&mut self) -> Result<Vec<Type>> {
+        if self.sees("(") { self.list("(", ")", Self::ty) } else { Ok(vec![self.ty()?]) }
+    }
+
+    fn named_type(&mut self) -> Result<Type> {
+        let place = self.place();
+        let name = self.signed_name(b'!', "a type")?;
+        if name.contains('.') || self.text.get(self.previous_end) == Some(&b'<') {
+            return self.dialect_type(&name[1..], place);
+        }
+        let alias = self.alias(name, place)?;
+        alias.as_type().cloned().ok_or_else(|| Fault::internal("a type alias that holds no type"))
+    }
+
+    /// The type that started at `place` and whose name has been read, kept as text.
+    pub(super) fn other_type(&mut self, place: Place) -> Result<Type> {
+        if self.sees("<") {
+            self.skip_group()?;
+        }
+        Ok(Type::Other(Arc::new(String::from_utf8_lossy(&self.text[place.0 as usize..self.previous_end]).into())))
+    }
+
+    fn builtin_type(&mut self) -> Result<Type> {
+        let (place, word) = (self.place(), self.peek_word().unwrap_or_default());
+        let ty = match word {
+            "index" => Type::Index,
+            "f16" => Type::Float(FloatFormat::F16),
+            "bf16" => Type::Float(FloatFormat::BF16),
+            "f32" => Type::F32,
+            "f64" => Type::F64,
+            "memref" => return self.shaped_type(Self::memref_type),
+            "vector" => return self.shaped_type(Self::vector_type),
+            "tensor" => return self.shaped_type(Self::tensor_type),
+            "complex" => return self.shaped_type(Self::complex_type),
+            "none" | "tuple" => return self.word().and_then(|_| self.other_type(place)),
+            _ if let Some(int) = integer_type(word) => Type::Int(int),
+            _ if let Some((name, bits)) = OTHER_FLOATS.iter().find(|(name, _)| *name == word) => Type::OtherFloat(name, *bits),
+            _ => return Err(self.expected("a type")),
+        };
+        self.advance(word.len());
+        Ok(ty)
+    }
+
+    /// `name<inside>`, unless the same text has been parsed before.
+    fn shaped_type(&mut self, inside: fn(&mut Self, Place) -> Result<Type>) -> Result<Type> {
+        const LONGEST_REMEMBERED: usize = 160;
+        let (place, rest, mut open) = (self.place(), self.rest(), 0);
+        let closes = |&byte: &u8| {
+            open += i32::from(byte == b'<') - i32::from(byte == b'>');
+            byte == b'>' && open == 0
+        };
+        let guess = rest.iter().take(LONGEST_REMEMBERED).position(closes).map(|end| &rest[..=end]);
+        if let Some((text, ty)) = guess.and_then(|text| Some((text, self.shaped_types.get(text)?.clone()))) {
+            self.advance(text.len());
+            return Ok(ty);
+        }
+        self.word()?;
+        let ty = self.between("<", ">", |p| inside(p, place))?;
+        // An alias inside has to be counted at each use.
+        let whole = |text: &&[u8]| text.len() == self.previous_end - place.0 as usize && !text.contains(&b'!');
+        self.shaped_types.extend(guess.filter(whole).map(|text| (text, ty.clone())));
+        Ok(ty)
+    }
+
+    /// The `x` between sizes, which is no token of its own.
+    pub(super) fn expect_times(&mut self) -> Result<()> {
+        if self.next_byte() != b'x' {
+            return Err(self.expected("`x`"));
+        }
+        self.advance(1);
+        Ok(())
+    }
+
+    /// A size in decimal. `0x4` is a zero, an `x` and a four.
+    pub(super) fn size(&mut self) -> Result<i64> {
+        let digits = self.ascii(self.run(0, |byte| byte.is_ascii_digit()));
+        let size = digits.parse().map_err(|_| self.expected("a size that fits in 63 bits"))?;
+        self.advance(digits.len());
+        Ok(size)
+    }
+
+    /// `4x?x`
+    fn sizes(&mut self) -> Result<Vec<Extent>> {
+        let mut sizes = Vec::new();
+        while matches!(self.next_byte(), b'?' | b'0'..=b'9') {
+            if sizes.len() == limits::RANK {
+                return Err(Fault::unsupported(self.place(), format!("a rank over {}", limits::RANK)));
+            }
+            sizes.push(if self.eat("?") { None } else { Some(self.size()?) });
+            self.expect_times()?;
+        }
+        Ok(sizes)
+    }
+
+    /// Sizes, or `None` for `*x`.
+    fn shape(&mut self) -> Result<Option<Vec<Extent>>> {
+        if self.eat("*") { self.expect_times().map(|()| None) } else { self.sizes().map(Some) }
+    }
+
+    fn element_type(&mut self, container: &str, allowed: fn(&Type) -> bool) -> Result<Type> {
+        let (place, ty) = (self.place(), self.ty()?);
+        if allowed(&ty) { Ok(ty) } else { Err(Fault::invalid(place, format!("a {container} cannot hold `{ty}`"))) }
+    }
+
+    fn complex_type(&mut self, _: Place) -> Result<Type> {
+        Ok(Type::Complex(Arc::new(self.element_type("complex number", |ty| ty.is_int() || ty.is_float())?)))
+    }
+
+    fn vector_type(&mut self, place: Place) -> Result<Type> {
+        let sizes = self.sizes()?;
+        if self.sees("[") {
+            return Err(Fault::unsupported(place, "scalable vectors"));
+        }
+        let shape: Option<Vec<_>> = sizes.into_iter().map(|size| size.filter(|&size| size > 0)).collect();
+        let shape = shape.ok_or_else(|| Fault::invalid(place, "a vector's sizes are static and positive"))?;
+        if shape.iter().fold(1, |product, &size| size.saturating_mul(product)) > limits::VECTOR_ELEMENTS {
+            return Err(Fault::unsupported(place, format!("a vector of over {} elements", limits::VECTOR_ELEMENTS)));
+        }
+        Ok(Type::vector(shape, self.element_type("vector", |ty| ty.is_number() || matches!(ty, Type::Pointer(_)))?))
+    }
+
+    fn tensor_type(&mut self, _: Place) -> Result<Type> {
+        let shape = self.shape()?;
+        let element = self.element_type("tensor", |ty| !(ty.is_tensor() || ty.is_memref() || matches!(ty, Type::Function(_))))?;
+        let Some(shape) = shape else { return Ok(Type::UnrankedTensor(Arc::new(element))) };
+        let encoding = if self.eat(",") { Some(self.attr()?) } else { None };
+        Ok(Type::Tensor(Arc::new(TensorType { shape, element, encoding })))
+    }
+
+    fn memref_type(&mut self, place: Place) -> Result<Type> {
+        let shape = self.shape()?;
+        let element = self.element_type("memref", |ty| {
+            ty.is_number() || ty.is_memref() || matches!(ty, Type::Complex(_) | Type::Vector(_) | Type::Other(_))
+        })?;
+        let (mut layout, mut space) = (None, None);
+        while space.is_none() && self.eat(",") {
+            match if self.sees("offset") { self.old_strides()? } else { self.attr()? } {
+                Attr::Strided(strides) if layout.is_none() => {
+                    layout = Some((strides.strides.len(), Layout::Strided((*strides).clone())));
+                }
+                Attr::Map(map) if layout.is_none() => layout = Some((map.dims, Layout::from_map(map))),
+                attr @ (Attr::Int(..) | Attr::String(_) | Attr::Dictionary(_) | Attr::Dialect(_)) => space = Some(attr),
+                _ => return Err(Fault::invalid(place, "a memref takes one layout and then one memory space")),
+            }
+        }
+        let space = space.filter(|space| space.as_int() != Some(0));
+        match (shape, layout) {
+            (None, None) => Ok(Type::UnrankedMemRef(Arc::new(UnrankedMemRefType { element, space }))),
+            (None, Some(_)) => Err(Fault::invalid(place, "an unranked memref has no layout")),
+            (Some(shape), Some((dims, _))) if dims != shape.len() => {
+                let dims = count(dims, "dimension");
+                Err(Fault::invalid(place, format!("this memref has rank {}, but its layout has {dims}", shape.len())))
+            }
+            (Some(shape), layout) => {
+                let layout = layout.map_or(Layout::Identity, |(_, layout)| layout);
+                Ok(MemRefType { shape, element, layout, space }.into())
+            }
+        }
+    }
+
+    pub(super) fn extent(&mut self) -> Result<Extent> {
+        if self.eat("?") { Ok(None) } else { self.integer().map(Some) }
+    }
+
+    /// `offset: 1, strides: [?, 1]`, as before MLIR 16.
+    fn old_strides(&mut self) -> Result<Attr> {
+        ["offset", ":"].iter().try_for_each(|token| self.expect(token))?;
+        let offset = self.extent()?;
+        [",", "strides", ":"].iter().try_for_each(|token| self.expect(token))?;
+        Ok(Attr::Strided(Arc::new(Strides { offset, strides: self.list("[", "]", Self::extent)? })))
+    }
+}
+
+fn integer_type(word: &str) -> Option<IntType> {
+    const WIDEST: u32 = (1 << 24) - 1;
+    let (prefix, digits) = word.split_once('i')?;
+    let signedness = match prefix {
+        "" => Signedness::Signless,
+        "s" => Signedness::Signed,
+        "u" => Signedness::Unsigned,
+        _ => return None,
+    };
+    Some(IntType { bits: digits.parse().ok().filter(|&bits| bits <= WIDEST)?, signedness })
+}

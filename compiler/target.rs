@@ -1,0 +1,74 @@
+//! What the stages need to know about the machine that the code is for.
+
+use crate::lir::{Scalar, Type};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Isa {
+    X86_64,
+    Aarch64,
+    Riscv64,
+    S390x,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Elf,
+    MachO,
+    Coff,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Target {
+    pub isa: Isa,
+    pub format: Format,
+    /// The width of `index`, and of a descriptor's offset, sizes and strides.
+    pub index_bits: u32,
+    pub has_vectors: bool,
+    /// Any shuffle of two registers is possible. x86-64 before SSSE3 has only some.
+    pub has_shuffles: bool,
+    /// Floats round to integers without a call.
+    pub has_rounding: bool,
+    pub has_fma: bool,
+    /// Bytes in the widest register that LLVM would pass a vector in.
+    pub widest_register: u32,
+}
+
+/// Cranelift has no wider vector on any target.
+pub(crate) const VECTOR_BYTES: u32 = 16;
+
+impl Target {
+    pub fn is_big_endian(&self) -> bool {
+        self.isa == Isa::S390x
+    }
+
+    pub fn index(&self) -> Scalar {
+        Scalar::int(self.index_bits)
+    }
+
+    /// Registers for floats and vectors that the register allocator may use.
+    pub fn float_registers(&self) -> usize {
+        if self.isa == Isa::X86_64 { 16 } else { 31 }
+    }
+
+    /// What `malloc` aligns its blocks to, and the calling convention the stack.
+    pub fn natural_alignment(&self) -> u32 {
+        if self.isa == Isa::S390x { 8 } else { 16 }
+    }
+
+    /// The type of the registers that hold a value of type `ty`: a whole vector register, or one lane.
+    /// The last register of a vector may have lanes to spare.
+    pub fn register_for(&self, ty: Type) -> Type {
+        match ty.scalar.container() {
+            scalar if !ty.is_vector() || !self.has_vectors || scalar == Scalar::I128 => scalar.into(),
+            Scalar::BOOL => {
+                let lanes = ty.lanes().next_power_of_two().min(VECTOR_BYTES as usize);
+                Scalar::int(VECTOR_BYTES * 8 / lanes as u32).times(lanes)
+            }
+            scalar => scalar.times((VECTOR_BYTES / scalar.bytes()) as usize),
+        }
+    }
+
+    pub fn registers_for(&self, ty: Type) -> usize {
+        ty.lanes().div_ceil(self.register_for(ty).lanes())
+    }
+}
