@@ -20,12 +20,13 @@ fn fit_in_registers(target: &Target, results: &[Piece]) -> bool {
     // x86-64 has the x87 stack for a third and a fourth float, if they are `f32` or `f64`.
     let mut x87 = 0;
     for piece in results {
-        let (register, count) = (target.register_for(piece.ty), target.registers_for(piece.ty));
+        let register = passed_in(target, piece.ty);
+        let count = piece.ty.lanes().div_ceil(register.lanes());
         if register.is_vector() {
             vectors += count;
         } else if !piece.ty.scalar.is_float() {
-            integers += count * if register.scalar == Scalar::I128 { 2 } else { 1 };
-        } else if target.isa == Isa::X86_64 && floats + vectors >= 2 && register.scalar.is_float() {
+            integers += count * if register.scalar.container() == Scalar::I128 { 2 } else { 1 };
+        } else if target.isa == Isa::X86_64 && floats + vectors >= 2 && register.scalar.bits() >= 32 {
             x87 += count;
         } else {
             floats += count;
@@ -40,6 +41,14 @@ fn fit_in_registers(target: &Target, results: &[Piece]) -> bool {
         Isa::Riscv64 => integers + floats <= 2 && vectors == 0,
         Isa::S390x => integers <= 4 && floats <= 4 && vectors <= 8 && !has_i128,
     }
+}
+
+/// The type of each register that a value of type `ty` is passed in: a whole vector register, or one lane.
+pub(crate) fn passed_in(target: &Target, ty: Type) -> Type {
+    let register = target.register_for(ty);
+    // LLVM pads a vector to one register, but cuts only a power of two into several.
+    let is_ragged = ty.lanes() > register.lanes() && !ty.lanes().is_power_of_two();
+    if register.is_vector() && !is_ragged && target.isa != Isa::Riscv64 { register } else { ty.scalar.into() }
 }
 
 /// Whether LLVM would pass `ty` in a register that Cranelift does not have.

@@ -3,10 +3,13 @@
 #![allow(dead_code, unused_imports)]
 
 mod abi;
+mod codegen;
 mod diagnostics;
 mod float;
 mod ir;
+mod legalize;
 mod limits;
 mod lir;
+mod object;
 mod syntax;
 mod target;

@@ -98,7 +98,9 @@ impl AffineExpr {
             Self::Dim(dim) => sum.factors[*dim] = sum.factors[*dim].checked_add(factor)?,
             Self::Constant(value) => sum.constant = sum.constant.checked_add(value.checked_mul(factor)?)?,
             Self::Binary(AffineOp::Add, sides) => sides.iter().try_for_each(|side| side.add_scaled(factor, sum))?,
-            Self::Binary(AffineOp::Mul, sides) => sides[0].add_scaled(factor.checked_mul(sides[1].as_constant()?)?, sum)?,
+            Self::Binary(AffineOp::Mul, sides) => {
+                sides[0].add_scaled(factor.checked_mul(sides[1].as_constant()?)?, sum)?
+            }
             _ => return None,
         }
         Some(())

@@ -3,8 +3,8 @@
 use std::fmt::{Display, Formatter, Result};
 
 use super::{
-    AffineExpr, AffineMap, AffineOp, Attr, Extent, Family, FunctionType, Layout, MemRefType, Signedness, Strides,
-    Type, VectorType,
+    AffineExpr, AffineMap, AffineOp, Attr, Extent, Family, FunctionType, Layout, MemRefType, Signedness, Strides, Type,
+    VectorType,
 };
 use crate::diagnostics::join;
 

@@ -271,7 +271,11 @@ impl OpRef<'_> {
     }
 
     pub fn expect_count(self, noun: &str, found: usize, wanted: usize) -> Result<()> {
-        if found == wanted { Ok(()) } else { Err(self.invalid(format!("needs {}, found {found}", count(wanted, noun)))) }
+        if found == wanted {
+            Ok(())
+        } else {
+            Err(self.invalid(format!("needs {}, found {found}", count(wanted, noun))))
+        }
     }
 
     /// Checks that `values`, which the message calls `noun`s, have the types `wanted`.
@@ -284,7 +288,9 @@ impl OpRef<'_> {
         let wanted: Vec<_> = wanted.into_iter().collect();
         self.expect_count(noun, values.len(), wanted.len())?;
         match values.iter().zip(wanted).enumerate().find(|(_, (value, ty))| value.ty() != *ty) {
-            Some((at, (value, ty))) => Err(self.invalid(format!("needs `{ty}` as {noun} {at}, found `{}`", value.ty()))),
+            Some((at, (value, ty))) => {
+                Err(self.invalid(format!("needs `{ty}` as {noun} {at}, found `{}`", value.ty())))
+            }
             None => Ok(()),
         }
     }

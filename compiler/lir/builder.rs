@@ -125,7 +125,13 @@ impl Builder {
         value
     }
 
-    pub fn push(&mut self, kind: Kind, args: &[Value], types: impl IntoIterator<Item = Type>, blocks: Vec<Block>) -> Values {
+    pub fn push(
+        &mut self,
+        kind: Kind,
+        args: &[Value],
+        types: impl IntoIterator<Item = Type>,
+        blocks: Vec<Block>,
+    ) -> Values {
         let depth = self.depth();
         let results: Values = types.into_iter().map(|ty| self.new_value(ty, None, depth)).collect();
         let stmt = Stmt { kind, args: args.into(), results: results.clone(), blocks, place: self.place };

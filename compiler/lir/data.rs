@@ -22,9 +22,16 @@ pub(crate) enum Recipe {
     Splat(Vec<u8>),
     Bytes(Arc<Vec<u8>>),
     /// Hex digits in the source, with each group of `reversed` bytes turned round.
-    Hex { digits: Range<usize>, reversed: usize },
+    Hex {
+        digits: Range<usize>,
+        reversed: usize,
+    },
     /// Cells of another recipe in new places, with zeros between them.
-    Rearranged { source: Arc<Data>, cell: usize, moves: Vec<Move> },
+    Rearranged {
+        source: Arc<Data>,
+        cell: usize,
+        moves: Vec<Move>,
+    },
 }
 
 /// A box of cells to copy. Positions and strides are in bytes.

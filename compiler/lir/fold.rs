@@ -21,7 +21,9 @@ impl Builder {
             (Op::Select, &[condition, yes, no]) => self.fold_select(condition, yes, no),
             (Op::AnyLane, &[mask]) => self.fold_any_lane(mask),
             (_, &[value]) if op.is_conversion() => self.fold_conversion(op, value, from.scalar, ty.scalar),
-            _ if from.scalar == Scalar::BOOL && !matches!(op, Op::And | Op::Or | Op::Xor) => Some(self.on_bytes(op, args)),
+            _ if from.scalar == Scalar::BOOL && !matches!(op, Op::And | Op::Or | Op::Xor) => {
+                Some(self.on_bytes(op, args))
+            }
             (Op::Cmp(cond), &[a, b]) => self.fold_comparison(cond, ty, a, b),
             (_, &[a, b]) if !from.scalar.is_float() => self.fold_integer(op, a, b),
             (Op::FMul | Op::FDiv, &[a, b]) if self.is_constant(b) => (b == self.like(b, 1)).then_some(a),
@@ -98,7 +100,9 @@ impl Builder {
                 let wide = self.convert(FloatToSigned, value, Scalar::I32);
                 self.convert(Narrow, wide, to)
             }
-            (Narrow, Some((extend @ (ZeroExtend | SignExtend), source))) => self.resize(source, to, extend == SignExtend),
+            (Narrow, Some((extend @ (ZeroExtend | SignExtend), source))) => {
+                self.resize(source, to, extend == SignExtend)
+            }
             (SignExtend | ZeroExtend, Some((ZeroExtend, source))) => self.convert(ZeroExtend, source, to),
             (SignExtend | Narrow | Bitcast, Some((same, source))) if same == op => self.convert(op, source, to),
             _ => return None,

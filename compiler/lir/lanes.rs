@@ -73,7 +73,11 @@ impl Builder {
     }
 
     /// Combines all lanes, pairing them in an order that only an exact or relaxed `combine` may ignore.
-    pub fn reduce_lanes(&mut self, mut vector: Value, mut combine: impl FnMut(&mut Self, Value, Value) -> Value) -> Value {
+    pub fn reduce_lanes(
+        &mut self,
+        mut vector: Value,
+        mut combine: impl FnMut(&mut Self, Value, Value) -> Value,
+    ) -> Value {
         let mut left_over = Vec::new();
         while self.ty(vector).is_vector() {
             let (lanes, half) = (self.ty(vector).lanes(), self.ty(vector).lanes() / 2);

@@ -33,8 +33,12 @@ impl Linear {
         let parts: SmallVec<[_; 2]> = match values.applied(value).filter(|_| *reach > 0) {
             Some((Op::Add, &[a, b])) => [(a, factor), (b, factor)].into(),
             Some((Op::Sub, &[a, b])) => [(a, factor), (b, -factor)].into(),
-            Some((Op::Mul, &[a, b])) if let Some(factor) = values.signed(b).and_then(scaled) => [(a, factor)][..].into(),
-            Some((Op::Shl, &[a, b])) if let Some(factor) = values.bits(b).filter(|&by| by < 30).and_then(|by| scaled(1 << by)) => {
+            Some((Op::Mul, &[a, b])) if let Some(factor) = values.signed(b).and_then(scaled) => {
+                [(a, factor)][..].into()
+            }
+            Some((Op::Shl, &[a, b]))
+                if let Some(factor) = values.bits(b).filter(|&by| by < 30).and_then(|by| scaled(1 << by)) =>
+            {
                 [(a, factor)][..].into()
             }
             _ => return self.add_term(value, factor),

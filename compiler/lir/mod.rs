@@ -139,11 +139,16 @@ pub(crate) enum Kind {
     /// Without a symbol, the last arg is the function's address.
     Call(Option<Symbol>, Arc<Signature>),
     /// Args: bytes. Gives the block to free, and the aligned address in it.
-    Alloc { align: u32 },
+    Alloc {
+        align: u32,
+    },
     /// Args: the block.
     Free,
     /// Stack memory, the same on each execution. Gives its address.
-    Slot { bytes: u32, align: u32 },
+    Slot {
+        bytes: u32,
+        align: u32,
+    },
     /// Args: a condition, then `i64`s for the `printf` format. Stops the program if it is false.
     /// Which of two failing checks fires is unspecified, so only calls keep their order with it.
     Check(Arc<str>),
@@ -151,7 +156,9 @@ pub(crate) enum Kind {
     /// The block takes the counter and the carried values, and yields the next ones.
     For,
     /// Args: the condition. The second block is laid out apart if it is `rare`.
-    If { rare: bool },
+    If {
+        rare: bool,
+    },
     /// Args go to the first block, which yields a condition and then values: for the second block
     /// if it is true, which yields back to the first, or else for the results.
     While,
@@ -217,7 +224,9 @@ impl Access {
 impl Kind {
     pub fn access(&self) -> Option<&Access> {
         match self {
-            Self::Load(access) | Self::Store(access) | Self::Atomic(_, access) | Self::CompareSwap(access) => Some(access),
+            Self::Load(access) | Self::Store(access) | Self::Atomic(_, access) | Self::CompareSwap(access) => {
+                Some(access)
+            }
             _ => None,
         }
     }
@@ -239,7 +248,12 @@ impl Stmt {
     pub fn each_operand(&self, values: &ValueTable, mut visit: impl FnMut(Value)) {
         match self.kind {
             Kind::Let => values.each_operand(self.results[0], visit),
-            _ => self.args.iter().copied().chain(self.kind.access().into_iter().flat_map(Access::values)).for_each(&mut visit),
+            _ => self
+                .args
+                .iter()
+                .copied()
+                .chain(self.kind.access().into_iter().flat_map(Access::values))
+                .for_each(&mut visit),
         }
     }
 

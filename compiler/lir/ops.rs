@@ -71,7 +71,10 @@ pub(crate) enum Op {
 
     // Only `legalize` makes these, on whole 128-bit registers.
     /// Half of the lanes, at twice the width.
-    Widen { signed: bool, high: bool },
+    Widen {
+        signed: bool,
+        high: bool,
+    },
     /// The lanes of both operands at half the width, with signed saturation.
     Pack,
     /// The first two `f32`s as `f64`s.
@@ -148,8 +151,15 @@ impl Op {
         use Op::*;
         matches!(
             self,
-            ZeroExtend | SignExtend | Narrow | FloatToFloat | SignedToFloat | UnsignedToFloat | FloatToSigned
-                | FloatToUnsigned | Bitcast
+            ZeroExtend
+                | SignExtend
+                | Narrow
+                | FloatToFloat
+                | SignedToFloat
+                | UnsignedToFloat
+                | FloatToSigned
+                | FloatToUnsigned
+                | Bitcast
         )
     }
 
@@ -157,7 +167,10 @@ impl Op {
     pub fn is_signed(self) -> bool {
         use IntCond::{Ge, Gt, Le, Lt};
         use Op::*;
-        matches!(self, MulHighS | DivS | RemS | ShrS | MinS | MaxS | SignExtend | SignedToFloat | Cmp(Lt | Le | Gt | Ge))
+        matches!(
+            self,
+            MulHighS | DivS | RemS | ShrS | MinS | MaxS | SignExtend | SignedToFloat | Cmp(Lt | Le | Gt | Ge)
+        )
     }
 }
 

@@ -2,7 +2,9 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use super::{Access, Block, Definition, Exit, Expr, Kind, Program, Recipe, Scalar, Stmt, Symbol, Type, Value, ValueTable};
+use super::{
+    Access, Block, Definition, Exit, Expr, Kind, Program, Recipe, Scalar, Stmt, Symbol, Type, Value, ValueTable,
+};
 use crate::diagnostics::join;
 
 impl Display for Type {
@@ -43,7 +45,8 @@ struct Printer<'a> {
 impl Printer<'_> {
     fn block(&self, block: &Block, depth: usize, ending: &str) -> Result<String, fmt::Error> {
         let indent = "  ".repeat(depth);
-        let mut text = if block.params.is_empty() { " {\n".into() } else { format!(" ({}) {{\n", self.defined(&block.params)) };
+        let mut text =
+            if block.params.is_empty() { " {\n".into() } else { format!(" ({}) {{\n", self.defined(&block.params)) };
         for stmt in &block.stmts {
             let equals = if stmt.results.is_empty() { "" } else { " = " };
             write!(text, "{indent}  {}{equals}{}", self.defined(&stmt.results), self.stmt(stmt).trim_end())?;
@@ -76,7 +79,9 @@ impl Printer<'_> {
             Kind::Store(to) => format!("store {args}, {}", self.access(to)),
             Kind::Atomic(op, at) => format!("atomic {op:?} {args}, {}", self.access(at)),
             Kind::CompareSwap(at) => format!("compare_swap {args}, {}", self.access(at)),
-            Kind::Call(callee, _) => format!("call {}({args})", callee.as_ref().map_or("".into(), |to| self.symbol(to))),
+            Kind::Call(callee, _) => {
+                format!("call {}({args})", callee.as_ref().map_or("".into(), |to| self.symbol(to)))
+            }
             Kind::Alloc { align } => format!("alloc {args} aligned to {align}"),
             Kind::Free => format!("free {args}"),
             Kind::Slot { bytes, align } => format!("slot {bytes} aligned to {align}"),

@@ -89,7 +89,8 @@ pub(crate) trait Rewrite<'f>: Build {
         let r = self.rewriter();
         let params: Values = r.types(&function.body.params).into_iter().map(|ty| r.b.param(0, ty)).collect();
         let results = self.block(&function.body, &params);
-        std::mem::replace(&mut self.rewriter().b, Builder::new(Place::default())).finish(function.signature.clone(), &results)
+        std::mem::replace(&mut self.rewriter().b, Builder::new(Place::default()))
+            .finish(function.signature.clone(), &results)
     }
 
     /// Builds the block's statements where the builder stands, and gives its yields.
@@ -122,7 +123,9 @@ pub(crate) trait Rewrite<'f>: Build {
             Kind::For => self.for_loop([args[0], args[1], args[2]], &args[3..], |pass, counter, carried| {
                 pass.inner_block(&stmt.blocks[0], &[&[counter], carried].concat())
             }),
-            Kind::If { rare } => self.branch(args[0], *rare, |pass, taken| pass.inner_block(&stmt.blocks[usize::from(!taken)], &[])),
+            Kind::If { rare } => {
+                self.branch(args[0], *rare, |pass, taken| pass.inner_block(&stmt.blocks[usize::from(!taken)], &[]))
+            }
             Kind::Check(format) => {
                 self.rewriter().b.check(args[0], format, &args[1..]);
                 Values::new()

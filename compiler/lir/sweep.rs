@@ -53,7 +53,9 @@ impl Live<'_> {
         if is_loop {
             let body = &stmt.blocks[0];
             body.stmts.iter().for_each(|inner| inner.each_use(self.values, &mut |value| _ = read.insert(value)));
-            read.extend(body.yields.iter().zip(&body.params[1..]).filter(|(next, own)| next != own).map(|(next, _)| *next));
+            read.extend(
+                body.yields.iter().zip(&body.params[1..]).filter(|(next, own)| next != own).map(|(next, _)| *next),
+            );
         }
         for at in (0..stmt.results.len()).rev() {
             if self.set.contains(stmt.results[at]) || is_loop && read.contains(&stmt.blocks[0].params[at + 1]) {

@@ -35,8 +35,12 @@ impl Verifier<'_> {
             self.define(&stmt.results)?;
             if !self.is_well_typed(stmt) {
                 let (results, types) = (&stmt.results, operands.iter().map(|&value| self.values.ty(value).to_string()));
-                let expr = results.first().map(|&result| (self.values.ty(result).to_string(), self.values.expr(result)));
-                return Err(format!("the statement for {results:?} {expr:?} is mistyped: {:?}", types.collect::<Vec<_>>()));
+                let expr =
+                    results.first().map(|&result| (self.values.ty(result).to_string(), self.values.expr(result)));
+                return Err(format!(
+                    "the statement for {results:?} {expr:?} is mistyped: {:?}",
+                    types.collect::<Vec<_>>()
+                ));
             }
         }
         self.expect_visible(&block.yields)
@@ -44,7 +48,10 @@ impl Verifier<'_> {
 
     fn define(&mut self, values: &[Value]) -> Verdict {
         self.defined.extend(values);
-        values.iter().find(|&&value| !self.visible.insert(value)).map_or(Ok(()), |value| Err(format!("{value} is defined twice")))
+        values
+            .iter()
+            .find(|&&value| !self.visible.insert(value))
+            .map_or(Ok(()), |value| Err(format!("{value} is defined twice")))
     }
 
     fn expect_visible(&self, values: &[Value]) -> Verdict {
@@ -62,10 +69,13 @@ impl Verifier<'_> {
         let access = stmt.kind.access().is_none_or(|access| access.values().all(|value| is(value, Type::I64)));
         access
             && match &stmt.kind {
-                Kind::Let => self.values.expr(results[0]).is_some_and(|expr| self.fits(expr, self.values.ty(results[0]))),
+                Kind::Let => {
+                    self.values.expr(results[0]).is_some_and(|expr| self.fits(expr, self.values.ty(results[0])))
+                }
                 Kind::For => {
                     let carried = [&args[3..], &blocks[0].params[1..], &blocks[0].yields];
-                    args[..3].iter().all(|&bound| is(bound, Type::I64)) && carried.iter().all(|list| self.same(list, results))
+                    args[..3].iter().all(|&bound| is(bound, Type::I64))
+                        && carried.iter().all(|list| self.same(list, results))
                 }
                 Kind::If { .. } => is(args[0], Type::BOOL) && blocks.iter().all(|arm| self.same(&arm.yields, results)),
                 Kind::While => {
@@ -75,7 +85,9 @@ impl Verifier<'_> {
                 }
                 Kind::Graph(exits) => blocks.iter().zip(exits).all(|(from, exit)| match *exit {
                     Exit::Jump(to) => self.same(&from.yields, &blocks[to].params),
-                    Exit::Branch(yes, no) => self.same(&from.yields[1..], &[&blocks[yes].params[..], &blocks[no].params].concat()),
+                    Exit::Branch(yes, no) => {
+                        self.same(&from.yields[1..], &[&blocks[yes].params[..], &blocks[no].params].concat())
+                    }
                     Exit::Leave => self.same(&from.yields, results),
                     Exit::Unreachable => true,
                 }),
@@ -97,10 +109,14 @@ impl Verifier<'_> {
         };
         let first = of(args[0]);
         match op {
-            Op::Select => (first == Type::BOOL || first.lanes == ty.lanes) && args[1..].iter().all(|&arm| of(arm) == ty),
+            Op::Select => {
+                (first == Type::BOOL || first.lanes == ty.lanes) && args[1..].iter().all(|&arm| of(arm) == ty)
+            }
             Op::Cmp(_) | Op::FCmp(_) => first == of(args[1]) && first.scalar.is_float() == matches!(op, Op::FCmp(_)),
             Op::AnyLane => ty.scalar == Scalar::BOOL,
-            Op::Widen { .. } | Op::Pack | Op::PromoteLow | Op::DemoteLow | Op::Reinterpret => first.bytes() == ty.bytes(),
+            Op::Widen { .. } | Op::Pack | Op::PromoteLow | Op::DemoteLow | Op::Reinterpret => {
+                first.bytes() == ty.bytes()
+            }
             Op::Bitcast => first.as_int() == ty.as_int(),
             _ if op.is_conversion() => first.lanes == ty.lanes,
             // After `legalize` a vector shifts by one scalar.

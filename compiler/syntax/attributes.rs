@@ -38,8 +38,18 @@ impl Parser<'_> {
 
     fn keyword_attr(&mut self) -> Result<Attr> {
         const KEYWORDS: &[&str] = &[
-            "true", "false", "unit", "affine_map", "affine_set", "strided", "array", "dense", "dense_resource",
-            "sparse", "loc", "distinct",
+            "true",
+            "false",
+            "unit",
+            "affine_map",
+            "affine_set",
+            "strided",
+            "array",
+            "dense",
+            "dense_resource",
+            "sparse",
+            "loc",
+            "distinct",
         ];
         let place = self.place();
         Ok(match self.eat_any(KEYWORDS) {

@@ -18,7 +18,8 @@ impl Parser<'_> {
         if self.sees("#") {
             return self.attr();
         }
-        let keyword = self.eat_any(&["dense", "dense_resource", "sparse"]).ok_or_else(|| self.expected("`dense<...>`"))?;
+        let keyword =
+            self.eat_any(&["dense", "dense_resource", "sparse"]).ok_or_else(|| self.expected("`dense<...>`"))?;
         self.expect("<")?;
         let literal = self.place();
         let blob = if keyword == "dense" && self.sees("\"0x") { Some(self.hex_string()?) } else { None };
@@ -34,7 +35,8 @@ impl Parser<'_> {
             return Err(Fault::invalid(place, format!("these elements need a type of static shape, not `{ty}`")));
         };
         let count = shape.iter().try_fold(1, |product, &size| size.checked_mul(product));
-        let count = count.ok_or_else(|| Fault::invalid(place, format!("`{ty}` has too many elements to count")))? as u64;
+        let count =
+            count.ok_or_else(|| Fault::invalid(place, format!("`{ty}` has too many elements to count")))? as u64;
         if !Elements::numbers(element).0.is_number() {
             return Ok(Attr::Ignored);
         }
@@ -71,7 +73,8 @@ impl Parser<'_> {
     pub(super) fn hex_string(&mut self) -> Result<Range<usize>> {
         let end = self.rest().strip_prefix(b"\"0x").and_then(|rest| memchr::memchr(b'"', rest));
         let digits = end.map(|length| self.at + 3..self.at + 3 + length);
-        let whole_bytes = |digits: &Range<usize>| digits.len().is_multiple_of(2) && faster_hex::hex_check(&self.text[digits.clone()]);
+        let whole_bytes =
+            |digits: &Range<usize>| digits.len().is_multiple_of(2) && faster_hex::hex_check(&self.text[digits.clone()]);
         let digits = digits.filter(whole_bytes).ok_or_else(|| self.error("expected \"0x\" and pairs of hex digits"))?;
         self.advance(digits.len() + 4);
         Ok(digits)

@@ -95,6 +95,7 @@ pub(crate) struct Parser<'s> {
 impl Draft {
     /// Records how the operands divide into groups, as the generic form does.
     pub fn set_segments(&mut self, sizes: impl IntoIterator<Item = usize>) {
-        self.attrs.set("operandSegmentSizes", Attr::Ints(sizes.into_iter().map(|size| size as i64).collect::<Arc<_>>()));
+        self.attrs
+            .set("operandSegmentSizes", Attr::Ints(sizes.into_iter().map(|size| size as i64).collect::<Arc<_>>()));
     }
 }

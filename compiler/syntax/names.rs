@@ -143,7 +143,8 @@ impl<'s> Parser<'s> {
     fn block_name(&mut self) -> Result<&mut (BlockId, Option<Place>)> {
         let place = self.place();
         let name = self.signed_name(b'^', "a block")?;
-        let scope = self.names.regions.last_mut().ok_or_else(|| Fault::invalid(place, "a block belongs in a region"))?;
+        let scope =
+            self.names.regions.last_mut().ok_or_else(|| Fault::invalid(place, "a block belongs in a region"))?;
         let block = Block { parent: scope.region, number: 0, place, arguments: Vec::new(), ops: Vec::new() };
         Ok(scope.blocks.entry(name).or_insert_with(|| (self.module.blocks.push(block), Some(place))))
     }

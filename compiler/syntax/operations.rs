@@ -12,7 +12,8 @@ impl<'s> Parser<'s> {
         let start = self.place();
         let mut names = Vec::new();
         if self.sees_operand() {
-            names = self.separated(|p| Ok((p.operand()?, if p.eat(":") { p.integer()?.max(0) as usize } else { 1 })))?;
+            names =
+                self.separated(|p| Ok((p.operand()?, if p.eat(":") { p.integer()?.max(0) as usize } else { 1 })))?;
             self.expect("=")?;
         }
         let (place, generic) = (self.place(), self.next_byte() == b'"');

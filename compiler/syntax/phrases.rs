@@ -166,7 +166,9 @@ impl<'s> Parser<'s> {
             return Err(self.error("name all the arguments, or none"));
         }
         let (results, result_attrs): (Vec<_>, Vec<_>) = match self.eat("->") {
-            true if self.sees("(") => self.list("(", ")", |p| p.ty().and_then(|ty| with_attrs(p, ty)))?.into_iter().unzip(),
+            true if self.sees("(") => {
+                self.list("(", ")", |p| p.ty().and_then(|ty| with_attrs(p, ty)))?.into_iter().unzip()
+            }
             true => (vec![self.ty()?], Vec::new()),
             false => Default::default(),
         };

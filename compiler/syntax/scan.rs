@@ -130,7 +130,9 @@ impl<'s> Parser<'s> {
                 [b'\\', b't', ..] => (b'\t', 2),
                 [b'\\', same @ (b'"' | b'\\'), ..] => (*same, 2),
                 [b'\\', a, b, ..] if let (Some(a), Some(b)) = (digit(a), digit(b)) => ((a * 16 + b) as u8, 3),
-                [b'\\', ..] => return Err(self.error(r#"the escapes in a string are \n, \t, \", \\ and two hex digits"#)),
+                [b'\\', ..] => {
+                    return Err(self.error(r#"the escapes in a string are \n, \t, \", \\ and two hex digits"#));
+                }
                 _ => (rest[0], 1),
             };
             bytes.push(byte);
@@ -208,7 +210,10 @@ impl<'s> Parser<'s> {
     pub fn expected(&self, what: impl std::fmt::Display) -> Fault {
         let found = match (self.rest().first(), self.rest()[..self.rest().len().min(4)].utf8_chunks().next()) {
             (Some(byte), _) if byte.is_ascii_graphic() => {
-                format!("`{}`", self.ascii(1 + if b"()[]{}<>,:=".contains(byte) { 0 } else { self.run(1, is_word_byte).min(40) }))
+                format!(
+                    "`{}`",
+                    self.ascii(1 + if b"()[]{}<>,:=".contains(byte) { 0 } else { self.run(1, is_word_byte).min(40) })
+                )
             }
             (_, Some(chunk)) => {
                 let problem = match chunk.valid().chars().next() {

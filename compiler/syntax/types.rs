@@ -6,14 +6,24 @@ use super::Parser;
 use crate::diagnostics::{Fault, Place, Result, count};
 use crate::float::FloatFormat;
 use crate::ir::{
-    Attr, Extent, FunctionType, IntType, Layout, MemRefType, Signedness, Strides, TensorType, Type,
-    UnrankedMemRefType,
+    Attr, Extent, FunctionType, IntType, Layout, MemRefType, Signedness, Strides, TensorType, Type, UnrankedMemRefType,
 };
 use crate::limits;
 
 static OTHER_FLOATS: [(&str, u32); 14] = [
-    ("tf32", 19), ("f80", 80), ("f128", 128), ("f8E5M2", 8), ("f8E4M3", 8), ("f8E4M3FN", 8), ("f8E5M2FNUZ", 8),
-    ("f8E4M3FNUZ", 8), ("f8E4M3B11FNUZ", 8), ("f8E3M4", 8), ("f8E8M0FNU", 8), ("f6E2M3FN", 6), ("f6E3M2FN", 6),
+    ("tf32", 19),
+    ("f80", 80),
+    ("f128", 128),
+    ("f8E5M2", 8),
+    ("f8E4M3", 8),
+    ("f8E4M3FN", 8),
+    ("f8E5M2FNUZ", 8),
+    ("f8E4M3FNUZ", 8),
+    ("f8E4M3B11FNUZ", 8),
+    ("f8E3M4", 8),
+    ("f8E8M0FNU", 8),
+    ("f6E2M3FN", 6),
+    ("f6E3M2FN", 6),
     ("f4E2M1FN", 4),
 ];
 
@@ -69,7 +79,9 @@ impl<'s> Parser<'s> {
             "complex" => return self.shaped_type(Self::complex_type),
             "none" | "tuple" => return self.word().and_then(|_| self.other_type(place)),
             _ if let Some(int) = integer_type(word) => Type::Int(int),
-            _ if let Some((name, bits)) = OTHER_FLOATS.iter().find(|(name, _)| *name == word) => Type::OtherFloat(name, *bits),
+            _ if let Some((name, bits)) = OTHER_FLOATS.iter().find(|(name, _)| *name == word) => {
+                Type::OtherFloat(name, *bits)
+            }
             _ => return Err(self.expected("a type")),
         };
         self.advance(word.len());
@@ -156,7 +168,8 @@ impl<'s> Parser<'s> {
 
     fn tensor_type(&mut self, _: Place) -> Result<Type> {
         let shape = self.shape()?;
-        let element = self.element_type("tensor", |ty| !(ty.is_tensor() || ty.is_memref() || matches!(ty, Type::Function(_))))?;
+        let element =
+            self.element_type("tensor", |ty| !(ty.is_tensor() || ty.is_memref() || matches!(ty, Type::Function(_))))?;
         let Some(shape) = shape else { return Ok(Type::UnrankedTensor(Arc::new(element))) };
         let encoding = if self.eat(",") { Some(self.attr()?) } else { None };
         Ok(Type::Tensor(Arc::new(TensorType { shape, element, encoding })))

@@ -1,0 +1,64 @@
+//! The CPUs of each instruction set, as Cranelift's settings.
+
+use cranelift_codegen::isa;
+use cranelift_codegen::settings::SettingKind;
+
+use crate::target::Isa;
+
+pub(super) struct Cpu {
+    pub name: &'static str,
+    /// Cranelift's flags and presets, with spaces between them.
+    pub settings: &'static str,
+}
+
+const fn cpu(name: &'static str, settings: &'static str) -> Cpu {
+    Cpu { name, settings }
+}
+
+const AARCH64: &[Cpu] = &[
+    cpu("armv8-a", ""),
+    cpu("armv8.1-a", "has_lse"),
+    cpu("armv8.2-a", "has_lse"),
+    cpu("armv9-a", "has_lse"),
+    cpu("cortex-a53", ""),
+    cpu("cortex-a72", ""),
+    cpu("cortex-a76", "has_lse"),
+    cpu("neoverse-n1", "has_lse"),
+    cpu("neoverse-n2", "has_lse"),
+    cpu("neoverse-v1", "has_lse"),
+    cpu("neoverse-v2", "has_lse"),
+    cpu("apple-m1", "has_lse"),
+    cpu("apple-m2", "has_lse"),
+    cpu("apple-m3", "has_lse"),
+    cpu("apple-m4", "has_lse"),
+];
+
+const RISCV64: &[Cpu] = &[
+    cpu("rv64gc", "has_c"),
+    cpu("rv64gcv", "has_c has_v zvl128b"),
+    cpu("rva20u64", "has_c"),
+    cpu("rva22u64", "has_c has_zba has_zbb has_zbs"),
+    cpu("rva23u64", "has_c has_zba has_zbb has_zbs has_zcb has_zfa has_zicond has_v zvl128b"),
+];
+
+const S390X: &[Cpu] = &[cpu("z14", ""), cpu("z15", "z15"), cpu("z16", "z16"), cpu("z17", "z17")];
+
+/// The baseline comes first.
+pub(super) fn cpus(isa: Isa, builder: &isa::Builder) -> Vec<Cpu> {
+    let table = match isa {
+        Isa::X86_64 => return x86_64(builder),
+        Isa::Aarch64 => AARCH64,
+        Isa::Riscv64 => RISCV64,
+        Isa::S390x => S390X,
+    };
+    table.iter().map(|row| cpu(row.name, row.settings)).collect()
+}
+
+/// Cranelift has a preset under each of LLVM's names.
+fn x86_64(builder: &isa::Builder) -> Vec<Cpu> {
+    let presets = builder.iter().filter(|setting| setting.kind == SettingKind::Preset).map(|setting| setting.name);
+    let mut names: Vec<_> = presets.filter(|name| !name.contains("sse") || name.contains('-')).collect();
+    names.retain(|&name| name != "baseline");
+    names.sort_by_key(|name| (!name.starts_with("x86-64"), *name));
+    names.into_iter().map(|name| cpu(name, name)).collect()
+}

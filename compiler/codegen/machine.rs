@@ -1,0 +1,117 @@
+//! A target and one of its CPUs, with Cranelift set up for them.
+
+use cranelift_codegen::isa::{self, OwnedTargetIsa, TargetIsa};
+use cranelift_codegen::settings::{self, Configurable};
+
+use super::cpus::cpus;
+use super::triple::{TARGETS, Triple};
+use crate::diagnostics::{ErrorKind, Fault, Result, join};
+use crate::target::{Isa, Target, VECTOR_BYTES};
+
+pub(crate) struct Machine {
+    pub target: Target,
+    triple: Triple,
+    isa: OwnedTargetIsa,
+}
+
+const SETTINGS: &[(&str, &str)] = &[
+    ("opt_level", "none"),
+    ("is_pic", "true"),
+    ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
+    // `i128` arguments, and a third integer result on x86-64.
+    ("enable_llvm_abi_extensions", "true"),
+    ("enable_probestack", "true"),
+    ("probestack_strategy", "inline"),
+];
+
+impl Machine {
+    /// Without a triple it is the host's, and without a CPU the baseline.
+    pub fn new(triple: Option<&str>, cpu: Option<&str>, index_bits: u32) -> Result<Self> {
+        let host = || Triple::parse(&target_lexicon::HOST.to_string());
+        let triple = triple.map_or_else(host, Triple::parse)?;
+        if cpu == Some("native") && !host().is_ok_and(|host| host.isa == triple.isa) {
+            return Err(invalid(format!("the CPU `native` is this machine's, which cannot run `{}`", triple.name)));
+        }
+        Self::for_cpu(triple, cpu, index_bits)
+    }
+
+    /// The same target with the CPU that every machine of its kind has.
+    pub fn baseline(&self) -> Result<Self> {
+        Self::for_cpu(self.triple, None, self.target.index_bits)
+    }
+
+    pub fn triple(&self) -> String {
+        self.triple.name.into()
+    }
+
+    pub fn oldest_macos(&self) -> [u8; 3] {
+        self.triple.oldest_macos
+    }
+
+    pub fn isa(&self) -> &dyn TargetIsa {
+        &*self.isa
+    }
+
+    fn for_cpu(triple: Triple, cpu: Option<&str>, index_bits: u32) -> Result<Self> {
+        let mut shared = settings::builder();
+        SETTINGS.iter().try_for_each(|(name, value)| shared.set(name, value)).map_err(Fault::internal)?;
+        let shared = settings::Flags::new(shared);
+        let mut builder = builder_for(triple, cpu)?;
+        let mut isa = builder.finish(shared.clone()).map_err(Fault::internal)?;
+        // Several of Cranelift's presets have FMA but omit AVX, without which it is not used.
+        if has(&isa, "has_fma") && !has(&isa, "has_avx") {
+            builder.enable("has_avx").map_err(Fault::internal)?;
+            isa = builder.finish(shared).map_err(Fault::internal)?;
+        }
+        let is_x86 = triple.isa == Isa::X86_64;
+        let wide_registers = [("has_avx512f", 64), ("has_avx", 32)].into_iter().find(|(flag, _)| has(&isa, flag));
+        let target = Target {
+            isa: triple.isa,
+            format: triple.format,
+            index_bits,
+            has_vectors: triple.isa != Isa::Riscv64 || has(&isa, "has_v"),
+            has_shuffles: !is_x86 || has(&isa, "has_ssse3"),
+            has_rounding: !is_x86 || has(&isa, "has_sse41"),
+            has_fma: !is_x86 || has(&isa, "has_fma"),
+            widest_register: wide_registers.map_or(VECTOR_BYTES, |(_, bytes)| bytes),
+        };
+        Ok(Self { target, triple, isa })
+    }
+}
+
+fn builder_for(triple: Triple, cpu: Option<&str>) -> Result<isa::Builder> {
+    let mut builder = isa::lookup_by_name(triple.name).map_err(Fault::internal)?;
+    let known = cpus(triple.isa, &builder);
+    let chosen = match cpu {
+        None | Some("generic" | "native") => &known[0],
+        Some(name) => known.iter().find(|cpu| cpu.name == name).ok_or_else(|| {
+            let (name, names) = (name.escape_debug(), join(known.iter().map(|cpu| cpu.name)));
+            invalid(format!("unknown CPU `{name}` for `{}`; the known CPUs are {names}", triple.name))
+        })?,
+    };
+    chosen.settings.split_whitespace().try_for_each(|name| builder.enable(name)).map_err(Fault::internal)?;
+    if cpu == Some("native") {
+        cranelift_native::infer_native_flags(&mut builder).map_err(Fault::internal)?;
+    }
+    Ok(builder)
+}
+
+fn has(isa: &OwnedTargetIsa, flag: &str) -> bool {
+    isa.isa_flags().iter().any(|value| value.name == flag && value.as_bool() == Some(true))
+}
+
+fn invalid(message: String) -> Fault {
+    Fault::new(ErrorKind::Invalid, None, message)
+}
+
+/// The triples of each instruction set, and then its CPUs.
+pub(crate) fn list_targets() -> String {
+    let describe = |rows: &[(&str, Isa, _)]| {
+        let builder = isa::lookup_by_name(rows[0].0).expect("Cranelift is built with every instruction set");
+        let cpus = cpus(rows[0].1, &builder);
+        let triples: String = rows.iter().map(|row| format!("{}\n", row.0)).collect();
+        let others = cpus[1..].chunks(8).map(|line| format!(",\n    {}", join(line.iter().map(|cpu| cpu.name))));
+        format!("{triples}  CPUs: {} (default){}\n", cpus[0].name, others.collect::<String>())
+    };
+    TARGETS.chunk_by(|a, b| a.1 == b.1).map(describe).collect::<Vec<_>>().join("\n")
+}

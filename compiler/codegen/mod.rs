@@ -1,0 +1,186 @@
+//! Legal `lir` to machine code, through Cranelift.
+//!
+//! Cranelift's optimiser stays off. `lir`'s builder has already folded, shared and hoisted, and the
+//! optimiser would sink each operation to its first use, which makes unrolled loops spill.
+
+mod calls;
+mod constants;
+mod convention;
+mod cpus;
+mod lanes;
+mod machine;
+mod operations;
+mod statements;
+mod triple;
+
+use std::cell::RefCell;
+
+use cranelift_codegen::binemit::Reloc;
+use cranelift_codegen::cursor::{Cursor, FuncCursor};
+use cranelift_codegen::ir::{self as clif, ExternalName, UserExternalName, types};
+use cranelift_codegen::isa::unwind::UnwindInfo;
+use cranelift_codegen::{CodegenError, Context, FinalizedMachReloc, FinalizedRelocTarget};
+use cranelift_entity::SecondaryMap;
+use cranelift_entity::packed_option::PackedOption;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+pub(crate) use machine::{Machine, list_targets};
+
+use crate::diagnostics::{Fault, Place, Result};
+use crate::lir::{Function, Scalar, Signature, Symbol, Type, Value, ValueTable};
+
+/// One function, ready for an object file.
+#[derive(Clone, Default)]
+pub(crate) struct Code {
+    pub bytes: Vec<u8>,
+    pub align: u64,
+    pub relocations: Vec<Relocation>,
+    pub unwind: Option<UnwindInfo>,
+    /// The offsets at which the source place changes.
+    pub places: Vec<(u32, Place)>,
+    pub listing: String,
+}
+
+#[derive(Clone)]
+pub(crate) struct Relocation {
+    pub at: u32,
+    pub kind: Reloc,
+    pub target: Referent,
+    pub addend: i64,
+}
+
+#[derive(Clone)]
+pub(crate) enum Referent {
+    Symbol(Symbol),
+    /// An offset in the same function.
+    Label(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Listing {
+    Clif,
+    Asm,
+}
+
+type Symbols = IndexSet<Symbol, FxBuildHasher>;
+
+thread_local! {
+    /// Keeps its allocations from one function to the next.
+    static CONTEXT: RefCell<Context> = RefCell::new(Context::new());
+}
+
+pub(crate) fn compile(machine: &Machine, function: &Function, listing: Option<Listing>) -> Result<Code> {
+    CONTEXT.with_borrow_mut(|context| {
+        context.clear();
+        let symbols = Emitter::new(machine, &function.values, &mut context.func).function(function)?;
+        let clif = (listing == Some(Listing::Clif)).then(|| context.func.display().to_string());
+        context.set_disasm(listing == Some(Listing::Asm));
+        let failure = |error| failure(function, error);
+        context.compile(machine.isa(), &mut Default::default()).map_err(|error| failure(error.inner))?;
+        let compiled = context.take_compiled_code().expect("the function has just been compiled");
+        let buffer = &compiled.buffer;
+        let placed = buffer.get_srclocs_sorted().iter().filter(|range| !range.loc.is_default());
+        let mut places: Vec<_> = placed.map(|range| (range.start, Place(range.loc.bits()))).collect();
+        places.dedup_by_key(|(_, place)| *place);
+        Ok(Code {
+            bytes: buffer.data().to_vec(),
+            align: buffer.alignment.max(machine.isa().function_alignment().preferred).into(),
+            relocations: buffer
+                .relocs()
+                .iter()
+                .map(|at| relocation(at, &context.func, &symbols))
+                .collect::<Result<_>>()?,
+            unwind: compiled.create_unwind_info(machine.isa()).map_err(failure)?,
+            places,
+            listing: clif.or(compiled.vcode).unwrap_or_default(),
+        })
+    })
+}
+
+fn failure(function: &Function, error: CodegenError) -> Fault {
+    match error {
+        CodegenError::ImplLimitExceeded | CodegenError::CodeTooLarge => {
+            let place = function.body.stmts.first().map_or(Place::default(), |stmt| stmt.place);
+            Fault::unsupported(place, "a function with so much code, or so large a stack frame")
+        }
+        _ => Fault::internal(format_args!("Cranelift failed: {error:?}")),
+    }
+}
+
+fn relocation(reloc: &FinalizedMachReloc, function: &clif::Function, symbols: &Symbols) -> Result<Relocation> {
+    let target = match &reloc.target {
+        FinalizedRelocTarget::Func(offset) => Referent::Label(*offset),
+        FinalizedRelocTarget::ExternalName(ExternalName::User(name)) => {
+            Referent::Symbol(symbols[function.params.user_named_funcs()[*name].index as usize].clone())
+        }
+        FinalizedRelocTarget::ExternalName(name) => return Err(Fault::internal(format_args!("a call to {name:?}"))),
+    };
+    Ok(Relocation { at: reloc.offset, kind: reloc.kind, target, addend: reloc.addend })
+}
+
+/// Builds the Cranelift IR of one function.
+struct Emitter<'f> {
+    machine: &'f Machine,
+    values: &'f ValueTable,
+    at: FuncCursor<'f>,
+    emitted: SecondaryMap<Value, PackedOption<clif::Value>>,
+    /// For a value that is made again wherever it is needed, the block that holds the last copy.
+    made_in: SecondaryMap<Value, PackedOption<clif::Block>>,
+    slots: FxHashMap<Value, constants::Slot>,
+    frame_bytes: u64,
+    symbols: Symbols,
+    signatures: FxHashMap<Signature, clif::SigRef>,
+    /// The block that enters the innermost loop.
+    before_loop: Option<clif::Block>,
+    cold: bool,
+}
+
+impl<'f> Emitter<'f> {
+    fn new(machine: &'f Machine, values: &'f ValueTable, function: &'f mut clif::Function) -> Self {
+        Self {
+            machine,
+            values,
+            at: FuncCursor::new(function),
+            emitted: SecondaryMap::with_capacity(values.len()),
+            made_in: SecondaryMap::new(),
+            slots: FxHashMap::default(),
+            frame_bytes: 0,
+            symbols: Symbols::default(),
+            signatures: FxHashMap::default(),
+            before_loop: None,
+            cold: false,
+        }
+    }
+
+    fn function(mut self, function: &Function) -> Result<Symbols> {
+        self.receive(function);
+        self.statements(&function.body)?;
+        self.give_back(function);
+        Ok(self.symbols)
+    }
+
+    fn name(&mut self, symbol: &Symbol) -> ExternalName {
+        let (index, _) = self.symbols.insert_full(symbol.clone());
+        ExternalName::user(self.at.func.declare_imported_user_function(UserExternalName::new(0, index as u32)))
+    }
+
+    fn type_of(&self, value: clif::Value) -> clif::Type {
+        self.at.func.dfg.value_type(value)
+    }
+
+    fn current_block(&self) -> clif::Block {
+        self.at.current_block().expect("the cursor is always in a block")
+    }
+}
+
+/// An `i1` is a byte that holds 0 or 1.
+fn clif_type(ty: Type) -> clif::Type {
+    let lane = match ty.scalar {
+        Scalar::F32 => types::F32,
+        Scalar::F64 => types::F64,
+        Scalar::Float(_) => types::F16,
+        int => clif::Type::int_with_byte_size(int.bytes() as u16).expect("an integer has at most 128 bits"),
+    };
+    lane.by(ty.lanes.into()).expect("`legalize` leaves only whole registers")
+}

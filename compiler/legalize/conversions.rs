@@ -1,0 +1,112 @@
+//! Conversions of vectors, which change the number of registers with the width of the lanes.
+
+use super::integers::sign_extended;
+use super::native::is_native;
+use super::split::Splitter;
+use crate::lir::{IntCond, Op, Scalar, Type, Value, Values};
+use crate::target::VECTOR_BYTES;
+
+fn register(lane: Scalar) -> Type {
+    lane.times((VECTOR_BYTES / lane.bytes()) as usize)
+}
+
+impl Splitter<'_> {
+    /// `None` if it has to go lane by lane.
+    pub fn conversion(&mut self, op: Op, ty: Type, old: Value) -> Option<Values> {
+        let (from, to, lanes) = (self.old.ty(old).scalar, ty.scalar, ty.lanes());
+        if from == Scalar::BOOL {
+            let mask = self.get_as(old, register(to));
+            return Some(
+                mask.into_iter().map(|part| self.b.with(Op::And, part, if op.is_signed() { -1 } else { 1 })).collect(),
+            );
+        }
+        let parts = self.get(old);
+        let wider = from.bits().max(to.bits());
+        Some(match op {
+            Op::Narrow if to == Scalar::BOOL => self.mask_of_low_bits(&parts),
+            Op::Narrow => self.narrow(parts, to, false),
+            Op::ZeroExtend | Op::SignExtend => self.widen(parts, lanes, to, op.is_signed()),
+            Op::FloatToFloat if to == Scalar::F64 => self.promote(&parts, lanes),
+            Op::FloatToFloat => self.demote(&parts),
+            // Through `f64` it would round twice.
+            Op::SignedToFloat | Op::UnsignedToFloat if from.bits() > to.bits() => return None,
+            Op::SignedToFloat | Op::UnsignedToFloat => {
+                let parts = self.widen(parts, lanes, Scalar::int(wider), op.is_signed());
+                self.convert_each(op, &parts, to)?
+            }
+            Op::FloatToSigned | Op::FloatToUnsigned => {
+                let parts = if from.bits() < wider { self.promote(&parts, lanes) } else { parts };
+                let parts = self.convert_each(op, &parts, Scalar::int(wider))?;
+                self.narrow(parts, to, false)
+            }
+            _ => self.convert_each(op, &parts, to)?,
+        })
+    }
+
+    fn convert_each(&mut self, op: Op, parts: &[Value], to: Scalar) -> Option<Values> {
+        is_native(self.target, &self.b, op, parts)
+            .then(|| parts.iter().map(|&part| self.b.convert(op, part, to)).collect())
+    }
+
+    pub fn mask_of_low_bits(&mut self, parts: &[Value]) -> Values {
+        let mask = |&part: &Value| {
+            let (bit, one) = (self.b.with(Op::And, part, 1), self.b.like(part, 1));
+            self.b.apply_as(Op::Cmp(IntCond::Eq), self.b.ty(part), &[bit, one])
+        };
+        parts.iter().map(mask).collect()
+    }
+
+    pub fn resize_mask(&mut self, parts: Values, lanes: usize, to: Scalar) -> Values {
+        let parts = self.widen(parts, lanes, to, true);
+        self.narrow(parts, to, true)
+    }
+
+    fn widen(&mut self, mut parts: Values, lanes: usize, to: Scalar, signed: bool) -> Values {
+        while self.b.ty(parts[0]).scalar.bits() < to.bits() {
+            let wide = register(Scalar::int(self.b.ty(parts[0]).scalar.bits() * 2));
+            let half = |at: usize| self.b.apply_as(Op::Widen { signed, high: at % 2 == 1 }, wide, &[parts[at / 2]]);
+            parts = (0..lanes.div_ceil(wide.lanes())).map(half).collect();
+        }
+        parts
+    }
+
+    /// Lanes that `fit` the narrower type, read as signed, need not be cut first.
+    fn narrow(&mut self, mut parts: Values, to: Scalar, fit: bool) -> Values {
+        while self.b.ty(parts[0]).scalar.bits() > to.bits() {
+            parts = parts.chunks(2).map(|pair| self.narrow_pair([pair[0], pair[pair.len() - 1]], fit)).collect();
+        }
+        parts
+    }
+
+    fn narrow_pair(&mut self, pair: [Value; 2], fit: bool) -> Value {
+        let bits = self.b.ty(pair[0]).scalar.bits() / 2;
+        let narrow = register(Scalar::int(bits));
+        // x86-64 cannot pack 64-bit lanes, but even its baseline can shuffle their halves.
+        if bits < 32 && (fit || !self.target.has_shuffles) {
+            let pair = pair.map(|part| if fit { part } else { sign_extended(&mut self.b, part, bits) });
+            return self.b.apply_as(Op::Pack, narrow, &pair);
+        }
+        let halves = pair.map(|part| self.b.apply_as(Op::Reinterpret, narrow, &[part]));
+        let low = usize::from(self.target.is_big_endian());
+        self.b.pick(halves.into_iter().flat_map(|part| (low..narrow.lanes()).step_by(2).map(move |lane| (part, lane))))
+    }
+
+    fn promote(&mut self, parts: &[Value], lanes: usize) -> Values {
+        let half = |at: usize| {
+            let part = parts[at / 2];
+            let part = if at % 2 == 1 { self.b.pick([2, 3, 2, 3].map(|lane| (part, lane))) } else { part };
+            self.b.apply_as(Op::PromoteLow, register(Scalar::F64), &[part])
+        };
+        (0..lanes.div_ceil(2)).map(half).collect()
+    }
+
+    fn demote(&mut self, parts: &[Value]) -> Values {
+        let halves: Values =
+            parts.iter().map(|&part| self.b.apply_as(Op::DemoteLow, register(Scalar::F32), &[part])).collect();
+        let join = |pair: &[Value]| match *pair {
+            [low, high] => self.b.pick([(low, 0), (low, 1), (high, 0), (high, 1)]),
+            _ => pair[0],
+        };
+        halves.chunks(2).map(join).collect()
+    }
+}

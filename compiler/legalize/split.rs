@@ -1,0 +1,243 @@
+//! Cuts each vector into registers, or into scalars where no register has its lanes.
+//!
+//! The last register of a vector may have spare lanes, which hold anything. An `i1` vector is a
+//! mask with the lane width of whatever made it, and of `Target::register_for` between blocks.
+
+use std::sync::Arc;
+
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+
+use super::any_operation;
+use super::native::is_native;
+use crate::abi;
+use crate::lir::{
+    Block, Builder, Expr, Frame, Function, Kind, Lane, Op, Piece, Scalar, Signature, Stmt, Type, Value, ValueTable,
+    Values,
+};
+use crate::target::Target;
+
+pub(super) fn is_needed(function: &Function, target: &Target) -> bool {
+    let values = &function.values;
+    let is_whole = |ty| target.register_for(ty) == ty && abi::passed_in(target, ty) == ty;
+    values.types().any(Type::is_vector)
+        && (!values.types().all(is_whole)
+            || any_operation(function, |op, ty, args| ty.is_vector() && !is_native(target, values, op, args)))
+}
+
+pub(super) fn split(function: &Function, target: &Target) -> Function {
+    let b = Builder::new(Default::default());
+    let mut pass = Splitter { target, old: &function.values, b, parts: SecondaryMap::new() };
+    let (body, signature) = (&function.body, pass.signature(&function.signature));
+    let params: Values = signature.params.iter().map(|piece| pass.b.param(0, value_type(piece))).collect();
+    pass.receive(&body.params, &params);
+    pass.statements(body);
+    let results = pass.send(&body.yields);
+    pass.b.finish(signature, &results)
+}
+
+fn value_type(piece: &Piece) -> Type {
+    piece.ty.with_scalar(piece.ty.scalar.container())
+}
+
+pub(super) struct Splitter<'f> {
+    pub target: &'f Target,
+    pub old: &'f ValueTable,
+    pub b: Builder,
+    /// The registers of each old value, all of one type.
+    parts: SecondaryMap<Value, Values>,
+}
+
+impl Splitter<'_> {
+    fn statements(&mut self, block: &Block) {
+        for stmt in &block.stmts {
+            self.b.place = stmt.place;
+            self.statement(stmt);
+        }
+    }
+
+    fn statement(&mut self, stmt: &Stmt) {
+        let kind = stmt.kind.with_access(|access| access.map(|value| self.get(value)[0]));
+        match kind {
+            Kind::Let => self.parts[stmt.results[0]] = self.expression(stmt.results[0]),
+            Kind::Load(from) => self.parts[stmt.results[0]] = self.load(self.old.ty(stmt.results[0]), &from),
+            Kind::Store(to) => self.store(stmt.args[0], &to),
+            Kind::Call(callee, signature) => {
+                let (signature, args) = (self.signature(&signature), self.send(&stmt.args));
+                let types: Vec<_> = signature.results.iter().map(value_type).collect();
+                let results = self.b.push(Kind::Call(callee, signature), &args, types, Vec::new());
+                self.receive(&stmt.results, &results);
+            }
+            _ => {
+                let args = self.flatten(&stmt.args);
+                // Everything has been hoisted already, and a splat is best left next to its use.
+                let blocks = stmt.blocks.iter().map(|block| self.block(block)).collect();
+                self.b.place = stmt.place;
+                let results = self.b.push(kind, &args, self.register_types(&stmt.results), blocks);
+                self.distribute(&stmt.results, &results);
+            }
+        }
+    }
+
+    fn block(&mut self, block: &Block) -> Block {
+        let params = self.b.open(Frame::Closed, self.register_types(&block.params));
+        self.distribute(&block.params, &params);
+        self.statements(block);
+        let yields = self.flatten(&block.yields);
+        self.b.close(&yields)
+    }
+
+    fn register_types(&self, old: &[Value]) -> Vec<Type> {
+        let registers = |ty| std::iter::repeat_n(self.target.register_for(ty), self.target.registers_for(ty));
+        old.iter().flat_map(|&value| registers(self.old.ty(value))).collect()
+    }
+
+    fn flatten(&mut self, old: &[Value]) -> Values {
+        old.iter().flat_map(|&value| self.get_as(value, self.target.register_for(self.old.ty(value)))).collect()
+    }
+
+    fn distribute(&mut self, old: &[Value], new: &[Value]) {
+        let mut new = new.iter().copied();
+        for &value in old {
+            self.parts[value] = new.by_ref().take(self.target.registers_for(self.old.ty(value))).collect();
+        }
+    }
+
+    /// The same signature with a piece for each register.
+    fn signature(&self, old: &Signature) -> Arc<Signature> {
+        let registers = |piece: &Piece| {
+            let ty = if piece.ty.is_vector() { abi::passed_in(self.target, piece.ty) } else { piece.ty };
+            std::iter::repeat_n(Piece { ty, ..*piece }, piece.ty.lanes().div_ceil(ty.lanes()))
+        };
+        Arc::new(Signature {
+            params: old.params.iter().flat_map(registers).collect(),
+            results: old.results.iter().flat_map(registers).collect(),
+            result_pointer: old.result_pointer,
+            fixed_params: old.fixed_params.map(|fixed| old.params[..fixed].iter().flat_map(registers).count()),
+        })
+    }
+
+    fn send(&mut self, old: &[Value]) -> Values {
+        let registers = |&value: &Value| match abi::passed_in(self.target, self.old.ty(value)) {
+            register if register.is_vector() => self.get_as(value, register),
+            _ => (0..self.old.ty(value).lanes).map(|lane| self.scalar((value, lane))).collect(),
+        };
+        old.iter().flat_map(registers).collect()
+    }
+
+    fn receive(&mut self, old: &[Value], new: &[Value]) {
+        let mut new = new.iter().copied();
+        for &value in old {
+            let ty = self.old.ty(value);
+            let register = abi::passed_in(self.target, ty);
+            let parts: Values = new.by_ref().take(ty.lanes().div_ceil(register.lanes())).collect();
+            self.parts[value] = match ty.scalar {
+                _ if !register.is_vector() => self.assemble(ty, &parts),
+                Scalar::BOOL => self.mask_of_low_bits(&parts),
+                _ => parts,
+            };
+        }
+    }
+
+    pub fn get(&mut self, old: Value) -> Values {
+        if self.parts[old].is_empty() {
+            self.parts[old] = self.expression(old);
+        }
+        self.parts[old].clone()
+    }
+
+    /// As `get`, but a mask comes in registers of type `register`.
+    pub fn get_as(&mut self, old: Value, register: Type) -> Values {
+        let ty = self.old.ty(old);
+        if ty.scalar != Scalar::BOOL || !register.is_vector() {
+            return self.get(old);
+        }
+        match self.old.expr(old) {
+            Some(Expr::Splat(scalar)) => self.splat(*scalar, ty, register),
+            Some(Expr::Lanes(lanes)) if self.old.is_constant(old) => self.pick(lanes, register),
+            _ => {
+                let parts = self.get(old);
+                self.resize_mask(parts, ty.lanes(), register.scalar)
+            }
+        }
+    }
+
+    /// The type of the registers that `old` is in.
+    pub fn register_of(&mut self, old: Value) -> Type {
+        let first = self.parts[old].first().copied().unwrap_or_else(|| self.get(old)[0]);
+        self.b.ty(first)
+    }
+
+    fn expression(&mut self, old: Value) -> Values {
+        let ty = self.old.ty(old);
+        let one = |value| Values::from_slice(&[value]);
+        match self.old.expr(old).expect("a value is defined before it is used") {
+            Expr::Const(bits) => one(self.b.constant(ty, *bits)),
+            Expr::Address(symbol) => one(self.b.address(symbol.clone())),
+            Expr::Apply(op, args, relax) => {
+                self.b.relax = *relax;
+                self.operation(*op, ty, args)
+            }
+            Expr::Splat(scalar) => self.splat(*scalar, ty, self.target.register_for(ty)),
+            Expr::Extract(vector, lane) => one(self.scalar((*vector, *lane))),
+            Expr::Lanes(lanes) => {
+                let source = lanes.iter().find(|lane| self.old.ty(lane.0).is_vector());
+                let register = source.map_or(self.target.register_for(ty), |lane| self.register_of(lane.0));
+                self.pick(lanes, register)
+            }
+        }
+    }
+
+    /// One lane of an old value.
+    pub fn scalar(&mut self, (old, lane): Lane) -> Value {
+        let (lanes, lane) = (self.register_of(old).lanes(), usize::from(lane));
+        let scalar = self.b.extract(self.parts[old][lane / lanes], lane % lanes);
+        self.b.convert(Op::Narrow, scalar, self.old.ty(old).scalar)
+    }
+
+    /// `scalar` as a lane of `register`, which changes only an `i1`.
+    fn as_lane(&mut self, scalar: Value, register: Type) -> Value {
+        self.b.convert(Op::SignExtend, scalar, register.scalar)
+    }
+
+    fn splat(&mut self, old: Value, ty: Type, register: Type) -> Values {
+        let scalar = self.get(old)[0];
+        let lane = self.as_lane(scalar, register);
+        Values::from_elem(self.b.splat(lane, register.lanes()), ty.lanes().div_ceil(register.lanes()))
+    }
+
+    fn pick(&mut self, lanes: &[Lane], register: Type) -> Values {
+        let mut sources = FxHashMap::default();
+        let find = |&(old, lane): &Lane| {
+            let parts = sources.entry(old).or_insert_with(|| match self.old.ty(old).is_vector() {
+                true => self.get_as(old, register),
+                false => self.get(old).into_iter().map(|scalar| self.as_lane(scalar, register)).collect(),
+            });
+            (parts[usize::from(lane) / register.lanes()], usize::from(lane) % register.lanes())
+        };
+        let picks: Vec<_> = lanes.iter().map(find).collect();
+        self.fill(&picks, register)
+    }
+
+    /// The registers of a vector of type `ty`, from its new scalars.
+    pub fn assemble(&mut self, ty: Type, scalars: &[Value]) -> Values {
+        let register = self.target.register_for(ty);
+        let picks: Vec<_> = scalars.iter().map(|&scalar| (self.as_lane(scalar, register), 0)).collect();
+        self.fill(&picks, register)
+    }
+
+    /// Spare lanes get whatever costs least: they stay in place, or else repeat the others.
+    fn fill(&mut self, picks: &[(Value, usize)], register: Type) -> Values {
+        let fill_one = |picks: &[(Value, usize)]| {
+            let (first, is_vector) = (picks[0].0, self.b.ty(picks[0].0).is_vector());
+            let in_place = is_vector && picks.iter().copied().eq((0..picks.len()).map(|lane| (first, lane)));
+            let spare = |lane: usize| if is_vector { picks[lane % picks.len()] } else { picks[0] };
+            if in_place {
+                first
+            } else {
+                self.b.pick((0..register.lanes()).map(|lane| picks.get(lane).copied().unwrap_or_else(|| spare(lane))))
+            }
+        };
+        picks.chunks(register.lanes()).map(fill_one).collect()
+    }
+}

@@ -1,0 +1,84 @@
+//! Cranelift's relocations, as each file format spells them.
+
+use cranelift_codegen::binemit::Reloc;
+use object::write::{self, SymbolId, SymbolSection};
+use object::{RelocationEncoding, RelocationFlags, RelocationKind, SymbolFlags, SymbolKind, SymbolScope, elf, macho};
+
+use super::{Position, Writer};
+use crate::codegen::{Referent, Relocation};
+use crate::diagnostics::{Fault, Result};
+use crate::lir::Pointer;
+use crate::target::Format;
+
+impl Position {
+    pub(super) fn plus(self, bytes: u64) -> Self {
+        Self { offset: self.offset + bytes, ..self }
+    }
+}
+
+impl Writer<'_> {
+    pub(super) fn relocate_code(&mut self, start: Position, relocation: &Relocation) -> Result<()> {
+        let symbol = match &relocation.target {
+            Referent::Symbol(symbol) => self.symbols.id(symbol),
+            Referent::Label(offset) => self.label(start.plus((*offset).into())),
+        };
+        let flags = flags(self.machine.target.format, relocation.kind)?;
+        self.relocate(start.plus(relocation.at.into()), flags, symbol, relocation.addend)
+    }
+
+    pub(super) fn relocate_pointer(&mut self, start: Position, pointer: &Pointer) -> Result<()> {
+        let flags = plain(RelocationKind::Absolute, 64);
+        self.relocate(start.plus(pointer.at), flags, self.symbols.id(&pointer.target), pointer.addend)
+    }
+
+    /// Refers to a position, which unlike a symbol no other object can take over.
+    pub(super) fn relocate_to(&mut self, at: Position, flags: RelocationFlags, target: Position) -> Result<()> {
+        let section = self.object.section_symbol(target.section);
+        self.relocate(at, flags, section, target.offset as i64)
+    }
+
+    fn relocate(&mut self, at: Position, flags: RelocationFlags, symbol: SymbolId, addend: i64) -> Result<()> {
+        let relocation = write::Relocation { offset: at.offset, symbol, addend, flags };
+        self.object.add_relocation(at.section, relocation).map_err(Fault::internal)
+    }
+
+    /// A symbol that the linker leaves out of its output.
+    pub(super) fn label(&mut self, at: Position) -> SymbolId {
+        let prefix = if self.machine.target.format == Format::MachO { "ltmp" } else { ".L" };
+        self.object.add_symbol(write::Symbol {
+            name: format!("{prefix}{}", at.offset).into_bytes(),
+            value: at.offset,
+            size: 0,
+            kind: SymbolKind::Label,
+            scope: SymbolScope::Compilation,
+            weak: false,
+            section: SymbolSection::Section(at.section),
+            flags: SymbolFlags::None,
+        })
+    }
+}
+
+pub(super) fn plain(kind: RelocationKind, size: u8) -> RelocationFlags {
+    RelocationFlags::Generic { kind, encoding: RelocationEncoding::Generic, size }
+}
+
+fn flags(format: Format, kind: Reloc) -> Result<RelocationFlags> {
+    let in_elf = |r_type| RelocationFlags::Elf { r_type };
+    let in_macho = |r_type, r_pcrel| RelocationFlags::MachO { r_type, r_pcrel, r_length: 2 };
+    let call = |encoding, size| RelocationFlags::Generic { kind: RelocationKind::Relative, encoding, size };
+    Ok(match (kind, format) {
+        (Reloc::X86CallPCRel4 | Reloc::X86CallPLTRel4, _) => call(RelocationEncoding::X86Branch, 32),
+        (Reloc::X86GOTPCRel4, _) => plain(RelocationKind::GotRelative, 32),
+        (Reloc::Arm64Call, _) => call(RelocationEncoding::AArch64Call, 26),
+        (Reloc::Aarch64AdrGotPage21, Format::Elf) => in_elf(elf::R_AARCH64_ADR_GOT_PAGE),
+        (Reloc::Aarch64Ld64GotLo12Nc, Format::Elf) => in_elf(elf::R_AARCH64_LD64_GOT_LO12_NC),
+        (Reloc::Aarch64AdrGotPage21, Format::MachO) => in_macho(macho::ARM64_RELOC_GOT_LOAD_PAGE21, true),
+        (Reloc::Aarch64Ld64GotLo12Nc, Format::MachO) => in_macho(macho::ARM64_RELOC_GOT_LOAD_PAGEOFF12, false),
+        (Reloc::RiscvCallPlt, _) => in_elf(elf::R_RISCV_CALL_PLT),
+        (Reloc::RiscvGotHi20, _) => in_elf(elf::R_RISCV_GOT_HI20),
+        (Reloc::RiscvPCRelLo12I, _) => in_elf(elf::R_RISCV_PCREL_LO12_I),
+        (Reloc::S390xPCRel32Dbl, _) => in_elf(elf::R_390_PC32DBL),
+        (Reloc::S390xPLTRel32Dbl, _) => in_elf(elf::R_390_PLT32DBL),
+        _ => return Err(Fault::internal(format_args!("a relocation of kind {kind}"))),
+    })
+}
