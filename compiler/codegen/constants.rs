@@ -10,7 +10,7 @@ use cranelift_codegen::ir::immediates::{Ieee32, Ieee64};
 use cranelift_codegen::ir::{self as clif, GlobalValueData, InstBuilder, StackSlotData, StackSlotKind, types};
 use smallvec::SmallVec;
 
-use super::statements::MEMORY;
+use super::memory::MEMORY;
 use super::{Emitter, clif_type};
 use crate::diagnostics::{Fault, Result};
 use crate::lir::{Data, Expr, Pointer, Recipe, Stmt, Symbol, Value};

@@ -5,12 +5,14 @@
 
 mod calls;
 mod constants;
+mod control;
 mod convention;
 mod cpus;
 mod lanes;
 mod machine;
+mod memory;
 mod operations;
-mod statements;
+
 mod triple;
 
 use std::cell::RefCell;
@@ -19,7 +21,7 @@ use cranelift_codegen::binemit::Reloc;
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::{self as clif, ExternalName, UserExternalName, types};
 use cranelift_codegen::isa::unwind::UnwindInfo;
-use cranelift_codegen::{CodegenError, Context, FinalizedMachReloc, FinalizedRelocTarget};
+use cranelift_codegen::{CodegenError, CodegenResult, CompiledCode, Context, FinalizedMachReloc, FinalizedRelocTarget};
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use indexmap::IndexSet;
@@ -66,19 +68,17 @@ pub(crate) enum Listing {
 type Symbols = IndexSet<Symbol, FxBuildHasher>;
 
 thread_local! {
-    /// Keeps its allocations from one function to the next.
-    static CONTEXT: RefCell<Context> = RefCell::new(Context::new());
+    /// They keep their allocations from one function to the next.
+    static CONTEXTS: RefCell<(Context, regalloc2::Ctx)> = RefCell::new((Context::new(), regalloc2::Ctx::default()));
 }
 
 pub(crate) fn compile(machine: &Machine, function: &Function, listing: Option<Listing>) -> Result<Code> {
-    CONTEXT.with_borrow_mut(|context| {
+    CONTEXTS.with_borrow_mut(|(context, allocator)| {
         context.clear();
         let symbols = Emitter::new(machine, &function.values, &mut context.func).function(function)?;
         let clif = (listing == Some(Listing::Clif)).then(|| context.func.display().to_string());
-        context.set_disasm(listing == Some(Listing::Asm));
         let failure = |error| failure(function, error);
-        context.compile(machine.isa(), &mut Default::default()).map_err(|error| failure(error.inner))?;
-        let compiled = context.take_compiled_code().expect("the function has just been compiled");
+        let compiled = generate(machine, context, allocator, listing == Some(Listing::Asm)).map_err(failure)?;
         let buffer = &compiled.buffer;
         let placed = buffer.get_srclocs_sorted().iter().filter(|range| !range.loc.is_default());
         let mut places: Vec<_> = placed.map(|range| (range.start, Place(range.loc.bits()))).collect();
@@ -96,6 +96,21 @@ pub(crate) fn compile(machine: &Machine, function: &Function, listing: Option<Li
             listing: clif.or(compiled.vcode).unwrap_or_default(),
         })
     })
+}
+
+/// `Context::compile` would also remove the block parameters that `Emitter::pass_on` adds.
+fn generate(
+    machine: &Machine,
+    context: &mut Context,
+    allocator: &mut regalloc2::Ctx,
+    wants_listing: bool,
+) -> CodegenResult<CompiledCode> {
+    context.flowgraph();
+    context.verify_if(machine.isa())?;
+    context.eliminate_unreachable_code(machine.isa())?;
+    let Context { func, domtree, .. } = context;
+    let stencil = machine.isa().compile_function(func, domtree, allocator, wants_listing, &mut Default::default())?;
+    Ok(stencil.apply_params(&func.params))
 }
 
 fn failure(function: &Function, error: CodegenError) -> Fault {
@@ -129,6 +144,8 @@ struct Emitter<'f> {
     made_in: SecondaryMap<Value, PackedOption<clif::Block>>,
     slots: FxHashMap<Value, constants::Slot>,
     frame_bytes: u64,
+    /// The splat of each loaded scalar that one instruction can both load and repeat.
+    broadcasts: FxHashMap<Value, Value>,
     symbols: Symbols,
     signatures: FxHashMap<Signature, clif::SigRef>,
     /// The block that enters the innermost loop.
@@ -146,6 +163,7 @@ impl<'f> Emitter<'f> {
             made_in: SecondaryMap::new(),
             slots: FxHashMap::default(),
             frame_bytes: 0,
+            broadcasts: FxHashMap::default(),
             symbols: Symbols::default(),
             signatures: FxHashMap::default(),
             before_loop: None,
@@ -154,6 +172,7 @@ impl<'f> Emitter<'f> {
     }
 
     fn function(mut self, function: &Function) -> Result<Symbols> {
+        self.broadcasts = memory::broadcasts(self.machine, function);
         self.receive(function);
         self.statements(&function.body)?;
         self.give_back(function);

@@ -13,6 +13,7 @@ impl Emitter<'_> {
         let emitted = match self.values.expr(value).expect("a `Let` has an expression") {
             Expr::Const(_) | Expr::Address(_) => return,
             Expr::Apply(op, args, _) => self.shortcut(*op, ty, args).unwrap_or_else(|| self.operation(*op, ty, args)),
+            Expr::Splat(_) if self.emitted[value].is_some() => return,
             Expr::Splat(scalar) => {
                 let scalar = self.get(*scalar);
                 self.at.ins().splat(clif_type(ty), scalar)
@@ -104,9 +105,7 @@ impl Emitter<'_> {
             Op::Ceil => ins.ceil(a),
             Op::Trunc => ins.trunc(a),
             Op::RoundEven => ins.nearest(a),
-            Op::FCmp(FloatCond::Eq) => ins.fcmp(FloatCC::Equal, a, b),
-            Op::FCmp(FloatCond::Lt) => ins.fcmp(FloatCC::LessThan, a, b),
-            Op::FCmp(FloatCond::Le) => ins.fcmp(FloatCC::LessThanOrEqual, a, b),
+            Op::FCmp(cond) => self.compare_floats(cond, a, b),
             Op::Math(function) => {
                 let name = format!("{}{}", function.0, if self.values.ty(operands[0]) == Type::F32 { "f" } else { "" });
                 let signature = Signature::new(operands.iter().map(|&operand| self.values.ty(operand)), [result]);
@@ -133,6 +132,20 @@ impl Emitter<'_> {
             Op::DemoteLow => ins.fvdemote(a),
             Op::Shl | Op::ShrS | Op::ShrU => unreachable!("shifts are done above"),
         }
+    }
+
+    fn compare_floats(&mut self, cond: FloatCond, a: clif::Value, b: clif::Value) -> clif::Value {
+        // Cranelift 0.135 merges an unaligned load into SSE's `cmpps`, which faults. A second use
+        // keeps the load apart, and costs nothing as it is dead.
+        if self.type_of(b).is_vector() && self.machine.target.isa == Isa::X86_64 {
+            self.at.ins().fneg(b);
+        }
+        let cond = match cond {
+            FloatCond::Eq => FloatCC::Equal,
+            FloatCond::Lt => FloatCC::LessThan,
+            FloatCond::Le => FloatCC::LessThanOrEqual,
+        };
+        self.at.ins().fcmp(cond, a, b)
     }
 
     /// A vector shifts by a splat, and Cranelift takes its scalar.

@@ -13,6 +13,8 @@ mod memory;
 mod native;
 mod rounding;
 mod split;
+#[cfg(test)]
+mod tests;
 mod wide;
 
 use std::borrow::Cow;

@@ -1,16 +1,14 @@
-//! Memory accesses and control flow.
+//! Statements, and the blocks and branches that structured control flow becomes.
 
 use cranelift_codegen::cursor::Cursor;
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{self as clif, AtomicRmwOp, BlockArg, InstBuilder, MemFlagsData, SourceLoc, TrapCode};
+use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, SourceLoc, TrapCode};
 use smallvec::SmallVec;
 
 use super::{Emitter, clif_type};
-use crate::diagnostics::{Fault, Result};
-use crate::lir::{Access, AtomicOp, Block, Exit, Kind, Op, Scalar, Stmt, Value};
-
-/// Nothing is said of alignment, so no instruction that needs it is chosen.
-pub(super) const MEMORY: MemFlagsData = MemFlagsData::new().with_notrap();
+use crate::diagnostics::Result;
+use crate::lir::{Block, Exit, Kind, Op, Stmt, Value};
+use crate::target::Isa;
 
 /// A block to go to, and its arguments.
 struct Edge(clif::Block, SmallVec<[BlockArg; 8]>);
@@ -30,14 +28,8 @@ impl Emitter<'_> {
     fn statement(&mut self, stmt: &Stmt) -> Result<()> {
         match &stmt.kind {
             Kind::Let => self.define(stmt.results[0]),
-            Kind::Load(from) => {
-                let (ty, base) = (clif_type(self.values.ty(stmt.results[0])), self.get(from.base));
-                self.emitted[stmt.results[0]] = self.at.ins().load(ty, MEMORY, base, from.offset).into();
-            }
-            Kind::Store(to) => {
-                let (value, base) = (self.get(stmt.args[0]), self.get(to.base));
-                self.at.ins().store(MEMORY, value, base, to.offset);
-            }
+            Kind::Load(from) => self.load(stmt.results[0], from),
+            Kind::Store(to) => self.store(stmt.args[0], to),
             Kind::Atomic(_, cell) | Kind::CompareSwap(cell) => self.atomic(stmt, cell)?,
             Kind::Call(callee, signature) => self.call_statement(stmt, callee.as_ref(), signature),
             Kind::Slot { bytes, align } => self.reserve_slot(stmt, *bytes, *align)?,
@@ -47,21 +39,6 @@ impl Emitter<'_> {
             Kind::Graph(exits) => self.graph(stmt, exits)?,
             Kind::Alloc { .. } | Kind::Free | Kind::Check(_) => unreachable!("`flatten` makes calls of these"),
         }
-        Ok(())
-    }
-
-    fn atomic(&mut self, stmt: &Stmt, cell: &Access) -> Result<()> {
-        let ty = self.values.ty(stmt.results[0]);
-        if ty.scalar == Scalar::I128 {
-            return Err(Fault::unsupported(stmt.place, "an atomic operation on more than 64 bits"));
-        }
-        let (base, args) = (self.get(cell.base), self.get_all(&stmt.args));
-        let address = if cell.offset == 0 { base } else { self.at.ins().iadd_imm_s(base, i64::from(cell.offset)) };
-        let old = match stmt.kind {
-            Kind::Atomic(op, _) => self.at.ins().atomic_rmw(clif_type(ty), MEMORY, atomic_op(op), address, args[0]),
-            _ => self.at.ins().atomic_cas(MEMORY, address, args[0], args[1]),
-        };
-        self.emitted[stmt.results[0]] = old.into();
         Ok(())
     }
 
@@ -79,11 +56,13 @@ impl Emitter<'_> {
         let outer = self.enter_loop(top, &[&[lower], &stmt.args[3..]].concat());
         self.statements(body)?;
         self.locate(stmt);
-        let leave = self.edge(done, &body.yields);
+        let mut carried = self.get_all(&body.yields);
+        self.pass_on(&mut carried);
+        let carried: SmallVec<[BlockArg; 8]> = carried.into_iter().map(BlockArg::from).collect();
         let [counter, step, upper] = [body.params[0], step, upper].map(|value| self.get(value));
         let next = self.at.ins().iadd(counter, step);
         let again = self.at.ins().icmp(IntCC::SignedLessThan, next, upper);
-        self.at.ins().brif(again, top, [next.into()].iter().chain(&leave.1), done, &leave.1);
+        self.at.ins().brif(again, top, [next.into()].iter().chain(&carried), done, &carried);
         self.before_loop = outer;
         self.enter(done);
         Ok(())
@@ -159,6 +138,21 @@ impl Emitter<'_> {
         Ok(())
     }
 
+    /// Gives values new names, as the parameters of a new block. Cranelift makes a load the memory
+    /// operand of an instruction only if all that is computed from it has a single use.
+    pub(super) fn pass_on(&mut self, values: &mut [clif::Value]) {
+        if values.is_empty() || self.machine.target.isa != Isa::X86_64 {
+            return;
+        }
+        let next = self.block_for(&[]);
+        self.at.ins().jump(next, &values.iter().map(|&value| value.into()).collect::<SmallVec<[_; 8]>>());
+        self.enter(next);
+        for value in values {
+            let ty = self.type_of(*value);
+            *value = self.at.func.dfg.append_block_param(next, ty);
+        }
+    }
+
     /// A new block, whose parameters stand for `params`.
     pub(super) fn block_for(&mut self, params: &[Value]) -> clif::Block {
         let dfg = &mut self.at.func.dfg;
@@ -198,19 +192,5 @@ impl Emitter<'_> {
         }
         let condition = self.get(condition);
         self.at.ins().brif(condition, yes.0, &yes.1, no.0, &no.1);
-    }
-}
-
-fn atomic_op(op: AtomicOp) -> AtomicRmwOp {
-    match op {
-        AtomicOp::Swap => AtomicRmwOp::Xchg,
-        AtomicOp::Add => AtomicRmwOp::Add,
-        AtomicOp::And => AtomicRmwOp::And,
-        AtomicOp::Or => AtomicRmwOp::Or,
-        AtomicOp::Xor => AtomicRmwOp::Xor,
-        AtomicOp::MinS => AtomicRmwOp::Smin,
-        AtomicOp::MinU => AtomicRmwOp::Umin,
-        AtomicOp::MaxS => AtomicRmwOp::Smax,
-        AtomicOp::MaxU => AtomicRmwOp::Umax,
     }
 }

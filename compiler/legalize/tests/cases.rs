@@ -1,0 +1,196 @@
+//! The operations and types to try, with seeded operands and the results that they must give.
+
+use fastrand::Rng;
+
+use super::reference::{reference, sample};
+use crate::float::FloatFormat;
+use crate::lir::{Build, Builder, FloatCond, IntCond, MathFn, Op, Scalar, Type, Value, Values};
+
+pub(super) struct Case {
+    pub name: String,
+    /// The lanes of all rows of each operand.
+    pub operands: Vec<(Type, Vec<u128>)>,
+    pub result: Type,
+    /// `None` where any value is right.
+    pub expected: Vec<Option<u128>>,
+    pub build: Box<BuildRow>,
+}
+
+type BuildRow = dyn Fn(&mut Builder, &[Value]) -> Value + Sync;
+
+const WIDTHS: [u32; 10] = [1, 4, 8, 13, 16, 24, 32, 64, 77, 128];
+const FORMATS: [FloatFormat; 4] = [FloatFormat::F16, FloatFormat::BF16, FloatFormat::F32, FloatFormat::F64];
+const LENGTHS: [usize; 7] = [2, 3, 4, 5, 8, 16, 19];
+const LANES_TRIED: usize = 200;
+
+impl Case {
+    pub fn rows(&self) -> usize {
+        self.expected.len() / self.result.lanes()
+    }
+
+    pub fn fault(&self, results: &[u128]) -> Option<String> {
+        let is_nan = |bits| matches!(self.result.scalar, Scalar::Float(format) if format.decode(bits).is_nan());
+        let is_wrong = |at: &usize| {
+            self.expected[*at].is_some_and(|bits| bits != results[*at] && !(is_nan(bits) && is_nan(results[*at])))
+        };
+        let at = (0..results.len()).find(is_wrong)?;
+        let operands: Vec<_> = self.operands.iter().filter_map(|(_, lanes)| lanes.get(at)).collect();
+        Some(format!("{} of {operands:x?} gave {:x}, not {:x?}", self.name, results[at], self.expected[at]))
+    }
+}
+
+pub(super) fn all() -> Vec<Case> {
+    let mut cases = Cases { all: Vec::new(), rng: Rng::with_seed(1) };
+    let scalars = WIDTHS.map(Scalar::int).into_iter().chain(FORMATS.map(Scalar::Float));
+    for from in scalars.clone() {
+        for (op, arity) in operations(from) {
+            let to = if matches!(op, Op::Cmp(_) | Op::FCmp(_)) { Scalar::BOOL } else { from };
+            cases.operation(op, arity, from, to);
+        }
+        for to in scalars.clone() {
+            conversions(from, to).iter().for_each(|&op| cases.operation(op, 1, from, to));
+        }
+        for lanes in [1].into_iter().chain(LENGTHS) {
+            cases.select(from.times(lanes));
+            cases.shuffle(from.times(lanes));
+        }
+    }
+    LENGTHS.into_iter().for_each(|lanes| cases.any_lane(lanes));
+    cases.all
+}
+
+fn operations(scalar: Scalar) -> Vec<(Op, usize)> {
+    use IntCond::*;
+    use Op::*;
+    let (unary, mut binary) = if scalar.is_float() {
+        let compare = [FloatCond::Eq, FloatCond::Lt, FloatCond::Le].map(FCmp);
+        let binary = [FAdd, FSub, FMul, FDiv, CopySign, FMin, FMax, Math(MathFn(&"fmod"))];
+        (&[FNeg, FAbs, Sqrt, Floor, Ceil, Trunc, RoundEven][..], [&binary[..], &compare].concat())
+    } else {
+        let compare = [Eq, Ne, Lt, Le, Gt, Ge, Below, BelowEq, Above, AboveEq].map(Cmp);
+        let binary = [Add, Sub, Mul, DivS, DivU, RemS, RemU, And, Or, Xor, Shl, ShrS, ShrU, MinS, MinU, MaxS, MaxU];
+        (&[LeadingZeros, TrailingZeros, CountOnes][..], [&binary[..], &compare].concat())
+    };
+    if matches!(scalar, Scalar::Int(8..=64)) {
+        binary.extend([MulHighS, MulHighU]);
+    }
+    let ternary = scalar.is_float().then_some((Fma, 3));
+    unary.iter().map(|&op| (op, 1)).chain(binary.into_iter().map(|op| (op, 2))).chain(ternary).collect()
+}
+
+fn conversions(from: Scalar, to: Scalar) -> &'static [Op] {
+    use Op::*;
+    match (from.is_float(), to.is_float(), from.bits() == to.bits()) {
+        _ if from == to => &[],
+        (true, true, _) => &[FloatToFloat],
+        (true, false, same) => &[FloatToSigned, FloatToUnsigned, Bitcast][..2 + usize::from(same)],
+        (false, true, same) => &[SignedToFloat, UnsignedToFloat, Bitcast][..2 + usize::from(same)],
+        _ if from.bits() < to.bits() => &[ZeroExtend, SignExtend],
+        _ => &[Narrow],
+    }
+}
+
+struct Cases {
+    all: Vec<Case>,
+    rng: Rng,
+}
+
+impl Cases {
+    fn operand(&mut self, ty: Type, rows: usize) -> (Type, Vec<u128>) {
+        (ty, (0..rows * ty.lanes()).map(|_| sample(&mut self.rng, ty.scalar)).collect())
+    }
+
+    /// On scalars and on vectors, and again with a constant, for which there are other instructions.
+    fn operation(&mut self, op: Op, arity: usize, from: Scalar, to: Scalar) {
+        for (is_vector, is_constant) in [(false, false), (true, false), (false, true), (true, true)] {
+            if is_constant && arity != 2 {
+                break;
+            }
+            let lanes = if is_vector { self.rng.choice(LENGTHS).unwrap() } else { 1 };
+            let (ty, result, rows) = (from.times(lanes), to.times(lanes), LANES_TRIED / lanes);
+            let mut operands: Vec<_> = (0..arity).map(|_| self.operand(ty, rows)).collect();
+            if let [(_, first), (_, second)] = &mut operands[..] {
+                make_defined(op, from, first, second, is_constant);
+            }
+            let args = |at: usize| operands.iter().map(|(_, lanes)| lanes[at]).collect::<Vec<_>>();
+            let expected = (0..rows * lanes).map(|at| reference(op, from, to, &args(at))).collect();
+            let constant = is_constant.then(|| operands[1].1[0]);
+            let build = move |b: &mut Builder, args: &[Value]| {
+                let args = constant.map_or(args.to_vec(), |bits| vec![args[0], b.constant(ty, bits)]);
+                b.apply_as(op, result, &args)
+            };
+            let name = format!("{op:?} from {ty} to {result} with constant {constant:x?}");
+            self.all.push(Case { name, operands, result, expected, build: Box::new(build) });
+        }
+    }
+
+    /// The mask combines comparisons of two widths, and one of them passes through a branch.
+    fn select(&mut self, ty: Type) {
+        let [near, far] = [(); 2].map(|()| ty.with_scalar(Scalar::int(self.rng.choice(WIDTHS).unwrap())));
+        let operands: Vec<_> = [ty, ty, near, far].map(|ty| self.operand(ty, 12)).into();
+        let is_zero = |operand: usize, at: usize| operands[operand].1[at] == 0;
+        let chooses_first = |at| is_zero(2, at) != (is_zero(3, at) && !is_zero(2, at - at % ty.lanes()));
+        let expected = (0..12 * ty.lanes()).map(|at| Some(operands[usize::from(!chooses_first(at))].1[at])).collect();
+        let build = |b: &mut Builder, args: &[Value]| {
+            let [near, far] = [args[2], args[3]].map(|arg| b.with(Op::Cmp(IntCond::Eq), arg, 0));
+            let first = b.extract(near, 0);
+            let far =
+                b.branch(first, false, |b, taken| Values::from_slice(&[if taken { b.like(far, 0) } else { far }]))[0];
+            let mask = b.apply(Op::Xor, &[near, far]);
+            b.select(mask, args[0], args[1])
+        };
+        let name = format!("select of {ty} by {near} and {far}");
+        self.all.push(Case { name, operands, result: ty, expected, build: Box::new(build) });
+    }
+
+    /// Lanes from two vectors, a scalar and a constant.
+    fn shuffle(&mut self, result: Type) {
+        let [first, second] = [(); 2].map(|()| result.scalar.times(self.rng.choice(LENGTHS).unwrap()));
+        let operands: Vec<_> = [first, second, result.scalar.into()].map(|ty| self.operand(ty, 4)).into();
+        let (constant, sources) = (sample(&mut self.rng, result.scalar), self.rng.usize(1..=4));
+        let lanes_in = |source: usize| operands.get(source).map_or(1, |operand| operand.0.lanes());
+        let picks: Vec<_> = (0..result.lanes).map(|_| (self.rng.usize(..sources), self.rng.usize(..))).collect();
+        let picks: Vec<_> = picks.into_iter().map(|(source, lane)| (source, lane % lanes_in(source))).collect();
+        let lane = |row, (source, lane)| {
+            operands.get(source).map_or(constant, |(ty, lanes): &(Type, Vec<u128>)| lanes[row * ty.lanes() + lane])
+        };
+        let expected = (0..4).flat_map(|row| picks.iter().map(move |&pick| Some(lane(row, pick)))).collect();
+        let name = format!("shuffle {picks:?} of {first} and {second}");
+        let build = move |b: &mut Builder, args: &[Value]| {
+            let sources = [args, &[b.constant(result.scalar.into(), constant)]].concat();
+            b.pick(picks.iter().map(|&(source, lane)| (sources[source], lane)))
+        };
+        self.all.push(Case { name, operands, result, expected, build: Box::new(build) });
+    }
+
+    /// Each row but the last has one lane set. Spare lanes compare as true if they hold zeros.
+    fn any_lane(&mut self, lanes: usize) {
+        for bits in [8, 32, 64, 128] {
+            let ty = Scalar::int(bits).times(lanes);
+            let rows = (0..=lanes).flat_map(|row| (0..lanes).map(move |lane| (row != lane).into()));
+            let expected = (0..=lanes).map(|row| Some((row < lanes).into())).collect();
+            let build = |b: &mut Builder, args: &[Value]| {
+                let mask = b.with(Op::Cmp(IntCond::Eq), args[0], 0);
+                b.apply(Op::AnyLane, &[mask])
+            };
+            let (name, operands) = (format!("any lane of {ty}"), vec![(ty, rows.collect())]);
+            self.all.push(Case { name, operands, result: Type::BOOL, expected, build: Box::new(build) });
+        }
+    }
+}
+
+/// Keeps shifts in range and divisions from trapping.
+fn make_defined(op: Op, scalar: Scalar, first: &mut [u128], second: &mut [u128], is_constant: bool) {
+    if is_constant {
+        second.fill(second[0]);
+    }
+    let smallest = 1 << (scalar.bits() - 1);
+    for (a, b) in first.iter_mut().zip(second) {
+        if op.is_shift() {
+            *b %= u128::from(scalar.bits());
+        } else if op.is_division() {
+            *b = (*b).max(1);
+            *a = if *a == smallest && b.count_ones() == scalar.bits() { 0 } else { *a };
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Runs every operation of `lir` at every type, since Cranelift panics or errs at what it lacks.
+//!
+//! Each case becomes a function that works through a table of operands and prints its results.
+
+mod cases;
+mod reference;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::process::Command;
+use std::sync::Arc;
+
+use cranelift_entity::SecondaryMap;
+use rayon::prelude::*;
+
+use super::legalize;
+use crate::codegen::{self, Code, Machine};
+use crate::diagnostics::Place;
+use crate::lir::{
+    Access, Build, Builder, Data, Definition, Function, Item, ItemId, Linkage, Op, Program, Recipe, Scalar, Signature,
+    Symbol, Type, Value,
+};
+use crate::target::Target;
+use crate::{abi, object};
+use cases::Case;
+
+#[test]
+fn baseline_host() {
+    check(None, None, "cc", &[]);
+}
+
+#[test]
+fn native_host() {
+    check(None, Some("native"), "cc", &[]);
+}
+
+#[test]
+#[ignore = "needs qemu"]
+fn x86_64_v2() {
+    check_emulated("x86_64", "x86-64-v2", "Nehalem");
+}
+
+#[test]
+#[ignore = "needs qemu and a cross compiler"]
+fn aarch64() {
+    check_emulated("aarch64", "armv8-a", "cortex-a53");
+}
+
+#[test]
+#[ignore = "needs qemu and a cross compiler"]
+fn riscv64() {
+    check_emulated("riscv64", "rv64gc", "sifive-u54");
+}
+
+#[test]
+#[ignore = "needs qemu and a cross compiler"]
+fn riscv64_with_vectors() {
+    check_emulated("riscv64", "rv64gcv", "rv64,v=true,vext_spec=v1.0");
+}
+
+#[test]
+#[ignore = "needs qemu and a cross compiler"]
+fn s390x() {
+    check_emulated("s390x", "z14", "qemu");
+}
+
+fn check_emulated(isa: &str, cpu: &str, emulated: &str) {
+    let (triple, qemu) = (format!("{isa}-linux-gnu"), format!("qemu-{isa}"));
+    check(Some(&triple), Some(cpu), &format!("{triple}-gcc"), &[&qemu, "-cpu", emulated]);
+}
+
+fn check(triple: Option<&str>, cpu: Option<&str>, linker: &str, emulator: &[&str]) {
+    let machine = Machine::new(triple, cpu, 64).unwrap();
+    let (cases, target) = (cases::all(), &machine.target);
+    let build = |case| catch_unwind(AssertUnwindSafe(|| compile(&machine, &driver(case, target)))).ok();
+    let codes: Vec<_> = cases.par_iter().map(build).collect();
+    let failed = cases.iter().zip(&codes).filter(|(_, code)| code.is_none());
+    let mut faults: Vec<_> = failed.map(|(case, _)| format!("{} does not compile", case.name)).collect();
+    let (cases, codes): (Vec<_>, Vec<_>) =
+        cases.iter().zip(codes).filter_map(|(case, code)| Some((case, code?))).unzip();
+    let output = run(&machine, codes, linker, emulator);
+    let mut rest = &output[..];
+    for case in cases {
+        let size = case.result.scalar.bytes() as usize;
+        let printed = rest.split_off(..case.expected.len() * size).unwrap_or_else(|| panic!("{} crashed", case.name));
+        let lanes: Vec<_> = printed.chunks(size).map(|lane| decode(target, case.result.scalar, lane)).collect();
+        faults.extend(case.fault(&lanes));
+    }
+    assert!(faults.is_empty(), "{} cases failed:\n{}", faults.len(), faults.join("\n"));
+}
+
+fn compile(machine: &Machine, function: &Function) -> Code {
+    let legal = legalize(function, &machine.target);
+    legal.verify().unwrap();
+    codegen::compile(machine, &legal, None).unwrap()
+}
+
+/// Links the functions with a `main` that calls each, and gives what they print.
+fn run(machine: &Machine, mut functions: Vec<Code>, linker: &str, emulator: &[&str]) -> Vec<u8> {
+    let mut b = Builder::new(Place::default());
+    for number in 0..functions.len() {
+        b.call(Some(Symbol::Item(ItemId::from_u32(number as u32))), Arc::default(), &[]);
+    }
+    let (main, status) = (functions.len(), b.zero(Type::I32));
+    functions.push(compile(machine, &b.finish(Arc::new(Signature::new([], [Type::I32])), &[status])));
+    let (mut program, mut codes) = (Program::default(), SecondaryMap::new());
+    for (number, code) in functions.into_iter().enumerate() {
+        let (name, linkage) = if number == main { ("main", Linkage::Export) } else { ("case", Linkage::Local) };
+        let empty = Builder::new(Place::default()).finish(Arc::default(), &[]);
+        let item =
+            Item { name: name.into(), linkage, place: Place::default(), definition: Definition::Function(empty) };
+        codes[program.items.push(item)] = Some(code);
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let (object, executable) = (folder.path().join("cases.o"), folder.path().join("cases"));
+    let image = object::build(machine, &program, codes, b"", None).unwrap();
+    image.write_to(&mut std::fs::File::create(&object).unwrap()).unwrap();
+    let mut link = Command::new(linker);
+    link.arg(&object).args(["-lm", "-o"]).arg(&executable).args(emulator.first().map(|_| "-static"));
+    assert!(link.status().unwrap().success());
+    let command = [emulator, &[executable.to_str().unwrap()]].concat();
+    Command::new(command[0]).args(&command[1..]).output().unwrap().stdout
+}
+
+fn driver(case: &Case, target: &Target) -> Function {
+    let mut b = Builder::new(Place::default());
+    let table = |(ty, lanes): &(Type, Vec<u128>)| {
+        let bytes: Vec<_> = lanes.iter().flat_map(|&lane| encode(target, ty.scalar, lane)).collect();
+        (*ty, b.address(Symbol::Constant(Arc::new(Data::constant(bytes.len() as u64, 1, Recipe::Bytes(bytes.into()))))))
+    };
+    let tables: Vec<_> = case.operands.iter().map(table).collect();
+    let bytes = case.rows() as u32 * case.result.bytes();
+    let (results, rows) = (b.slot(bytes, 64), b.i64(case.rows() as i64));
+    b.repeat(rows, |b, row| {
+        let cell = |b: &mut Builder, ty: Type, table| {
+            let offset = b.with(Op::Mul, row, ty.bytes().into());
+            Access::raw(b.offset(table, offset), 0)
+        };
+        let load = |&(ty, table): &(Type, Value)| {
+            let from = cell(b, ty, table);
+            let loaded = b.load(ty.with_scalar(stored_as(ty.scalar)), from);
+            b.convert(Op::Narrow, loaded, ty.scalar)
+        };
+        let operands: Vec<_> = tables.iter().map(load).collect();
+        let result = (case.build)(b, &operands);
+        let (result, to) =
+            (b.convert(Op::ZeroExtend, result, stored_as(case.result.scalar)), cell(b, case.result, results));
+        b.store(result, to);
+    });
+    let args = [b.number(Type::I32, 1), results, b.i64(bytes.into())];
+    b.call_c("write", &args, None, None);
+    b.finish(Arc::new(abi::signature(target, Vec::new(), Vec::new())), &[])
+}
+
+fn stored_as(scalar: Scalar) -> Scalar {
+    if scalar == Scalar::BOOL { Scalar::I8 } else { scalar }
+}
+
+/// The bytes that the bits need, and then padding that nothing may read.
+fn encode(target: &Target, scalar: Scalar, bits: u128) -> Vec<u8> {
+    let mut bytes = bits.to_le_bytes()[..scalar.bits().div_ceil(8) as usize].to_vec();
+    if target.is_big_endian() {
+        bytes.reverse();
+    }
+    bytes.resize(scalar.bytes() as usize, 0xa5);
+    bytes
+}
+
+fn decode(target: &Target, scalar: Scalar, bytes: &[u8]) -> u128 {
+    let (bytes, append) =
+        (bytes[..scalar.bits().div_ceil(8) as usize].iter(), |bits, &byte| bits << 8 | u128::from(byte));
+    if target.is_big_endian() { bytes.fold(0, append) } else { bytes.rfold(0, append) }
+}
