@@ -35,7 +35,8 @@ impl Emitter<'_> {
         if is_immediate && self.values.signed(value).is_some_and(|number| i32::try_from(number).is_ok()) {
             return self.make(value);
         }
-        let home = self.before_loop.unwrap_or(here);
+        let is_invariant = self.parked.get(&value).is_none_or(|parked| parked.before_loop != self.before_loop);
+        let home = self.before_loop.filter(|_| is_invariant).unwrap_or(here);
         if self.made_in[value] != home.into() {
             if home != here {
                 self.at.goto_last_inst(home);
@@ -54,6 +55,7 @@ impl Emitter<'_> {
         let (values, ty) = (self.values, clif_type(self.values.ty(value)));
         let bits = |lane| values.bits(lane).expect("a value is defined before it is used");
         match values.expr(value) {
+            _ if let Some(parked) = self.parked.get(&value) => self.at.ins().stack_load(types::I64, ty, parked.slot, 0),
             None => self.slot_address(self.slots[&value]),
             Some(Expr::Address(symbol)) => self.symbol_address(symbol),
             Some(Expr::Lanes(lanes)) => self.vector_constant(ty, |lane| bits(lanes[lane].0)),

@@ -15,10 +15,13 @@ struct Edge(clif::Block, SmallVec<[BlockArg; 8]>);
 
 impl Emitter<'_> {
     pub(super) fn statements(&mut self, block: &Block) -> Result<()> {
-        block.stmts.iter().try_for_each(|stmt| {
+        self.park(&block.params);
+        for stmt in &block.stmts {
             self.locate(stmt);
-            self.statement(stmt)
-        })
+            self.statement(stmt)?;
+            self.park(&stmt.results);
+        }
+        Ok(())
     }
 
     fn locate(&mut self, stmt: &Stmt) {

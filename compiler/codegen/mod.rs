@@ -12,6 +12,8 @@ mod lanes;
 mod machine;
 mod memory;
 mod operations;
+mod parking;
+mod selects;
 
 mod triple;
 
@@ -22,8 +24,8 @@ use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::{self as clif, ExternalName, UserExternalName, types};
 use cranelift_codegen::isa::unwind::UnwindInfo;
 use cranelift_codegen::{CodegenError, CodegenResult, CompiledCode, Context, FinalizedMachReloc, FinalizedRelocTarget};
-use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -75,7 +77,7 @@ thread_local! {
 pub(crate) fn compile(machine: &Machine, function: &Function, listing: Option<Listing>) -> Result<Code> {
     CONTEXTS.with_borrow_mut(|(context, allocator)| {
         context.clear();
-        let symbols = Emitter::new(machine, &function.values, &mut context.func).function(function)?;
+        let symbols = Emitter::new(machine, function, &mut context.func).function(function)?;
         let clif = (listing == Some(Listing::Clif)).then(|| context.func.display().to_string());
         let failure = |error| failure(function, error);
         let compiled = generate(machine, context, allocator, listing == Some(Listing::Asm)).map_err(failure)?;
@@ -144,6 +146,8 @@ struct Emitter<'f> {
     made_in: SecondaryMap<Value, PackedOption<clif::Block>>,
     slots: FxHashMap<Value, constants::Slot>,
     frame_bytes: u64,
+    long_lived: EntitySet<Value>,
+    parked: FxHashMap<Value, parking::Parked>,
     /// The splat of each loaded scalar that one instruction can both load and repeat.
     broadcasts: FxHashMap<Value, Value>,
     symbols: Symbols,
@@ -154,16 +158,19 @@ struct Emitter<'f> {
 }
 
 impl<'f> Emitter<'f> {
-    fn new(machine: &'f Machine, values: &'f ValueTable, function: &'f mut clif::Function) -> Self {
+    fn new(machine: &'f Machine, function: &'f Function, output: &'f mut clif::Function) -> Self {
+        let values = &function.values;
         Self {
             machine,
             values,
-            at: FuncCursor::new(function),
+            at: FuncCursor::new(output),
             emitted: SecondaryMap::with_capacity(values.len()),
             made_in: SecondaryMap::new(),
             slots: FxHashMap::default(),
             frame_bytes: 0,
-            broadcasts: FxHashMap::default(),
+            long_lived: parking::long_lived(function),
+            parked: FxHashMap::default(),
+            broadcasts: memory::broadcasts(machine, function),
             symbols: Symbols::default(),
             signatures: FxHashMap::default(),
             before_loop: None,
@@ -172,7 +179,6 @@ impl<'f> Emitter<'f> {
     }
 
     fn function(mut self, function: &Function) -> Result<Symbols> {
-        self.broadcasts = memory::broadcasts(self.machine, function);
         self.receive(function);
         self.statements(&function.body)?;
         self.give_back(function);

@@ -1,10 +1,10 @@
 //! The pure operations, nearly one instruction for one.
 
-use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData, types};
 
 use super::{Emitter, clif_type};
-use crate::lir::{Expr, FloatCond, IntCond, Op, Scalar, Signature, Symbol, Type, Value};
+use crate::lir::{Expr, IntCond, Op, Signature, Symbol, Type, Value};
 use crate::target::Isa;
 
 impl Emitter<'_> {
@@ -12,6 +12,8 @@ impl Emitter<'_> {
         let ty = self.values.ty(value);
         let emitted = match self.values.expr(value).expect("a `Let` has an expression") {
             Expr::Const(_) | Expr::Address(_) => return,
+            Expr::Apply(Op::Select, args, _) => self.choose(args[0], args[1], args[2]),
+            Expr::Apply(op, args, _) if op.is_shift() => self.shift(*op, args[0], args[1]),
             Expr::Apply(op, args, _) => self.shortcut(*op, ty, args).unwrap_or_else(|| self.operation(*op, ty, args)),
             Expr::Splat(_) if self.emitted[value].is_some() => return,
             Expr::Splat(scalar) => {
@@ -40,27 +42,7 @@ impl Emitter<'_> {
         }
     }
 
-    /// x86-64's minimum and maximum give their second operand on a tie or a NaN. Against a
-    /// constant that is the right answer, but for the sign of a zero.
-    fn clamp(&mut self, op: Op, ty: Type, value: Value, bound: Value) -> Option<clif::Value> {
-        let Scalar::Float(format) = ty.scalar else { return None };
-        let number = format.decode(self.values.bits(bound)?);
-        let wins_ties = number == 0.0 && number.is_sign_positive() == (op == Op::FMax);
-        if number.is_nan() || wins_ties && op == Op::FMin {
-            return None;
-        }
-        let (value, bound) = (self.get(value), self.get(bound));
-        let (less, greater) = if op == Op::FMax { (value, bound) } else { (bound, value) };
-        let beyond = self.at.ins().fcmp(FloatCC::LessThan, less, greater);
-        let clamped = self.select(beyond, bound, value);
-        // Adding +0 turns -0 into +0.
-        Some(if wins_ties { self.at.ins().fadd(clamped, bound) } else { clamped })
-    }
-
     fn operation(&mut self, op: Op, result: Type, operands: &[Value]) -> clif::Value {
-        if op.is_shift() {
-            return self.shift(op, operands[0], operands[1]);
-        }
         let (args, ty) = (self.get_all(operands), clif_type(result));
         let (a, b) = (args[0], args[args.len().min(2) - 1]);
         let is_x86 = self.machine.target.isa == Isa::X86_64;
@@ -111,7 +93,7 @@ impl Emitter<'_> {
                 let signature = Signature::new(operands.iter().map(|&operand| self.values.ty(operand)), [result]);
                 self.call(Some(&Symbol::Import(name.into())), &signature, &args)[0]
             }
-            Op::Select => self.select(a, b, args[2]),
+
             Op::ZeroExtend | Op::SignExtend | Op::Narrow => self.resize(op, a, self.values.ty(operands[0]), result),
             Op::FloatToFloat if ty == types::F64 => ins.fpromote(ty, a),
             Op::FloatToFloat => ins.fdemote(ty, a),
@@ -130,22 +112,8 @@ impl Emitter<'_> {
             Op::Pack => ins.snarrow(a, b),
             Op::PromoteLow => ins.fvpromote_low(a),
             Op::DemoteLow => ins.fvdemote(a),
-            Op::Shl | Op::ShrS | Op::ShrU => unreachable!("shifts are done above"),
+            Op::Select | Op::Shl | Op::ShrS | Op::ShrU => unreachable!("`define` deals with {op:?}"),
         }
-    }
-
-    fn compare_floats(&mut self, cond: FloatCond, a: clif::Value, b: clif::Value) -> clif::Value {
-        // Cranelift 0.135 merges an unaligned load into SSE's `cmpps`, which faults. A second use
-        // keeps the load apart, and costs nothing as it is dead.
-        if self.type_of(b).is_vector() && self.machine.target.isa == Isa::X86_64 {
-            self.at.ins().fneg(b);
-        }
-        let cond = match cond {
-            FloatCond::Eq => FloatCC::Equal,
-            FloatCond::Lt => FloatCC::LessThan,
-            FloatCond::Le => FloatCC::LessThanOrEqual,
-        };
-        self.at.ins().fcmp(cond, a, b)
     }
 
     /// A vector shifts by a splat, and Cranelift takes its scalar.
@@ -176,15 +144,6 @@ impl Emitter<'_> {
             Op::Narrow if to == Type::BOOL => self.at.ins().band_imm_u(resized, 1),
             Op::SignExtend if from == Type::BOOL => self.at.ins().ineg(resized),
             _ => resized,
-        }
-    }
-
-    pub(super) fn select(&mut self, condition: clif::Value, yes: clif::Value, no: clif::Value) -> clif::Value {
-        if self.type_of(condition).is_vector() {
-            let mask = self.reinterpret(condition, self.type_of(yes));
-            self.at.ins().bitselect(mask, yes, no)
-        } else {
-            self.at.ins().select(condition, yes, no)
         }
     }
 

@@ -10,6 +10,8 @@ pub(super) fn is_native(target: &Target, values: &ValueTable, op: Op, args: &[Va
         Op::Mul => !(is_x86 && lane == Scalar::I8),
         Op::Shl | Op::ShrS | Op::ShrU => matches!(values.expr(args[1]), Some(Expr::Splat(_))),
         Op::CountOnes => lane == Scalar::I8,
+        // RISC-V has these, but they crash qemu 7.2, on which much code for it is tested.
+        Op::FloatToSigned | Op::FloatToUnsigned | Op::Trunc if target.isa == Isa::Riscv64 => false,
         Op::FloatToSigned | Op::FloatToUnsigned => !(is_x86 && lane == Scalar::F64),
         Op::MulHighS | Op::MulHighU | Op::LeadingZeros | Op::TrailingZeros | Op::Math(_) => false,
         _ => !op.is_division(),

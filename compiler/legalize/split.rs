@@ -70,8 +70,12 @@ impl Splitter<'_> {
             }
             _ => {
                 let args = self.flatten(&stmt.args);
-                // Everything has been hoisted already, and a splat is best left next to its use.
-                let blocks = stmt.blocks.iter().map(|block| self.block(block)).collect();
+                let frame = match kind {
+                    Kind::For | Kind::While => Frame::Loop,
+                    Kind::If { rare: false } => Frame::Branch,
+                    _ => Frame::Closed,
+                };
+                let blocks = stmt.blocks.iter().map(|block| self.block(frame, block)).collect();
                 self.b.place = stmt.place;
                 let results = self.b.push(kind, &args, self.register_types(&stmt.results), blocks);
                 self.distribute(&stmt.results, &results);
@@ -79,8 +83,8 @@ impl Splitter<'_> {
         }
     }
 
-    fn block(&mut self, block: &Block) -> Block {
-        let params = self.b.open(Frame::Closed, self.register_types(&block.params));
+    fn block(&mut self, frame: Frame, block: &Block) -> Block {
+        let params = self.b.open(frame, self.register_types(&block.params));
         self.distribute(&block.params, &params);
         self.statements(block);
         let yields = self.flatten(&block.yields);

@@ -4,7 +4,12 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::Symbol;
+
+/// Bytes that one thread decodes at a time.
+const HEX_CHUNK: usize = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Data {
@@ -83,7 +88,8 @@ impl Data {
             Recipe::Bytes(bytes) => return Cow::Borrowed(bytes),
             Recipe::Hex { digits, reversed } => {
                 let mut bytes = vec![0; length];
-                faster_hex::hex_decode_unchecked(&source[digits.clone()], &mut bytes);
+                let chunks = source[digits.clone()].par_chunks(2 * HEX_CHUNK).zip(bytes.par_chunks_mut(HEX_CHUNK));
+                chunks.for_each(|(digits, bytes)| faster_hex::hex_decode_unchecked(digits, bytes));
                 if *reversed > 1 {
                     bytes.chunks_mut(*reversed).for_each(<[u8]>::reverse);
                 }

@@ -52,6 +52,7 @@ pub(super) fn all() -> Vec<Case> {
         }
         for lanes in [1].into_iter().chain(LENGTHS) {
             cases.select(from.times(lanes));
+            cases.select_by_order(from.times(lanes));
             cases.shuffle(from.times(lanes));
         }
     }
@@ -141,6 +142,32 @@ impl Cases {
         };
         let name = format!("select of {ty} by {near} and {far}");
         self.all.push(Case { name, operands, result: ty, expected, build: Box::new(build) });
+    }
+
+    /// Arms that are compared, or are zero, have shorter forms.
+    fn select_by_order(&mut self, ty: Type) {
+        let orders = if ty.scalar.is_float() {
+            [FloatCond::Lt, FloatCond::Le].map(Op::FCmp)
+        } else {
+            [IntCond::Lt, IntCond::Above].map(Op::Cmp)
+        };
+        for order in orders {
+            let operands: Vec<_> = [ty; 2].map(|ty| self.operand(ty, LANES_TRIED / ty.lanes())).into();
+            // Positions in a list of the two operands and a zero.
+            let (second, yes, no) = (self.rng.usize(1..3), self.rng.usize(..3), self.rng.usize(..3));
+            let choose = |(&a, &b): (&u128, &u128)| {
+                let holds = reference(order, ty.scalar, Scalar::BOOL, &[a, [a, b, 0][second]])? == 1;
+                Some([a, b, 0][if holds { yes } else { no }])
+            };
+            let expected = operands[0].1.iter().zip(&operands[1].1).map(choose).collect();
+            let build = move |b: &mut Builder, args: &[Value]| {
+                let values = [args[0], args[1], b.zero(ty)];
+                let holds = b.apply(order, &[values[0], values[second]]);
+                b.select(holds, values[yes], values[no])
+            };
+            let name = format!("select of {ty} by {order:?} with {:?}", (second, yes, no));
+            self.all.push(Case { name, operands, result: ty, expected, build: Box::new(build) });
+        }
     }
 
     /// Lanes from two vectors, a scalar and a constant.
