@@ -111,7 +111,7 @@ impl Emitter<'_> {
     }
 
     fn unpack(&mut self, mut register: clif::Value, piece: &Piece) -> clif::Value {
-        let ty = clif_type(piece.ty.with_scalar(piece.ty.scalar.container()));
+        let ty = clif_type(piece.ty.container());
         if self.type_of(register).bits() > ty.bits() {
             register = self.at.ins().ireduce(ty.as_int(), register);
         }

@@ -2,7 +2,10 @@
 
 use cranelift_codegen::ir::{self as clif, AbiParam, ArgumentPurpose, types};
 
+use cranelift_codegen::isa::CallConv;
+
 use super::{Machine, clif_type};
+use crate::abi::{SYSV_FLOAT_ARGUMENTS, SYSV_FLOAT_RESULTS, SYSV_INTEGER_ARGUMENTS};
 use crate::lir::{Extension, Piece, Scalar, Signature};
 use crate::target::{Format, Isa, Target};
 
@@ -18,10 +21,7 @@ pub(super) struct Convention {
 }
 
 const RISCV_FLOAT_ARGUMENTS: usize = 8;
-const APPLE_INTEGER_ARGUMENTS: u32 = 8;
-const SYSV_INTEGER_ARGUMENTS: u32 = 6;
-const SYSV_FLOAT_ARGUMENTS: u32 = 8;
-const SYSV_FLOAT_RESULTS: usize = 2;
+const APPLE_INTEGER_ARGUMENTS: usize = 8;
 
 impl Convention {
     pub fn new(machine: &Machine, signature: &Signature) -> Self {
@@ -40,7 +40,8 @@ impl Convention {
         let mut floats = 0;
         for (at, piece) in signature.params.iter().enumerate() {
             if at == fixed && variadics_on_stack {
-                self.use_up_integer_registers(APPLE_INTEGER_ARGUMENTS);
+                // The hidden pointer has a register of its own.
+                self.use_up_integer_registers(APPLE_INTEGER_ARGUMENTS + usize::from(signature.result_pointer));
             }
             let mut param = extended(target, piece);
             let ty = param.value_type;
@@ -62,13 +63,10 @@ impl Convention {
         }
     }
 
-    fn use_up_integer_registers(&mut self, registers: u32) {
+    fn use_up_integer_registers(&mut self, registers: usize) {
         let params = &mut self.signature.params;
-        // Apple's hidden pointer has a register of its own.
-        let counts =
-            |param: &&AbiParam| param.purpose == ArgumentPurpose::Normal || registers != APPLE_INTEGER_ARGUMENTS;
-        let used: u32 = params.iter().filter(counts).map(|param| integer_registers(param.value_type)).sum();
-        self.padding = params.len()..params.len() + registers.saturating_sub(used) as usize;
+        let used = params.iter().map(|param| integer_registers(param.value_type)).sum();
+        self.padding = params.len()..params.len() + registers.saturating_sub(used);
         params.resize(self.padding.end, AbiParam::new(types::I64));
     }
 
@@ -76,12 +74,16 @@ impl Convention {
         let mut floats = 0;
         for (at, piece) in results.iter().enumerate() {
             let result = extended(target, piece);
-            floats += usize::from(!result.value_type.is_int());
-            if result.value_type.is_float() && floats > SYSV_FLOAT_RESULTS && is_sysv_x86(target) {
-                self.x87.push(at);
-            } else {
-                self.signature.returns.push(result);
+            if is_sysv_x86(target) && !result.value_type.is_int() && floats >= SYSV_FLOAT_RESULTS {
+                if matches!(result.value_type, types::F32 | types::F64) {
+                    self.x87.push(at);
+                    continue;
+                }
+                // It has more result registers, and `abi` has seen to it that nothing else differs.
+                self.signature.call_conv = CallConv::Tail;
             }
+            floats += usize::from(!result.value_type.is_int());
+            self.signature.returns.push(result);
         }
     }
 }
@@ -103,16 +105,17 @@ fn extended(target: &Target, piece: &Piece) -> AbiParam {
     }
 }
 
-fn integer_registers(ty: clif::Type) -> u32 {
-    if ty.is_int() { ty.bytes().div_ceil(8) } else { 0 }
+fn integer_registers(ty: clif::Type) -> usize {
+    if ty.is_int() { ty.bytes().div_ceil(8) as usize } else { 0 }
 }
 
 fn sysv_stack_bytes(params: &[AbiParam]) -> u32 {
     let (mut integers, mut floats, mut bytes) = (0, 0, 0u32);
     for ty in params.iter().map(|param| param.value_type) {
         integers += integer_registers(ty);
-        floats += u32::from(!ty.is_int());
-        if if ty.is_int() { integers > SYSV_INTEGER_ARGUMENTS } else { floats > SYSV_FLOAT_ARGUMENTS } {
+        floats += usize::from(!ty.is_int());
+        let is_on_stack = if ty.is_int() { integers > SYSV_INTEGER_ARGUMENTS } else { floats > SYSV_FLOAT_ARGUMENTS };
+        if is_on_stack {
             let size = ty.bytes().max(8);
             bytes = bytes.next_multiple_of(size) + size;
         }

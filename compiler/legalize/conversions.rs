@@ -61,7 +61,7 @@ impl Splitter<'_> {
         self.narrow(parts, to, true)
     }
 
-    fn widen(&mut self, mut parts: Values, lanes: usize, to: Scalar, signed: bool) -> Values {
+    pub fn widen(&mut self, mut parts: Values, lanes: usize, to: Scalar, signed: bool) -> Values {
         while self.b.ty(parts[0]).scalar.bits() < to.bits() {
             let wide = register(Scalar::int(self.b.ty(parts[0]).scalar.bits() * 2));
             let half = |at: usize| self.b.apply_as(Op::Widen { signed, high: at % 2 == 1 }, wide, &[parts[at / 2]]);
@@ -71,7 +71,7 @@ impl Splitter<'_> {
     }
 
     /// Lanes that `fit` the narrower type, read as signed, need not be cut first.
-    fn narrow(&mut self, mut parts: Values, to: Scalar, fit: bool) -> Values {
+    pub fn narrow(&mut self, mut parts: Values, to: Scalar, fit: bool) -> Values {
         while self.b.ty(parts[0]).scalar.bits() > to.bits() {
             parts = parts.chunks(2).map(|pair| self.narrow_pair([pair[0], pair[pair.len() - 1]], fit)).collect();
         }

@@ -10,22 +10,18 @@ use crate::lir::{
 use crate::target::Target;
 
 pub(super) fn is_needed(function: &Function, target: &Target) -> bool {
-    function.values.types().any(|ty| contained(ty) != ty)
+    function.values.types().any(|ty| ty.container() != ty)
         || any_operation(function, |op, ty, args| is_lacking(target, op, function.values.ty(args[0]).scalar, ty))
 }
 
 pub(super) fn expand(function: &Function, target: &Target) -> Function {
-    let mut pass = Expander { r: Rewriter { retype: contained, ..Rewriter::new(&function.values) }, target };
+    let mut pass = Expander { r: Rewriter { retype: Type::container, ..Rewriter::new(&function.values) }, target };
     let signature = &function.signature;
     let params: Values = pass.r.types(&function.body.params).into_iter().map(|ty| pass.r.b.param(0, ty)).collect();
     let params = pass.received(&params, &signature.params);
     let results = pass.block(&function.body, &params);
     let results = pass.sent(results, &signature.results);
     pass.r.b.finish(signature.clone(), &results)
-}
-
-fn contained(ty: Type) -> Type {
-    ty.with_scalar(ty.scalar.container())
 }
 
 /// Whether an operation on containers has no instruction.
@@ -91,7 +87,7 @@ impl Expander<'_> {
     fn operation(&mut self, op: Op, from: Scalar, to: Type, args: &[Value]) -> Value {
         let b = &mut self.r.b;
         if matches!(op, Op::Select | Op::Bitcast) {
-            return b.apply_as(op, contained(to), args);
+            return b.apply_as(op, to.container(), args);
         }
         if let Some(format) = halves::format_of(from) {
             return halves::on_sign_bit(b, op, args).unwrap_or_else(|| self.on_halves(op, format, to, args));
@@ -109,7 +105,7 @@ impl Expander<'_> {
                 if from.is_float() { args[0] } else { wide::to_float_for_half(b, args[0], op.is_signed(), format) };
             return halves::narrow(b, float, format);
         }
-        let result = self.on_containers(op, from, contained(to), args);
+        let result = self.on_containers(op, from, to.container(), args);
         let stays_in_width = matches!(op, Op::And | Op::Or | Op::Xor | Op::MinU | Op::MaxU | Op::ShrU | Op::ZeroExtend);
         if stays_in_width { result } else { integers::truncated(&mut self.r.b, result, to.scalar) }
     }

@@ -11,6 +11,7 @@ mod integers;
 mod lanewise;
 mod memory;
 mod native;
+mod passing;
 mod rounding;
 mod split;
 #[cfg(test)]

@@ -3,8 +3,6 @@
 //! The last register of a vector may have spare lanes, which hold anything. An `i1` vector is a
 //! mask with the lane width of whatever made it, and of `Target::register_for` between blocks.
 
-use std::sync::Arc;
-
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
@@ -12,14 +10,13 @@ use super::any_operation;
 use super::native::is_native;
 use crate::abi;
 use crate::lir::{
-    Block, Builder, Expr, Frame, Function, Kind, Lane, Op, Piece, Scalar, Signature, Stmt, Type, Value, ValueTable,
-    Values,
+    Block, Builder, Expr, Frame, Function, Kind, Lane, Op, Scalar, Stmt, Type, Value, ValueTable, Values,
 };
 use crate::target::Target;
 
 pub(super) fn is_needed(function: &Function, target: &Target) -> bool {
     let values = &function.values;
-    let is_whole = |ty| target.register_for(ty) == ty && abi::passed_in(target, ty) == ty;
+    let is_whole = |ty| target.register_for(ty) == ty && abi::passed_in(target, ty).eq([ty]);
     values.types().any(Type::is_vector)
         && (!values.types().all(is_whole)
             || any_operation(function, |op, ty, args| ty.is_vector() && !is_native(target, values, op, args)))
@@ -29,15 +26,11 @@ pub(super) fn split(function: &Function, target: &Target) -> Function {
     let b = Builder::new(Default::default());
     let mut pass = Splitter { target, old: &function.values, b, parts: SecondaryMap::new() };
     let (body, signature) = (&function.body, pass.signature(&function.signature));
-    let params: Values = signature.params.iter().map(|piece| pass.b.param(0, value_type(piece))).collect();
-    pass.receive(&body.params, &params);
+    let params: Values = signature.params.iter().map(|piece| pass.b.param(0, piece.ty.container())).collect();
+    pass.receive(&body.params, &function.signature.params, &params);
     pass.statements(body);
-    let results = pass.send(&body.yields);
+    let results = pass.send(&body.yields, &function.signature.results);
     pass.b.finish(signature, &results)
-}
-
-fn value_type(piece: &Piece) -> Type {
-    piece.ty.with_scalar(piece.ty.scalar.container())
 }
 
 pub(super) struct Splitter<'f> {
@@ -45,7 +38,7 @@ pub(super) struct Splitter<'f> {
     pub old: &'f ValueTable,
     pub b: Builder,
     /// The registers of each old value, all of one type.
-    parts: SecondaryMap<Value, Values>,
+    pub parts: SecondaryMap<Value, Values>,
 }
 
 impl Splitter<'_> {
@@ -62,12 +55,7 @@ impl Splitter<'_> {
             Kind::Let => self.parts[stmt.results[0]] = self.expression(stmt.results[0]),
             Kind::Load(from) => self.parts[stmt.results[0]] = self.load(self.old.ty(stmt.results[0]), &from),
             Kind::Store(to) => self.store(stmt.args[0], &to),
-            Kind::Call(callee, signature) => {
-                let (signature, args) = (self.signature(&signature), self.send(&stmt.args));
-                let types: Vec<_> = signature.results.iter().map(value_type).collect();
-                let results = self.b.push(Kind::Call(callee, signature), &args, types, Vec::new());
-                self.receive(&stmt.results, &results);
-            }
+            Kind::Call(callee, signature) => self.call(stmt, callee, &signature),
             _ => {
                 let args = self.flatten(&stmt.args);
                 let frame = match kind {
@@ -104,42 +92,6 @@ impl Splitter<'_> {
         let mut new = new.iter().copied();
         for &value in old {
             self.parts[value] = new.by_ref().take(self.target.registers_for(self.old.ty(value))).collect();
-        }
-    }
-
-    /// The same signature with a piece for each register.
-    fn signature(&self, old: &Signature) -> Arc<Signature> {
-        let registers = |piece: &Piece| {
-            let ty = if piece.ty.is_vector() { abi::passed_in(self.target, piece.ty) } else { piece.ty };
-            std::iter::repeat_n(Piece { ty, ..*piece }, piece.ty.lanes().div_ceil(ty.lanes()))
-        };
-        Arc::new(Signature {
-            params: old.params.iter().flat_map(registers).collect(),
-            results: old.results.iter().flat_map(registers).collect(),
-            result_pointer: old.result_pointer,
-            fixed_params: old.fixed_params.map(|fixed| old.params[..fixed].iter().flat_map(registers).count()),
-        })
-    }
-
-    fn send(&mut self, old: &[Value]) -> Values {
-        let registers = |&value: &Value| match abi::passed_in(self.target, self.old.ty(value)) {
-            register if register.is_vector() => self.get_as(value, register),
-            _ => (0..self.old.ty(value).lanes).map(|lane| self.scalar((value, lane))).collect(),
-        };
-        old.iter().flat_map(registers).collect()
-    }
-
-    fn receive(&mut self, old: &[Value], new: &[Value]) {
-        let mut new = new.iter().copied();
-        for &value in old {
-            let ty = self.old.ty(value);
-            let register = abi::passed_in(self.target, ty);
-            let parts: Values = new.by_ref().take(ty.lanes().div_ceil(register.lanes())).collect();
-            self.parts[value] = match ty.scalar {
-                _ if !register.is_vector() => self.assemble(ty, &parts),
-                Scalar::BOOL => self.mask_of_low_bits(&parts),
-                _ => parts,
-            };
         }
     }
 

@@ -84,6 +84,10 @@ impl Type {
         Self { scalar, ..self }
     }
 
+    pub fn container(self) -> Self {
+        self.with_scalar(self.scalar.container())
+    }
+
     /// Integers of the same width and number.
     pub fn as_int(self) -> Self {
         self.with_scalar(Scalar::int(self.scalar.bits()))
