@@ -5,11 +5,13 @@
 mod abi;
 mod codegen;
 mod diagnostics;
+mod dialects;
 mod float;
 mod ir;
 mod legalize;
 mod limits;
 mod lir;
+mod lower;
 mod object;
 mod syntax;
 mod target;

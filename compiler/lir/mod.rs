@@ -177,6 +177,17 @@ pub(crate) enum Exit {
     Unreachable,
 }
 
+impl Exit {
+    /// The same exit to the blocks that `new` names.
+    pub fn map(self, new: impl Fn(usize) -> usize) -> Self {
+        match self {
+            Self::Jump(to) => Self::Jump(new(to)),
+            Self::Branch(yes, no) => Self::Branch(new(yes), new(no)),
+            other => other,
+        }
+    }
+}
+
 /// A place in memory. It keeps its subscripts until `flatten`, for the sake of dependence tests.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Access {
@@ -300,6 +311,11 @@ impl ValueTable {
 
     pub fn types(&self) -> impl Iterator<Item = Type> {
         self.0.values().map(|(ty, _)| *ty)
+    }
+
+    /// The op of each expression that has one, in use or not.
+    pub fn ops(&self) -> impl Iterator<Item = Op> {
+        self.0.keys().filter_map(|value| Some(self.applied(value)?.0))
     }
 
     pub fn ty(&self, value: Value) -> Type {

@@ -38,7 +38,7 @@ impl Inputs<'_> {
 
 impl<'s> Parser<'s> {
     /// `(d0, d1)[s0] -> (d0 + s0, d1)`
-    pub(super) fn affine_map(&mut self) -> Result<AffineMap> {
+    pub fn affine_map(&mut self) -> Result<AffineMap> {
         let mut inputs = self.affine_inputs()?;
         self.expect("->")?;
         let results = self.list("(", ")", |p| p.affine_result(&mut inputs))?;

@@ -162,6 +162,10 @@ impl<'s> Parser<'s> {
         region
     }
 
+    pub fn is_empty_region(&self, region: RegionId) -> bool {
+        self.module.regions[region].blocks.is_empty()
+    }
+
     /// Adds a region that the custom form only implies: one block, with arguments of `types`.
     pub fn implied_block(&mut self, draft: &mut Draft, types: &[Type]) -> (BlockId, Vec<ValueId>) {
         let region = self.empty_region(draft);

@@ -1,0 +1,108 @@
+//! Syntax and rules that whole families of ops share, across dialects.
+
+use super::OpDef;
+use crate::diagnostics::Result;
+use crate::ir::{BlockRef, Extent, OpRef, Type, ValueRef};
+use crate::lower::Lower;
+use crate::syntax::{Draft, Parser};
+
+/// Ops whose operands and result have one type: a number, or a vector or tensor of numbers.
+impl OpDef {
+    pub(super) const fn int_unary(name: &'static str, lower: Lower) -> Self {
+        Self::new(name, parse_uniform::<1>, verify_ints::<1>, lower)
+    }
+
+    pub(super) const fn int_binary(name: &'static str, lower: Lower) -> Self {
+        Self::new(name, parse_uniform::<2>, verify_ints::<2>, lower)
+    }
+
+    pub(super) const fn float_unary(name: &'static str, lower: Lower) -> Self {
+        Self::new(name, parse_uniform::<1>, verify_floats::<1>, lower)
+    }
+
+    pub(super) const fn float_binary(name: &'static str, lower: Lower) -> Self {
+        Self::new(name, parse_uniform::<2>, verify_floats::<2>, lower)
+    }
+}
+
+/// `fastmath<...>`, `overflow<...>` and the like, in any order.
+pub(super) fn parse_flags(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    const FAST_MATH: &[&str] = &["none", "reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "fast"];
+    p.eat("exact");
+    p.flags(draft, "overflow", "overflowFlags", &["none", "nsw", "nuw"])?;
+    p.flags(draft, "fastmath", "fastmath", FAST_MATH)
+}
+
+/// `%a, %b flags {attributes} : type`, with one result of that type.
+pub(super) fn parse_uniform<const N: usize>(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    let operands = p.fixed_operands::<N>()?;
+    parse_flags(p, draft)?;
+    let ty = p.attrs_and_type(draft)?;
+    p.push_operands(draft, &operands, &ty)?;
+    draft.results.push(ty);
+    Ok(())
+}
+
+/// `%a flags {attributes} : type to type`
+pub(super) fn parse_cast(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    let operand = p.operand()?;
+    parse_flags(p, draft)?;
+    let (from, to) = p.attrs_and_conversion(draft, "to")?;
+    draft.results.push(to);
+    p.push_operands(draft, &[operand], &from)
+}
+
+/// `{attributes} %a, %b : type, type`
+pub(super) fn parse_terminator(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    p.attr_dict(draft)?;
+    p.typed_operands(draft)?;
+    p.attr_dict(draft)
+}
+
+/// Checks that `N` operands and the result have one type, whose numbers pass `test`.
+pub(super) fn verify_uniform<const N: usize>(op: OpRef<'_>, test: fn(&Type) -> bool, wanted: &str) -> Result<()> {
+    let result = op.result()?;
+    result.expect_that(|ty| test(ty.scalar()), wanted)?;
+    op.fixed_operands::<N>()?.iter().try_for_each(|operand| operand.expect(result.ty()))
+}
+
+pub(super) fn verify_ints<const N: usize>(op: OpRef<'_>) -> Result<()> {
+    verify_uniform::<N>(op, Type::is_signless_or_index, "signless integers")
+}
+
+pub(super) fn verify_floats<const N: usize>(op: OpRef<'_>) -> Result<()> {
+    verify_uniform::<N>(op, Type::is_float, "floats")
+}
+
+/// The types of the numbers that a cast takes and gives, once their containers are seen to match.
+pub(super) fn cast_types<'a>(op: OpRef<'a>) -> Result<(&'a Type, &'a Type)> {
+    let ([operand], result) = (op.fixed_operands()?, op.result()?);
+    result.expect(&operand.ty().with_scalar(result.ty().scalar().clone()))?;
+    Ok((operand.ty().scalar(), result.ty().scalar()))
+}
+
+/// Checks that `block` takes `arguments`, and ends in a `terminator` of the types `results`.
+pub(super) fn verify_block<'t>(
+    block: BlockRef<'_>,
+    arguments: impl IntoIterator<Item = &'t Type>,
+    terminator: &str,
+    results: impl IntoIterator<Item = &'t Type>,
+) -> Result<()> {
+    block.op.expect_types("block argument", &block.arguments(), arguments)?;
+    let last = block.terminator(terminator)?;
+    last.expect_types("operand", &last.operands(), results)
+}
+
+/// Checks that `passed` fits the arguments of the op's successor `number`.
+pub(super) fn verify_edge(op: OpRef<'_>, number: usize, passed: &[ValueRef<'_>]) -> Result<()> {
+    op.expect_types("block operand", passed, crate::ir::types_of(&op.successor(number)?.arguments()))
+}
+
+/// Whether two shapes can be the same at run time.
+pub(super) fn shapes_agree(a: &[Extent], b: &[Extent]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| extents_agree(a, b))
+}
+
+pub(super) fn extents_agree(a: Extent, b: Extent) -> bool {
+    a.is_none() || b.is_none() || a == b
+}

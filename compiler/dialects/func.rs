@@ -1,0 +1,137 @@
+//! Functions and calls.
+
+use super::OpDef;
+use crate::diagnostics::Result;
+use crate::ir::{Attr, FunctionType, OpRef, Type, ValueRef};
+use crate::lower::{Callee, Cx, Lower};
+use crate::syntax::{Draft, Parser};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("func.func", parse_func, verify_func, Lower::Function).formerly(&["builtin.func"]).regions(1).isolated(),
+    OpDef::terminator("func.return", verify_return).formerly(&["return"]),
+    OpDef::custom("func.call", parse_call, verify_call, lower_call).formerly(&["call"]),
+    OpDef::custom("func.call_indirect", parse_call_indirect, verify_call_indirect, lower_call_indirect),
+    OpDef::custom("func.constant", parse_constant, verify_constant, lower_constant),
+];
+
+pub(super) const VISIBILITIES: &[&str] = &["public", "private", "nested"];
+
+fn parse_func(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    let visibility = p.eat_any(VISIBILITIES);
+    p.defined_symbol(draft)?;
+    let arguments = p.signature(draft)?;
+    p.function_body(draft, &arguments)?;
+    // Before it had its own dialect, a declaration needed no visibility.
+    let is_old_declaration = draft.old_name && p.is_empty_region(draft.regions[0]);
+    if let Some(visibility) = visibility.or(is_old_declaration.then_some("private")) {
+        draft.attrs.set("sym_visibility", Attr::string(visibility));
+    }
+    Ok(())
+}
+
+fn verify_func(op: OpRef<'_>) -> Result<()> {
+    verify_function(op)?;
+    op.require(!op.function_type()?.variadic, "cannot be variadic")?;
+    let is_public = op.attr("sym_visibility").and_then(Attr::as_str).is_none_or(|visibility| visibility == "public");
+    op.require(!is_public || op.region(0)?.entry().is_some(), "needs a body, or else `private`")
+}
+
+/// What holds for the functions of every dialect.
+pub(super) fn verify_function(op: OpRef<'_>) -> Result<()> {
+    verify_symbol(op)?;
+    let ty = op.function_type()?;
+    op.region(0)?.entry().map_or(Ok(()), |entry| op.expect_types("argument", &entry.arguments(), &ty.inputs))
+}
+
+/// What holds for every function and global.
+pub(super) fn verify_symbol(op: OpRef<'_>) -> Result<()> {
+    op.fixed_operands::<0>()?;
+    op.expect_no_results()?;
+    op.str_attr("sym_name")?;
+    if op.has_attr("sym_visibility") {
+        op.case_attr("sym_visibility", VISIBILITIES)?;
+    }
+    op.require(op.parent().is_none_or(|parent| parent.name().ends_with(".module")), "belongs directly in a module")
+}
+
+fn verify_return(op: OpRef<'_>) -> Result<()> {
+    op.expect_no_results()?;
+    op.expect_types("operand", &op.operands(), &op.expect_parent(&["func.func"])?.function_type()?.results)
+}
+
+/// `@f(%a) {attributes} : (types) -> types`
+fn parse_call(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    draft.attrs.set("callee", p.symbol_ref()?);
+    let args = p.list("(", ")", Parser::operand)?;
+    p.attr_dict(draft)?;
+    p.expect(":")?;
+    p.functional_type(draft, &args)
+}
+
+/// The function that attribute `name` refers to.
+fn function<'a>(op: OpRef<'a>, name: &str) -> Result<OpRef<'a>> {
+    let function = op.referenced(name)?;
+    op.require(function.name() == "func.func", format_args!("needs a `func.func`, found a `{}`", function.name()))?;
+    Ok(function)
+}
+
+fn verify_against(op: OpRef<'_>, args: &[ValueRef<'_>], ty: &FunctionType) -> Result<()> {
+    op.expect_types("argument", args, &ty.inputs)?;
+    op.expect_types("result", &op.results(), &ty.results)
+}
+
+fn verify_call(op: OpRef<'_>) -> Result<()> {
+    verify_against(op, &op.operands(), function(op, "callee")?.function_type()?)
+}
+
+fn lower_call(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+    let results = cx.call(Callee::Direct(op.referenced("callee")?), &op.operands())?;
+    cx.define_results(op, &results)
+}
+
+/// `%f(%a) {attributes} : (types) -> types`
+fn parse_call_indirect(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    let (callee, args) = (p.operand()?, p.list("(", ")", Parser::operand)?);
+    p.attr_dict(draft)?;
+    p.expect(":")?;
+    let FunctionType { inputs, results, .. } = p.function_type()?;
+    p.push_operands(draft, &[callee], &Type::function(inputs.clone(), results.clone()))?;
+    draft.results = results;
+    p.push_typed_operands(draft, &args, &inputs)
+}
+
+fn indirect_type<'a>(op: OpRef<'a>) -> Result<&'a FunctionType> {
+    let callee = op.operand(0)?;
+    match callee.ty() {
+        Type::Function(ty) if !ty.variadic => Ok(ty),
+        _ => Err(callee.mistyped("a function")),
+    }
+}
+
+fn verify_call_indirect(op: OpRef<'_>) -> Result<()> {
+    verify_against(op, &op.operands_from(1), indirect_type(op)?)
+}
+
+fn lower_call_indirect(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+    let results = cx.call(Callee::Indirect(cx.one(op.operand(0)?), indirect_type(op)?), &op.operands_from(1))?;
+    cx.define_results(op, &results)
+}
+
+/// `{attributes} @f : type`
+pub(super) fn parse_constant(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    p.attr_dict(draft)?;
+    draft.attrs.set("value", p.symbol_ref()?);
+    draft.results.push(p.colon_type()?);
+    Ok(())
+}
+
+fn verify_constant(op: OpRef<'_>) -> Result<()> {
+    op.fixed_operands::<0>()?;
+    let ty = function(op, "value")?.function_type()?;
+    op.expect_result(&Type::function(ty.inputs.clone(), ty.results.clone()))
+}
+
+fn lower_constant(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+    let address = cx.b.address(cx.symbol(op.referenced("value")?)?);
+    cx.define_results(op, &[address])
+}

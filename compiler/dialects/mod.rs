@@ -1,0 +1,166 @@
+//! The op table: how each op parses, verifies and lowers.
+
+mod arith;
+mod builtin;
+mod cf;
+mod families;
+mod func;
+mod memref;
+mod scf;
+mod verifier;
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use verifier::verify;
+
+use crate::diagnostics::{Fault, Place, Result};
+use crate::ir::{OpKind, OpRef};
+use crate::lower::{Lower, LowerFn};
+use crate::syntax::{OpSyntax, ParseFn};
+
+/// Each dialect's tables, one for each file of it.
+const DIALECTS: &[&[&[OpDef]]] = &[
+    arith::TABLES,
+    &[builtin::OPS],
+    &[cf::OPS],
+    &[func::OPS],
+    memref::TABLES,
+    scf::TABLES,
+];
+
+/// One op. A row sets what differs from an op with no regions that may stand anywhere in a block.
+#[derive(Clone, Copy)]
+struct OpDef {
+    name: &'static str,
+    former_names: &'static [&'static str],
+    parse: ParseFn,
+    /// Runs after that of the ops around it. It checks all that `lower` relies on, but for
+    /// dominance, the number of regions and the place of terminators, which hold for every op.
+    verify: VerifyFn,
+    lower: Lower,
+    /// `None` if it varies.
+    regions: Option<usize>,
+    position: Position,
+    /// Its regions see no value from outside.
+    isolated: bool,
+    /// Its blocks need no terminator.
+    open_ended: bool,
+}
+
+type VerifyFn = fn(OpRef<'_>) -> Result<()>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Position {
+    Inside,
+    Last,
+    /// A terminator that once was none.
+    Anywhere,
+}
+
+impl OpDef {
+    const fn new(name: &'static str, parse: ParseFn, verify: VerifyFn, lower: Lower) -> Self {
+        let position = if matches!(lower, Lower::Jump(_)) { Position::Last } else { Position::Inside };
+        Self { name, former_names: &[], parse, verify, lower, regions: Some(0), position, isolated: false, open_ended: false }
+    }
+
+    const fn custom(name: &'static str, parse: ParseFn, verify: VerifyFn, lower: LowerFn) -> Self {
+        Self::new(name, parse, verify, Lower::Custom(lower))
+    }
+
+    /// A terminator that only hands its operands to the op around it.
+    const fn terminator(name: &'static str, verify: VerifyFn) -> Self {
+        Self::new(name, families::parse_terminator, verify, Lower::Nothing).at(Position::Last)
+    }
+
+    const fn formerly(self, former_names: &'static [&'static str]) -> Self {
+        Self { former_names, ..self }
+    }
+
+    const fn regions(self, count: usize) -> Self {
+        Self { regions: Some(count), ..self }
+    }
+
+    const fn any_regions(self) -> Self {
+        Self { regions: None, ..self }
+    }
+
+    const fn at(self, position: Position) -> Self {
+        Self { position, ..self }
+    }
+
+    const fn isolated(self) -> Self {
+        Self { isolated: true, ..self }
+    }
+
+    const fn open_ended(self) -> Self {
+        Self { open_ended: true, ..self }
+    }
+}
+
+struct Table {
+    rows: Vec<&'static OpDef>,
+    by_name: FxHashMap<&'static str, OpKind>,
+}
+
+static TABLE: LazyLock<Table> = LazyLock::new(|| {
+    let rows: Vec<_> = DIALECTS.iter().copied().flatten().copied().flatten().collect();
+    let names = |(number, row): (usize, &&'static OpDef)| {
+        std::iter::once(&row.name).chain(row.former_names).map(move |&name| (name, OpKind(number as u16)))
+    };
+    Table { by_name: rows.iter().enumerate().flat_map(names).collect(), rows }
+});
+
+fn definition(kind: OpKind) -> &'static OpDef {
+    TABLE.rows[usize::from(kind.0)]
+}
+
+pub(crate) fn op_names() -> impl Iterator<Item = &'static str> {
+    let mut names: Vec<_> = TABLE.rows.iter().map(|row| row.name).collect();
+    names.sort_unstable();
+    names.into_iter()
+}
+
+pub(crate) fn lowering(kind: OpKind) -> Lower {
+    definition(kind).lower
+}
+
+pub(crate) fn grammar(name: &str, place: Place) -> Result<OpSyntax> {
+    let kind = TABLE.by_name.get(name).copied().or_else(|| in_former_dialect(name));
+    let kind = kind.ok_or_else(|| refusal(name, place))?;
+    let &OpDef { name, parse, isolated, position, .. } = definition(kind);
+    Ok(OpSyntax { kind, name, parse, isolated, terminator: position != Position::Inside })
+}
+
+/// The standard dialect, whose ops needed no prefix, was split into several; `spv` became `spirv`.
+fn in_former_dialect(name: &str) -> Option<OpKind> {
+    let (heirs, bare): (&[_], _) = match name.split_once('.') {
+        Some(("spv", bare)) => (&["spirv"], bare),
+        Some((dialect, _)) if dialect != "std" => return None,
+        split => (&["builtin", "arith", "func", "memref", "cf", "math"], split.map_or(name, |(_, bare)| bare)),
+    };
+    let mut names = std::iter::once(bare.to_string()).chain(heirs.iter().map(|heir| format!("{heir}.{bare}")));
+    names.find_map(|name| TABLE.by_name.get(&*name).copied())
+}
+
+fn refusal(name: &str, place: Place) -> Fault {
+    let dialect = name.split_once('.').map_or("", |(dialect, _)| dialect);
+    let step = match dialect {
+        "tosa" => "Lower it first: mlir-opt --tosa-to-linalg-pipeline --tosa-to-arith --tosa-to-tensor",
+        "stablehlo" | "mhlo" | "chlo" => "Lower it first: stablehlo-opt --stablehlo-legalize-to-linalg",
+        "torch" => "Export it from torch-mlir with output_type=\"linalg-on-tensors\"",
+        "onnx" => "Import the model as linalg first, as docs/input.md describes",
+        "gpu" | "nvvm" | "nvgpu" | "rocdl" | "amdgpu" => "memrefc compiles for CPUs: give it the loops from before their mapping to a GPU",
+        "sparse_tensor" => "Lower it first: mlir-opt --sparsification-and-bufferization",
+        _ => "",
+    };
+    let distance = |known: &&str| strsim::damerau_levenshtein(name, known);
+    let is_close = |known: &&str| known.len().abs_diff(name.len()) <= 2 && distance(known) <= 2;
+    match op_names().filter(is_close).min_by_key(distance) {
+        _ if !step.is_empty() => Fault::unsupported(place, format!("`{name}`, of the {dialect} dialect. {step}")),
+        Some(close) => Fault::invalid(place, format!("`{name}` is no op that memrefc knows. Did you mean `{close}`?")),
+        None if dialect.is_empty() => Fault::invalid(place, format!("`{}` is not an op", name.escape_debug())),
+        None => Fault::unsupported(place, format!("the op `{}`. --list-ops shows those that compile", name.escape_debug())),
+    }
+}

@@ -1,0 +1,167 @@
+//! `scf.parallel` and `scf.forall`, whose iterations run in sequence.
+
+use super::loops::parse_carried;
+use crate::diagnostics::Result;
+use crate::dialects::families::verify_block;
+use crate::dialects::{OpDef, Position};
+use crate::ir::{Attr, BlockRef, Mixed, OpRef, Type, ValueRef, types_of};
+use crate::lir::{Value, Values};
+use crate::lower::{Cx, Lower};
+use crate::syntax::{Argument, Draft, Parser};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::custom("scf.parallel", parse_parallel, verify_parallel, lower_parallel).regions(1),
+    OpDef::new("scf.reduce", parse_reduce, verify_reduce, Lower::Nothing).any_regions().at(Position::Anywhere),
+    OpDef::terminator("scf.reduce.return", |op| verify_inside(op, "scf.reduce")),
+    OpDef::custom("scf.forall", parse_forall, verify_forall, lower_forall).regions(1),
+    OpDef::new("scf.forall.in_parallel", parse_in_parallel, verify_in_parallel, Lower::Nothing)
+        .any_regions()
+        .at(Position::Last)
+        .open_ended(),
+];
+
+fn verify_inside(op: OpRef<'_>, parent: &str) -> Result<()> {
+    op.expect_no_results()?;
+    op.expect_parent(&[parent]).map(drop)
+}
+
+/// `(%i, %j)`
+fn parse_counters<'s>(p: &mut Parser<'s>) -> Result<Vec<Argument<'s>>> {
+    p.list("(", ")", |p| p.operand().and_then(|name| p.skip_location().map(|()| (name, Type::Index))))
+}
+
+fn loop_bounds(lower: &[Value], upper: &[Value], steps: &[Value]) -> Vec<[Value; 3]> {
+    (0..lower.len()).map(|axis| [lower[axis], upper[axis], steps[axis]]).collect()
+}
+
+/// `(%i) = (%lower) to (%upper) step (%step) init (%first) -> types { ... }`
+fn parse_parallel(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    let (counters, mut sizes) = (parse_counters(p)?, Vec::new());
+    for keyword in ["=", "to", "step"] {
+        p.expect(keyword)?;
+        let bounds = p.list("(", ")", Parser::operand)?;
+        p.push_operands(draft, &bounds, &Type::Index)?;
+        sizes.push(bounds.len());
+    }
+    let inits = if p.eat("init") { p.list("(", ")", Parser::operand)? } else { Vec::new() };
+    draft.results = p.arrow_types()?;
+    p.push_typed_operands(draft, &inits, &draft.results.clone())?;
+    draft.set_segments(sizes.into_iter().chain([inits.len()]));
+    p.region_ending_in(draft, &counters, "scf.reduce")?;
+    p.attr_dict(draft)
+}
+
+/// Each value that the body gives to a reduction, with the block that combines it. Before
+/// MLIR 18 each had an `scf.reduce` of its own.
+fn reductions<'a>(body: BlockRef<'a>) -> Result<Vec<(ValueRef<'a>, BlockRef<'a>)>> {
+    let of = |op: OpRef<'a>| op.operands().into_iter().enumerate().map(move |(at, value)| Ok((value, op.body(at)?)));
+    body.ops().filter(|op| op.name() == "scf.reduce").flat_map(of).collect()
+}
+
+fn verify_parallel(op: OpRef<'_>) -> Result<()> {
+    let ([lower, upper, steps, inits], body, results) = (op.segments()?, op.body(0)?, types_of(&op.results()));
+    op.require(!steps.is_empty(), "needs at least one counter")?;
+    [&lower, &upper, &steps, &body.arguments()].iter().try_for_each(|list| op.expect_indices(list, steps.len()))?;
+    op.require(steps.iter().all(|step| step.constant_int().is_none_or(|step| step > 0)), "needs positive steps")?;
+    op.expect_types("initial value", &inits, results.iter().copied())?;
+    if !body.terminator("scf.yield").is_ok_and(|last| last.operands().is_empty()) {
+        body.terminator("scf.reduce")?;
+    }
+    let reduced: Vec<_> = reductions(body)?.into_iter().map(|(value, _)| value).collect();
+    op.expect_types("reduction", &reduced, results)
+}
+
+fn lower_parallel(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+    let ([lower, upper, steps, inits], body) = (op.segments()?, op.body(0)?);
+    let bounds = loop_bounds(&cx.indices(&lower), &cx.indices(&upper), &cx.indices(&steps));
+    let results = cx.loop_nest(&bounds, &cx.get_all(&inits), |cx, counters, mut carried| {
+        cx.loop_body(body, counters, &[])?;
+        let mut next = Values::new();
+        for (value, combiner) in reductions(body)? {
+            let new = cx.get(value);
+            let old = carried.split_off(..new.len()).unwrap_or_default();
+            next.extend(cx.block(combiner, &[old, &new].concat())?);
+        }
+        Ok(next)
+    })?;
+    cx.define_results(op, &results)
+}
+
+/// `(%a, %b : type, type) { ... }, { ... }`, or the older `(%a) : type { ... }`
+fn parse_reduce(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    if p.eat("(") {
+        let operands = p.operands()?;
+        let is_old = p.eat(")");
+        p.expect(":")?;
+        let types = p.types()?;
+        p.push_typed_operands(draft, &operands, &types)?;
+        if !is_old {
+            p.expect(")")?;
+        }
+        p.separated(|p| p.region(draft, &[]))?;
+    }
+    p.attr_dict(draft)
+}
+
+fn verify_reduce(op: OpRef<'_>) -> Result<()> {
+    verify_inside(op, "scf.parallel")?;
+    let types = types_of(&op.operands());
+    op.expect_count("region", op.regions().len(), types.len())?;
+    types.iter().enumerate().try_for_each(|(at, &ty)| verify_block(op.body(at)?, [ty, ty], "scf.reduce.return", [ty]))
+}
+
+const FORALL_BOUNDS: [&str; 3] = ["staticLowerBound", "staticUpperBound", "staticStep"];
+
+/// `(%i) in (%upper)` or `(%i) = (0) to (%upper) step (1)`, then `shared_outs(...) -> types { ... }`
+fn parse_forall(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    let (mut arguments, is_short, mut sizes) = (parse_counters(p)?, p.sees("in"), Vec::new());
+    for (name, keyword, implied) in [(0, "=", Some(0)), (1, if is_short { "in" } else { "to" }, None), (2, "step", Some(1))] {
+        let mut uses = Vec::new();
+        if let Some(implied) = implied.filter(|_| is_short) {
+            draft.attrs.set(FORALL_BOUNDS[name], Attr::ints(vec![implied; arguments.len()]));
+        } else {
+            p.expect(keyword)?;
+            uses = p.mixed_list(draft, FORALL_BOUNDS[name], ["(", ")"])?;
+        }
+        p.push_operands(draft, &uses, &Type::Index)?;
+        sizes.push(uses.len());
+    }
+    let (shared, outputs) = parse_carried(p, draft, "shared_outs")?;
+    p.push_typed_operands(draft, &outputs, &draft.results.clone())?;
+    draft.set_segments(sizes.into_iter().chain([outputs.len()]));
+    arguments.extend(shared);
+    p.region_ending_in(draft, &arguments, "scf.forall.in_parallel")?;
+    p.attr_dict(draft)
+}
+
+/// The lower bounds, the upper bounds and the steps.
+fn forall_bounds<'a>(op: OpRef<'a>) -> Result<[Vec<Mixed<'a>>; 3]> {
+    let segments = op.segments::<4>()?;
+    let list = |at: usize| op.expect_indices(&segments[at], segments[at].len()).and_then(|()| op.mixed(FORALL_BOUNDS[at], &segments[at]));
+    Ok([list(0)?, list(1)?, list(2)?])
+}
+
+fn verify_forall(op: OpRef<'_>) -> Result<()> {
+    let ([lower, upper, steps], [.., outputs], results) = (forall_bounds(op)?, op.segments::<4>()?, types_of(&op.results()));
+    op.require(lower.len() == upper.len() && steps.len() == upper.len(), "needs two bounds and a step for each counter")?;
+    op.expect_types("shared output", &outputs, results.iter().copied())?;
+    outputs.iter().try_for_each(|output| output.expect_that(|ty| matches!(ty, Type::Tensor(_)), "a ranked tensor"))?;
+    let arguments = std::iter::repeat_n(&Type::Index, upper.len()).chain(results);
+    verify_block(op.body(0)?, arguments, "scf.forall.in_parallel", [])
+}
+
+fn lower_forall(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+    let [lower, upper, steps] = forall_bounds(op)?.map(|list| cx.mixed(&list));
+    cx.loop_nest(&loop_bounds(&lower, &upper, &steps), &[], |cx, counters, _| cx.loop_body(op.body(0)?, counters, &[])).map(drop)
+}
+
+fn parse_in_parallel(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    p.region(draft, &[])?;
+    p.attr_dict(draft)
+}
+
+fn verify_in_parallel(op: OpRef<'_>) -> Result<()> {
+    verify_inside(op, "scf.forall")?;
+    let mut inside = op.regions().flat_map(|region| region.blocks()).flat_map(BlockRef::ops);
+    op.require(inside.all(|op| op.name() == "tensor.parallel_insert_slice"), "holds only `tensor.parallel_insert_slice`")
+}

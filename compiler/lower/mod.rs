@@ -1,0 +1,127 @@
+//! `ir` to `lir`: the driver, and what the dialects' lowerings have in common.
+//!
+//! Every `ir` value becomes a flat list of `lir` values, its *parts*, which its type alone decides
+//! (see `layout`). So calls, branches and selects need to know nothing of vectors or memrefs.
+
+mod calls;
+mod constants;
+mod context;
+mod interface;
+mod layout;
+mod memory;
+mod regions;
+mod stack;
+mod symbols;
+mod unranked;
+mod view;
+mod wrappers;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+pub(crate) use calls::Callee;
+pub(crate) use constants::{numbers_of, recipe_of};
+pub(crate) use context::Cx;
+pub(crate) use interface::{ExportedFunction, ExportedGlobal, Interface, Ownership};
+pub(crate) use layout::{Layouts, Leaf};
+pub(crate) use regions::{Edge, Jump};
+pub(crate) use symbols::declared_linkage;
+pub(crate) use view::{GLOBAL_ALLOCATION, View};
+
+use crate::diagnostics::{Lines, Result};
+use crate::ir::{Module, OpKind, OpRef};
+use crate::lir::{Builder, Data, Definition, Linkage, Op, Program, Value};
+use crate::target::Target;
+use symbols::{Job, Symbols, Task};
+
+pub(crate) struct Settings {
+    pub target: Target,
+    pub role: Role,
+    pub fast_math: bool,
+    pub check_bounds: bool,
+    /// Every public function gets an `_mlir_ciface_` wrapper.
+    pub wrap_all: bool,
+    /// Old and new names of symbols.
+    pub renames: Vec<(String, String)>,
+    /// The source's name in the messages of `check_bounds`.
+    pub path: String,
+}
+
+/// What the modules are to the program that they go into.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum Role {
+    Object,
+    /// The only export is C's `main`, which calls `entry`.
+    Executable { entry: String },
+    /// Exports are weak.
+    Runtime,
+}
+
+/// How one kind of op lowers.
+#[derive(Clone, Copy)]
+pub(crate) enum Lower {
+    /// One `lir` op on each row of the operands.
+    Apply(Op),
+    /// The same for an op that takes several.
+    Formula(fn(&mut Builder, &[Value]) -> Value),
+    Custom(LowerFn),
+    /// A terminator that does more than hand its operands to the op around it.
+    Jump(for<'a> fn(&mut Cx<'_>, OpRef<'a>) -> Result<Jump<'a>>),
+    /// A hint, or a terminator that hands its operands to the op around it.
+    Nothing,
+    /// Its first region holds symbols.
+    Module,
+    /// Its first region is the body, and is empty in a declaration.
+    Function,
+    /// `linkage` is `None` for a declaration, whose `data` is not asked for.
+    Global { linkage: fn(OpRef<'_>) -> Option<Linkage>, data: fn(&mut Cx<'_>, OpRef<'_>) -> Result<Data> },
+}
+
+pub(crate) type LowerFn = fn(&mut Cx<'_>, OpRef<'_>) -> Result<()>;
+
+/// What all functions of one `lower` share.
+struct Shared<'a> {
+    settings: &'a Settings,
+    table: fn(OpKind) -> Lower,
+    symbols: Symbols,
+    /// Only where messages at run time need them.
+    lines: Option<Lines<'a>>,
+}
+
+/// Adds verified `modules`, all from one source, to `program`.
+pub(crate) fn lower(
+    program: &mut Program,
+    modules: &[Module<'_>],
+    settings: &Settings,
+    table: fn(OpKind) -> Lower,
+) -> Result<Interface> {
+    let (symbols, jobs) = symbols::declare(program, modules, settings, table)?;
+    let lines = modules.first().filter(|_| settings.check_bounds).map(|module| Lines::new(module.source));
+    let shared = Shared { settings, table, symbols, lines };
+    let lowered: Vec<_> = jobs.par_iter().map(|job| define(&shared, job)).collect();
+
+    let mut interface = Interface::default();
+    for (job, outcome) in jobs.iter().zip(lowered) {
+        let (definition, ownership) = outcome?;
+        program.items[job.item].definition = definition;
+        interface.add(job, &program.items[job.item], ownership)?;
+    }
+    symbols::refuse_library_names(program, &jobs)?;
+    Ok(interface)
+}
+
+fn define(shared: &Shared<'_>, job: &Job<'_>) -> Result<(Definition, Vec<Ownership>)> {
+    let mut cx = Cx::new(shared, job.module, job.op.place());
+    let function = match &job.task {
+        Task::Body { .. } => {
+            let (function, ownership) = cx.function(job.op)?;
+            return Ok((Definition::Function(function), ownership));
+        }
+        Task::Data(data) => return Ok((Definition::Data(Arc::new(data(&mut cx, job.op)?)), Vec::new())),
+        Task::CalledFromC => cx.wrapper_for_c(job.op)?,
+        Task::CallsC(wrapper) => cx.wrapper_of_c(job.op, wrapper)?,
+        Task::Main => cx.main(job.op)?,
+    };
+    Ok((Definition::Function(function), Vec::new()))
+}

@@ -1,0 +1,110 @@
+//! Memory that lasts until its allocation scope ends.
+//!
+//! Cranelift has only stack slots of a fixed size. Anything else comes from `malloc`, and is
+//! chained on a list that the scope frees.
+
+use rustc_hash::FxHashSet;
+
+use super::Cx;
+use crate::diagnostics::Result;
+use crate::ir::{ValueId, ValueRef};
+use crate::lir::{Access, Build, IntCond, Op, Type, Value, Values};
+
+/// Threads often have no more than a few times this much stack.
+const LARGEST_SLOT: i64 = 1 << 20;
+
+#[derive(Default)]
+pub(super) struct Stack {
+    scopes: Vec<Scope>,
+    /// Whether the current op can run again before its scope ends.
+    pub in_cycle: bool,
+    /// The function's values that are used as more than an address. Found when first needed.
+    passed_on: Option<FxHashSet<ValueId>>,
+}
+
+struct Scope {
+    depth: usize,
+    /// The slot with the newest link. A link is the address of the next one, then its own block.
+    chain: Option<Value>,
+}
+
+impl Cx<'_> {
+    pub fn allocation_scope<T>(&mut self, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.stack.scopes.push(Scope { depth: self.b.depth(), chain: None });
+        let was_in_cycle = std::mem::take(&mut self.stack.in_cycle);
+        let built = inside(self)?;
+        self.stack.in_cycle = was_in_cycle;
+        if let Some(chain) = self.stack.scopes.pop().and_then(|scope| scope.chain) {
+            self.free_chain(chain);
+        }
+        Ok(built)
+    }
+
+    /// Runs `inside` for the body of a loop that is no allocation scope.
+    pub fn cycle<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
+        let was_in_cycle = std::mem::replace(&mut self.stack.in_cycle, true);
+        let built = inside(self);
+        self.stack.in_cycle = was_in_cycle;
+        built
+    }
+
+    /// The address of new memory for `owner`, the result of an `alloca`.
+    pub fn stack_memory(&mut self, owner: ValueRef<'_>, bytes: Value, align: u32) -> Value {
+        match self.b.signed(bytes) {
+            Some(bytes @ 0..=LARGEST_SLOT) if !(self.stack.in_cycle && self.is_passed_on(owner)) => {
+                self.b.slot(bytes as u32, align)
+            }
+            _ => self.scoped_memory(bytes, align),
+        }
+    }
+
+    /// Memory that is new on each execution.
+    pub fn scoped_memory(&mut self, bytes: Value, align: u32) -> Value {
+        let scope = self.stack.scopes.last_mut().expect("a function is a scope");
+        let chain = *scope.chain.get_or_insert_with(|| {
+            self.b.at_depth(scope.depth, |b| {
+                let (chain, null) = (b.slot(8, 8), b.i64(0));
+                b.store(null, Access::raw(chain, 0));
+                chain
+            })
+        });
+        let header = self.b.i64(align.max(16).into());
+        let total = self.b.add(bytes, header);
+        let (block, link) = self.heap_memory(total, align.max(8));
+        let next = self.b.load(Type::POINTER, Access::raw(chain, 0));
+        self.b.store(next, Access::raw(link, 0));
+        self.b.store(block, Access::raw(link, 8));
+        self.b.store(link, Access::raw(chain, 0));
+        self.b.offset(link, header)
+    }
+
+    fn free_chain(&mut self, chain: Value) {
+        let first = self.b.load(Type::POINTER, Access::raw(chain, 0));
+        let any = self.b.with(Op::Cmp(IntCond::Ne), first, 0);
+        self.b.when(any, |b| {
+            b.do_while(&[first], |b, link| {
+                let [next, block] = [0, 8].map(|offset| b.load(Type::POINTER, Access::raw(link[0], offset)));
+                b.free(block);
+                (b.with(Op::Cmp(IntCond::Ne), next, 0), Values::from_slice(&[next]))
+            });
+        });
+    }
+
+    /// Whether anything could still refer to `value`'s memory when its op runs again.
+    fn is_passed_on(&mut self, value: ValueRef<'_>) -> bool {
+        let find = || {
+            let mut passed_on = FxHashSet::default();
+            let function = value.op.ancestors().find(|op| op.has_attr("sym_name"));
+            function.unwrap_or(value.op).walk(&mut |op| {
+                let (operands, verb) = (&op.data().operands, op.name().rsplit('.').next().unwrap_or_default());
+                passed_on.extend(match verb {
+                    "load" | "transfer_read" | "copy" | "dim" | "fill" | "generic" => &[],
+                    "store" | "transfer_write" => &operands[..1],
+                    _ => &operands[..],
+                });
+            });
+            passed_on
+        };
+        self.stack.passed_on.get_or_insert_with(find).contains(&value.id)
+    }
+}

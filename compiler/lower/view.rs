@@ -1,0 +1,193 @@
+//! Ranked memrefs. One is not a value but a view, whose fields fold as they are built.
+
+use super::Cx;
+use crate::diagnostics::Result;
+use crate::ir::{Extent, Layout, MemRefType, Type, ValueRef};
+use crate::lir::{Access, Builder, Dim, IntCond, Op, Value, Values};
+
+/// The allocated pointer of a global, which `free` rejects at once.
+pub(crate) const GLOBAL_ALLOCATION: i64 = 0xdead_beef;
+
+/// All fields are `i64`s. The offset and the strides count elements.
+#[derive(Clone)]
+pub(crate) struct View {
+    pub element: Type,
+    pub allocated: Value,
+    pub aligned: Value,
+    pub offset: Value,
+    pub sizes: Values,
+    pub strides: Values,
+    /// Whether different subscripts are known to mean different cells.
+    pub one_to_one: bool,
+}
+
+impl View {
+    pub fn row_major(b: &mut Builder, element: &Type, (allocated, aligned): (Value, Value), sizes: &[Value]) -> Self {
+        let mut strides = Values::from_elem(b.i64(1), sizes.len());
+        for dim in (1..sizes.len()).rev() {
+            strides[dim - 1] = b.mul(strides[dim], sizes[dim]);
+        }
+        let (element, offset, sizes) = (element.clone(), b.i64(0), sizes.into());
+        Self { element, allocated, aligned, offset, sizes, strides, one_to_one: true }
+    }
+
+    pub fn rank(&self) -> usize {
+        self.sizes.len()
+    }
+
+    /// `sizes` cells in each dimension, `steps` apart from `offsets` on.
+    pub fn slice(&self, b: &mut Builder, offsets: &[Value], sizes: &[Value], steps: &[Value]) -> Self {
+        let mut offset = self.offset;
+        for (&first, &stride) in offsets.iter().zip(&self.strides) {
+            let skipped = b.mul(first, stride);
+            offset = b.add(offset, skipped);
+        }
+        let strides = self.strides.iter().zip(steps).map(|(&stride, &step)| b.mul(stride, step)).collect();
+        let one_to_one = self.one_to_one && steps.iter().all(|&step| b.signed(step).is_some_and(|step| step != 0));
+        Self { offset, sizes: sizes.into(), strides, one_to_one, ..self.clone() }
+    }
+
+    /// The dimensions `picks`, in that order. Any other is read at zero.
+    pub fn select_dims(&self, picks: impl IntoIterator<Item = usize>) -> Self {
+        let (sizes, strides) = picks.into_iter().map(|dim| (self.sizes[dim], self.strides[dim])).unzip();
+        Self { sizes, strides, ..self.clone() }
+    }
+
+    pub fn element_count(&self, b: &mut Builder) -> Value {
+        let one = b.i64(1);
+        self.sizes.iter().fold(one, |count, &size| b.mul(count, size))
+    }
+}
+
+impl Cx<'_> {
+    pub fn view(&mut self, value: ValueRef<'_>) -> Result<View> {
+        let (memref, parts) = (value.memref_type()?, self.get(value));
+        let mut view = self.view_of_parts(&memref.element, &parts);
+        view.one_to_one = memref.layout == Layout::Identity || self.one_to_one.contains(&value.id);
+        Ok(view)
+    }
+
+    pub fn view_of_parts(&mut self, element: &Type, parts: &[Value]) -> View {
+        let fields: Vec<_> = parts[2..].iter().map(|&field| self.widen_index(field)).collect();
+        let (sizes, strides) = fields[1..].split_at(fields.len() / 2);
+        let (element, sizes, strides) = (element.clone(), sizes.into(), strides.into());
+        View { element, allocated: parts[0], aligned: parts[1], offset: fields[0], sizes, strides, one_to_one: false }
+    }
+
+    pub fn parts_of_view(&mut self, view: &View) -> Values {
+        let fields = std::iter::once(&view.offset).chain(&view.sizes).chain(&view.strides);
+        [view.allocated, view.aligned].into_iter().chain(fields.map(|&field| self.narrow_index(field))).collect()
+    }
+
+    pub fn define_view(&mut self, value: ValueRef<'_>, view: &View) -> Result<()> {
+        let parts = self.parts_of_view(view);
+        self.define(value, &parts);
+        if view.one_to_one {
+            self.one_to_one.insert(value.id);
+        } else {
+            self.one_to_one.remove(&value.id);
+        }
+        Ok(())
+    }
+
+    /// What a memref's type states wins over its descriptor.
+    pub(super) fn take_static_fields(&mut self, memref: &MemRefType, parts: &mut [Value]) {
+        let Some(layout) = memref.strides() else { return };
+        let fields = std::iter::once(&layout.offset).chain(&memref.shape).chain(&layout.strides);
+        for (part, field) in parts[2..].iter_mut().zip(fields) {
+            *part = field.map_or(*part, |number| self.b.like(*part, number));
+        }
+    }
+
+    /// The sizes of `shape`, with the next of `dynamic` for each `?`.
+    pub fn sizes(&mut self, shape: &[Extent], dynamic: &[ValueRef<'_>]) -> Values {
+        let mut dynamic = dynamic.iter();
+        let size = |size: &Extent| match size {
+            Some(size) => self.b.i64(*size),
+            None => self.index(*dynamic.next().expect("the verifier has counted the sizes")),
+        };
+        shape.iter().map(size).collect()
+    }
+
+    /// The cell at `indices`, which `check_bounds` checks.
+    pub fn access(&mut self, view: &View, indices: &[Value]) -> Access {
+        if self.settings.check_bounds {
+            for (dim, (&index, &size)) in indices.iter().zip(&view.sizes).enumerate() {
+                let inside = self.b.cmp(IntCond::Below, index, size);
+                self.check(inside, &format!("index %lld is outside dimension {dim}, of size %lld"), &[index, size]);
+            }
+        }
+        self.unchecked_access(view, indices)
+    }
+
+    pub fn unchecked_access(&mut self, view: &View, indices: &[Value]) -> Access {
+        let cell = self.layouts.size(&view.element) as i64;
+        let skipped = self.b.with(Op::Mul, view.offset, cell);
+        let base = self.b.offset(view.aligned, skipped);
+        let dim = |dim: usize| {
+            Dim { index: indices[dim], size: view.sizes[dim], stride: self.b.with(Op::Mul, view.strides[dim], cell) }
+        };
+        let dims = (0..view.rank()).map(dim).collect();
+        Access { base, dims, offset: 0, cell: cell as u32, one_to_one: view.one_to_one }
+    }
+
+    pub fn read(&mut self, view: &View, indices: &[Value]) -> Values {
+        let from = self.access(view, indices);
+        self.load(&view.element, &from)
+    }
+
+    pub fn write(&mut self, view: &View, indices: &[Value], parts: &[Value]) {
+        let to = self.access(view, indices);
+        self.store(&view.element, parts, &to);
+    }
+
+    /// Copies between views of one shape, in any layouts.
+    pub fn copy(&mut self, from: &View, to: &View) -> Result<()> {
+        self.for_each(&from.sizes, |cx, indices| {
+            let parts = cx.read(from, indices);
+            cx.write(to, indices, &parts);
+            Ok(())
+        })
+    }
+
+    /// A new row-major buffer on the heap.
+    pub fn allocate(&mut self, element: &Type, sizes: &[Value], align: u32) -> View {
+        let bytes = self.byte_count(element, sizes);
+        let pointers = self.heap_memory(bytes, align.max(self.layouts.align(element) as u32));
+        self.fresh.insert(pointers.0);
+        View::row_major(&mut self.b, element, pointers, sizes)
+    }
+
+    /// Gives the block to free and the aligned address.
+    pub fn heap_memory(&mut self, bytes: Value, align: u32) -> (Value, Value) {
+        let (block, aligned) = self.b.alloc(bytes, align);
+        if self.settings.check_bounds {
+            let (found, empty) = (self.b.with(Op::Cmp(IntCond::Ne), block, 0), self.b.with(Op::Cmp(IntCond::Eq), bytes, 0));
+            let fine = self.b.or(found, empty);
+            self.check(fine, "cannot allocate %lld bytes", &[bytes]);
+        }
+        (block, aligned)
+    }
+
+    /// Bytes in `sizes` elements. A product that overflows becomes a size that no allocation can have.
+    pub fn byte_count(&mut self, element: &Type, sizes: &[Value]) -> Value {
+        const TOO_MANY: i64 = 1 << 62;
+        let (mut fixed, dynamic): (Values, Values) = sizes.iter().partition(|&&size| self.b.is_constant(size));
+        fixed.extend(dynamic);
+        let (mut bytes, too_many) = (self.b.i64(self.layouts.size(element) as i64), self.b.i64(TOO_MANY));
+        for size in fixed {
+            bytes = match self.b.signed(bytes) {
+                Some(known) => {
+                    let capped = self.b.with(Op::MinU, size, TOO_MANY / known.max(1));
+                    self.b.mul(capped, bytes)
+                }
+                None => {
+                    let [low, high] = [Op::Mul, Op::MulHighU].map(|op| self.b.apply(op, &[bytes, size]));
+                    let (capped, fits) = (self.b.with(Op::MinU, low, TOO_MANY), self.b.with(Op::Cmp(IntCond::Eq), high, 0));
+                    self.b.select(fits, capped, too_many)
+                }
+            };
+        }
+        bytes
+    }
+}
