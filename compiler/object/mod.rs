@@ -2,6 +2,7 @@
 
 mod debug;
 mod dwarf;
+mod far;
 mod relocations;
 mod symbols;
 mod unwind;
@@ -43,7 +44,8 @@ pub(crate) fn build(
 ) -> Result<Image> {
     let mut object = empty_object(machine);
     let symbols = Symbols::declare(&mut object, program, &codes)?;
-    let mut writer = Writer { machine, object, symbols: &symbols, functions: Vec::new() };
+    let far = far::far_symbols(&machine.target, &symbols);
+let mut writer = Writer { machine, object, symbols: &symbols, far, functions: Vec::new() };
     let contents = |(_, content): &(_, Content<'_>)| match content {
         Content::Data(data) if section_for(data, source) != StandardSection::UninitializedData => {
             Some(data.contents(source).into_owned())
@@ -113,7 +115,8 @@ struct Writer<'p> {
     machine: &'p Machine,
     object: Object<'static>,
     symbols: &'p Symbols<'p>,
-    functions: Vec<Placed<'p>>,
+    far: far::Far,
+functions: Vec<Placed<'p>>,
 }
 
 /// A function that is in the object.
@@ -171,6 +174,6 @@ impl<'p> Writer<'p> {
         // The linker gives a meaning to some dotted names, such as `.data.rel.ro`.
         let name: Vec<_> =
             self.object.symbol(symbol).name.iter().map(|&byte| if byte == b'.' { b'_' } else { byte }).collect();
-        self.object.add_subsection(kind, &name)
+        if self.far.contains_key(&symbol) { self.far_section(kind, &name) } else { self.object.add_subsection(kind, &name) }
     }
 }

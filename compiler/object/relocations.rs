@@ -22,7 +22,10 @@ impl Writer<'_> {
             Referent::Symbol(symbol) => self.symbols.id(symbol),
             Referent::Label(offset) => self.label(start.plus((*offset).into())),
         };
-        let flags = flags(self.machine.target.format, relocation.kind)?;
+        let (symbol, flags) = match self.far_pointer(symbol)? {
+    Some(pointer) => (self.object.section_symbol(pointer.section), plain(RelocationKind::Relative, 32)),
+    None => (symbol, flags(self.machine.target.format, relocation.kind)?),
+};
         self.relocate(start.plus(relocation.at.into()), flags, symbol, relocation.addend)
     }
 
@@ -37,7 +40,7 @@ impl Writer<'_> {
         self.relocate(at, flags, section, target.offset as i64)
     }
 
-    fn relocate(&mut self, at: Position, flags: RelocationFlags, symbol: SymbolId, addend: i64) -> Result<()> {
+    pub(super) fn relocate(&mut self, at: Position, flags: RelocationFlags, symbol: SymbolId, addend: i64) -> Result<()> {
         let relocation = write::Relocation { offset: at.offset, symbol, addend, flags };
         self.object.add_relocation(at.section, relocation).map_err(Fault::internal)
     }

@@ -1,0 +1,96 @@
+//! `--target`, `--cpu` and `--list-targets`.
+
+use object::{Architecture, BinaryFormat, Object};
+
+use crate::{HOST, Workshop, finish, memrefc, sample, succeed};
+
+const WIDE: &str = "func.func @f(%a: vector<8xf32>) -> vector<8xf32> {
+  %b = math.fma %a, %a, %a : vector<8xf32>
+  return %b : vector<8xf32>
+}";
+
+fn refusal(source: &str, flags: &[&str]) -> String {
+    let shop = Workshop::new(HOST);
+    let output = finish(memrefc().arg(shop.write("a.mlir", source)).args(flags).arg("-o").arg(shop.path("a.o")));
+    assert_eq!(output.status.code(), Some(1), "{flags:?}");
+    assert!(!shop.path("a.o").exists());
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[test]
+fn triples_are_read_as_other_compilers_spell_them() {
+    use Architecture::*;
+    use BinaryFormat::*;
+    for (triple, architecture, format) in [
+        ("x86_64-pc-linux-gnu", X86_64, Elf),
+        ("x86_64-alpine-linux-musl", X86_64, Elf),
+        ("x86_64-redhat-linux", X86_64, Elf),
+        ("x86_64-apple-macosx10.15.0", X86_64, MachO),
+        ("x86_64-w64-mingw32", X86_64, Coff),
+        ("x86_64-pc-windows-msvc19.33.0", X86_64, Coff),
+        ("aarch64-linux-gnu", Aarch64, Elf),
+        ("arm64-apple-macos", Aarch64, MachO),
+        ("arm64-apple-darwin23.4.0", Aarch64, MachO),
+        ("riscv64gc-unknown-linux-gnu", Riscv64, Elf),
+        ("s390x-ibm-linux", S390x, Elf),
+    ] {
+        let shop = Workshop::new(HOST);
+        let bytes = std::fs::read(shop.compile(&sample("debugging.mlir"), &["--target", triple])).unwrap();
+        let file = object::File::parse(&*bytes).unwrap();
+        assert_eq!((file.architecture(), file.format()), (architecture, format), "{triple}");
+    }
+}
+
+#[test]
+fn all_that_is_listed_compiles() {
+    let (shop, list) = (Workshop::new(HOST), succeed(memrefc().arg("--list-targets")));
+    assert_eq!(list.split("\n\n").count(), 4);
+    for group in list.split("\n\n") {
+        let (triples, cpus) = group.split_once("CPUs:").unwrap();
+        let triples: Vec<_> = triples.split_whitespace().collect();
+        let cpus: Vec<_> = cpus.split(',').filter_map(|cpu| cpu.split_whitespace().next()).collect();
+        for at in 0..triples.len().max(cpus.len()) {
+            shop.compile(&sample("index.mlir"), &["--target", triples[at % triples.len()], "--cpu", cpus[at % cpus.len()]]);
+        }
+    }
+}
+
+#[test]
+fn refusals_list_what_is_known() {
+    for triple in ["", "mips-linux-gnu", "x86_64-linux-gnux32", "arm64-apple-ios", "aarch64-pc-windows-msvc"] {
+        let message = refusal("", &["--target", triple]);
+        assert!(message.contains(&format!("`{triple}`")) && message.contains("s390x-unknown-linux-gnu"), "{message}");
+    }
+    let message = refusal("", &["--target", "s390x-linux-gnu", "--cpu", "haswell"]);
+    assert!(message.contains("unknown CPU `haswell`") && message.contains("z14, z15"), "{message}");
+    let foreign = if cfg!(target_arch = "s390x") { "aarch64-linux-gnu" } else { "s390x-linux-gnu" };
+    assert!(refusal("", &["--target", foreign, "--cpu", "native"]).contains("`native`"));
+}
+
+#[test]
+fn the_cpu_picks_the_instructions() {
+    let shop = Workshop::new(HOST);
+    let source = shop.write("fma.mlir", &WIDE.replace("8x", "4x"));
+    for (target, cpu, instruction, is_used) in [
+        ("x86_64-linux-gnu", "x86-64-v2", "vfmadd", false),
+        ("x86_64-linux-gnu", "x86-64-v3", "vfmadd", true),
+        ("x86_64-linux-gnu", "alderlake", "vfmadd", true),
+        ("riscv64-linux-gnu", "rv64gc", "vfmacc", false),
+        ("riscv64-linux-gnu", "rv64gcv", "vfmacc", true),
+    ] {
+        let listing = succeed(memrefc().arg(&source).args(["--target", target, "--cpu", cpu, "--emit", "asm"]));
+        assert_eq!(listing.contains(instruction), is_used, "{cpu}:\n{listing}");
+    }
+}
+
+#[test]
+fn vectors_in_wide_registers_are_refused() {
+    let message = refusal(WIDE, &["--target", "x86_64-linux-gnu", "--cpu", "x86-64-v3"]);
+    assert!(message.contains("a.mlir:1:1") && message.contains("unsupported"), "{message}");
+}
+
+#[test]
+fn sizes_must_fit_in_index() {
+    let message = refusal("func.func @f(%a: memref<3000000000xi8>) { return }", &["--index-bits", "32"]);
+    assert!(message.contains("a.mlir:1:"), "{message}");
+}
