@@ -53,6 +53,15 @@ impl Fault {
     }
 }
 
+/// Turns a panic in `work` into an internal error that says what it was `doing`.
+pub(crate) fn guard<T>(doing: std::fmt::Arguments<'_>, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    // Whatever `work` has left half done goes with the failed compile.
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(Fault::internal(format_args!("while {doing}: {}", text.unwrap_or("a panic"))))
+    })
+}
+
 /// Finds the line and column of places in one source text.
 pub(crate) struct Lines<'s> {
     source: &'s [u8],

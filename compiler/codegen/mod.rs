@@ -29,6 +29,7 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+pub(crate) use cranelift_codegen::VERSION as CRANELIFT_VERSION;
 pub(crate) use machine::{Machine, list_targets};
 
 use crate::diagnostics::{Fault, Place, Result};

@@ -1,0 +1,178 @@
+//! The flags.
+
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+
+use crate::options::Options;
+
+const EXAMPLES: &str = "\
+Examples:
+  memrefc model.mlir                               write model.o
+  memrefc model.mlir --cpu native --emit shared    write a shared library for this machine
+  memrefc model.mlir --target aarch64-linux-gnu    compile for another machine
+  memrefc run program.mlir                         compile @main and run it";
+
+/// Compiles MLIR to native object files.
+#[derive(Parser)]
+#[command(name = "memrefc", version = version(), after_help = EXAMPLES, arg_required_else_help = true)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true, disable_help_subcommand = true)]
+#[command(args_override_self = true)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+
+    /// The MLIR file, or `-` for standard input
+    #[arg(value_name = "IN", required_unless_present = "listing", value_hint = ValueHint::FilePath)]
+    pub source: Option<PathBuf>,
+
+    /// Where to write, or `-` for standard output [default: IN's stem, with the kind's extension]
+    #[arg(short, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+
+    /// What to write
+    #[arg(long, value_name = "KIND", default_value = "obj")]
+    pub emit: Kind,
+
+    #[command(flatten)]
+    pub flags: Flags,
+
+    /// Print the ops that compile, one a line
+    #[arg(long, group = "listing", help_heading = "Listings")]
+    pub list_ops: bool,
+
+    /// Print the targets and their CPUs
+    #[arg(long, group = "listing", help_heading = "Listings")]
+    pub list_targets: bool,
+
+    /// Print a completion script
+    #[arg(long, value_name = "SHELL", group = "listing", help_heading = "Listings")]
+    pub completions: Option<clap_complete::Shell>,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Compile a function for this machine, and call it
+    Run(Run),
+}
+
+#[derive(Args)]
+#[command(args_override_self = true)]
+pub(super) struct Run {
+    /// The MLIR file, or `-` for standard input
+    #[arg(value_name = "IN", value_hint = ValueHint::FilePath)]
+    pub source: PathBuf,
+
+    #[command(flatten)]
+    pub flags: Flags,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Kind {
+    Obj,
+    Exe,
+    Shared,
+    Static,
+    Lir,
+    Clif,
+    Asm,
+}
+
+#[derive(Args)]
+pub(super) struct Flags {
+    /// 0 compiles soonest; 1, 2 and 3 all optimize
+    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=3))]
+    level: u8,
+
+    /// The machine to compile for [default: this one's kind]
+    #[arg(long, value_name = "TRIPLE")]
+    target: Option<String>,
+
+    /// The CPU whose instructions may be used, or `native` [default: any CPU; for `run`, native]
+    #[arg(long, value_name = "NAME")]
+    cpu: Option<String>,
+
+    /// Regroup float arithmetic and fuse multiplies with adds
+    #[arg(long)]
+    fast_math: bool,
+
+    /// Add line tables for debuggers and profilers
+    #[arg(short = 'g')]
+    debug_info: bool,
+
+    /// Stop the program at an access out of bounds, and like mistakes, naming the place
+    #[arg(long)]
+    check_bounds: bool,
+
+    /// The width of `index`
+    #[arg(long, value_name = "BITS", default_value = "64")]
+    #[arg(value_parser = PossibleValuesParser::new(["32", "64"]).try_map(|bits| bits.parse::<u32>()))]
+    index_bits: u32,
+
+    /// Leave routines such as printMemrefF32 undefined
+    #[arg(long)]
+    no_runtime: bool,
+
+    /// Take each part between `// -----` lines as a module
+    #[arg(long)]
+    split_input_file: bool,
+
+    /// Give a symbol and its wrapper another name; may be repeated
+    #[arg(long, value_name = "OLD=NEW", value_parser = rename)]
+    rename: Vec<(String, String)>,
+
+    /// The C compiler that links executables and shared libraries [default: cc, or the target's gcc]
+    #[arg(long, value_name = "CC", value_hint = ValueHint::CommandName)]
+    pub linker: Option<PathBuf>,
+
+    /// The function that an executable calls
+    #[arg(short, value_name = "NAME", default_value = "main")]
+    pub entry: String,
+
+    /// The most threads to use [default: one a core]
+    #[arg(short, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
+
+    /// Print each stage's time and the peak memory
+    #[arg(long)]
+    pub timings: bool,
+
+    /// Print what the optimizer did with each loop nest
+    #[arg(long)]
+    pub remarks: bool,
+}
+
+impl Flags {
+    pub fn options(&self, source: &Path) -> Options {
+        Options {
+            file_name: if is_standard_stream(source) { "<stdin>".into() } else { source.display().to_string() },
+            optimize: self.level > 0,
+            target: self.target.clone(),
+            cpu: self.cpu.clone(),
+            fast_math: self.fast_math,
+            debug_info: self.debug_info,
+            check_bounds: self.check_bounds,
+            index_bits: self.index_bits,
+            runtime: !self.no_runtime,
+            split_input_file: self.split_input_file,
+            c_wrappers: false,
+            renames: self.rename.clone(),
+            threads: self.jobs,
+        }
+    }
+}
+
+pub(super) fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+fn rename(text: &str) -> Result<(String, String), &'static str> {
+    let names = text.split_once('=').filter(|(old, new)| !old.is_empty() && !new.is_empty());
+    names.map(|(old, new)| (old.into(), new.into())).ok_or("expected OLD=NEW")
+}
+
+fn version() -> &'static str {
+    format!("{} (Cranelift {})", env!("CARGO_PKG_VERSION"), crate::codegen::CRANELIFT_VERSION).leak()
+}

@@ -1,0 +1,84 @@
+//! Compiles a file to one of the kinds of `--emit`.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::arguments::{Arguments, Kind, is_standard_stream};
+use super::files::{self, Output};
+use super::link::Linker;
+use super::{Job, report, signals};
+use crate::archive;
+use crate::codegen::Listing;
+use crate::error::Error;
+use crate::lower::Role;
+use crate::object::Image;
+use crate::pipeline::Pipeline;
+use crate::progress::Progress;
+use crate::target::Format;
+
+/// All that is left to do is to write it.
+enum Product {
+    Object(Image),
+    Bytes(Vec<u8>),
+    Linked(Image, Linker),
+}
+
+pub(super) fn emit(source: &Path, arguments: &Arguments, progress: &Progress) -> Result<(), Error> {
+    let (job, kind) = (Job::new(source, &arguments.flags, progress)?, arguments.emit);
+    let role = if kind == Kind::Exe { Role::Executable { entry: job.flags.entry.clone() } } else { Role::Object };
+    let (path, product, warnings) = job.compile(role, |pipeline| {
+        let format = pipeline.machine.target.format;
+        let path = arguments.output.clone().unwrap_or_else(|| default_path(source, kind, format));
+        files::refuse_same(&path, source, "the input")?;
+        Ok((path, product(pipeline, arguments)?, pipeline.warnings()))
+    })?;
+    signals::defer(|| {
+        let output = match product {
+            Product::Object(image) => progress.stage("write", || Output::write(&path, false, |to| image.write_to(to))),
+            Product::Bytes(bytes) => progress.stage("write", || Output::write(&path, false, |to| to.write_all(&bytes))),
+            Product::Linked(image, linker) => progress.stage("link", || {
+                let linked = linker.link(&[image], kind, path.file_name().unwrap_or_default())?;
+                Output::write(&path, true, |to| io::copy(&mut std::fs::File::open(&linked.path)?, to).map(drop))
+            }),
+        };
+        output?.keep()
+    })?;
+    warnings.iter().for_each(report::message);
+    job.report_timings();
+    Ok(())
+}
+
+fn product(pipeline: &Pipeline<'_>, arguments: &Arguments) -> Result<Product, Error> {
+    Ok(match arguments.emit {
+        Kind::Obj => Product::Object(pipeline.image()?),
+        Kind::Exe | Kind::Shared => Product::Linked(pipeline.image()?, Linker::new(&arguments.flags, &pipeline.machine)),
+        Kind::Static => Product::Bytes(archive::of(&pipeline.image()?, pipeline.machine.target.format)?),
+        Kind::Lir => Product::Bytes(pipeline.program.to_string().into()),
+        Kind::Clif => Product::Bytes(listing(pipeline, Listing::Clif)?.into()),
+        Kind::Asm => Product::Bytes(listing(pipeline, Listing::Asm)?.into()),
+    })
+}
+
+fn listing(pipeline: &Pipeline<'_>, listing: Listing) -> Result<String, Error> {
+    let codes = pipeline.back_end(Some(listing))?;
+    let section = |(id, item): (_, &crate::lir::Item)| {
+        Some(format!("; @{}\n{}\n", item.name.escape_debug(), codes[id].as_ref()?.listing))
+    };
+    Ok(pipeline.program.items.iter().filter_map(section).collect())
+}
+
+fn default_path(source: &Path, kind: Kind, format: Format) -> PathBuf {
+    let extension = match (kind, format) {
+        (Kind::Lir | Kind::Clif | Kind::Asm, _) => return "-".into(),
+        (Kind::Obj, _) => ".o",
+        (Kind::Static, _) => ".a",
+        (Kind::Exe, Format::Coff) => ".exe",
+        (Kind::Exe, _) => "",
+        (Kind::Shared, Format::Elf) => ".so",
+        (Kind::Shared, Format::MachO) => ".dylib",
+        (Kind::Shared, Format::Coff) => ".dll",
+    };
+    let mut name = source.file_stem().filter(|_| !is_standard_stream(source)).unwrap_or("a".as_ref()).to_owned();
+    name.push(extension);
+    name.into()
+}

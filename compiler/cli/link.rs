@@ -1,0 +1,77 @@
+//! Has the target's C compiler link executables and shared libraries.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+
+use super::arguments::{Flags, Kind};
+use crate::codegen::Machine;
+use crate::error::Error;
+use crate::object::Image;
+use crate::target::Format;
+
+pub(super) struct Linker {
+    program: PathBuf,
+    format: Format,
+}
+
+/// A temporary file. Hold one only inside `signals::defer`.
+pub(super) struct Linked {
+    pub path: PathBuf,
+    _folder: TempDir,
+}
+
+impl Linker {
+    pub fn new(flags: &Flags, machine: &Machine) -> Self {
+        let program = flags.linker.clone().unwrap_or_else(|| match machine.triple() {
+            _ if is_host(machine) => "cc".into(),
+            _ if machine.target.format == Format::Coff => "x86_64-w64-mingw32-gcc".into(),
+            triple => format!("{}-gcc", triple.replace("-unknown", "")).into(),
+        });
+        Self { program, format: machine.target.format }
+    }
+
+    /// Some libraries record their own `name`.
+    pub fn link(&self, images: &[Image], kind: Kind, name: &OsStr) -> Result<Linked, Error> {
+        let unwritable = |cause| Error::io(format_args!("write in `{}`", tempfile::env::temp_dir().display()), cause);
+        let folder = TempDir::with_prefix("memrefc").map_err(unwritable)?;
+        let mut command = Command::new(&self.program);
+        for (number, image) in images.iter().enumerate() {
+            let path = folder.path().join(format!("module{number}.o"));
+            File::create(&path).and_then(|mut file| image.write_to(&mut file)).map_err(unwritable)?;
+            command.arg(path);
+        }
+        let mut path = folder.path().join("linked");
+        fs::create_dir(&path).map_err(unwritable)?;
+        path.push(name);
+        if self.format == Format::Coff && path.extension().is_none() {
+            // The linker would add it.
+            path.set_extension("exe");
+        }
+        if kind == Kind::Shared {
+            command.arg("-shared");
+            if self.format == Format::MachO {
+                command.arg("-install_name").arg(OsString::from_iter(["@rpath/".as_ref(), name]));
+            }
+        }
+        command.arg("-o").arg(&path).arg("-lm").stdin(Stdio::null());
+
+        let program = self.program.display();
+        let missing = |cause| Error::io(format_args!("start the linker `{program}` (--linker names another)"), cause);
+        let output = command.output().map_err(missing)?;
+        if !output.status.success() {
+            let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+            return Err(Error::io(format_args!("link with `{program}`"), format!("{}\n{said}", output.status).trim()));
+        }
+        Ok(Linked { path, _folder: folder })
+    }
+}
+
+/// Whether this machine runs the target's programs.
+pub(super) fn is_host(machine: &Machine) -> bool {
+    let kind = |machine: &Machine| (machine.target.isa, machine.target.format);
+    Machine::new(None, None, 64).is_ok_and(|host| kind(&host) == kind(machine))
+}

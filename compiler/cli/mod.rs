@@ -1,0 +1,89 @@
+//! The command.
+
+mod arguments;
+mod emit;
+mod files;
+mod link;
+mod report;
+mod run;
+mod signals;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::error::Error;
+use crate::lower::Role;
+use crate::options::Options;
+use crate::pipeline::{self, Pipeline};
+use crate::progress::Progress;
+use crate::{codegen, threads};
+use arguments::{Arguments, Command, Flags};
+
+/// The `memrefc` command, with this process's arguments.
+#[doc(hidden)]
+pub fn command_line() -> ExitCode {
+    let (arguments, progress) = (Arguments::parse(), Progress::default());
+    let outcome = match (&arguments.command, &arguments.source) {
+        (Some(Command::Run(run)), _) => run::run(run, &progress),
+        (None, Some(source)) => emit::emit(source, &arguments, &progress).map(|()| ExitCode::SUCCESS),
+        (None, None) => files::print(&listing(&arguments)).map(|()| ExitCode::SUCCESS),
+    };
+    outcome.unwrap_or_else(|error| {
+        report::message(&error.report);
+        ExitCode::FAILURE
+    })
+}
+
+fn listing(arguments: &Arguments) -> Vec<u8> {
+    if let Some(shell) = arguments.completions {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Arguments::command(), "memrefc", &mut script);
+        return script;
+    }
+    if arguments.list_targets {
+        return codegen::list_targets().into();
+    }
+    pipeline::op_names().iter().flat_map(|name| [name, "\n"]).collect::<String>().into()
+}
+
+/// A source, and how the flags say to compile it.
+struct Job<'a> {
+    source: files::Source,
+    options: Options,
+    flags: &'a Flags,
+    progress: &'a Progress,
+}
+
+impl<'a> Job<'a> {
+    fn new(path: &Path, flags: &'a Flags, progress: &'a Progress) -> Result<Self, Error> {
+        let source = progress.stage("read", || files::read(path))?;
+        Ok(Self { source, options: flags.options(path), flags, progress })
+    }
+
+    /// Takes the source as far as `lir`, and leaves the rest to `finish`.
+    fn compile<T: Send>(
+        &self,
+        role: Role,
+        finish: impl FnOnce(&Pipeline<'_>) -> Result<T, Error> + Send,
+    ) -> Result<T, Error> {
+        let grant = threads::Grant::take(self.options.threads, &self.source);
+        let compile = || {
+            let pipeline = Pipeline::start(&self.source, &self.options, role, self.progress)?;
+            let remarks = if self.flags.remarks { pipeline.remarks() } else { Vec::new() };
+            Ok((finish(&pipeline)?, remarks))
+        };
+        let (finished, remarks) = report::while_showing(self.progress, &self.options.file_name, || {
+            threads::run(grant.threads.try_into().ok(), &self.source, compile)
+        })?;
+        remarks.iter().for_each(report::message);
+        Ok(finished)
+    }
+
+    fn report_timings(&self) {
+        if self.flags.timings {
+            report::timings(self.progress);
+        }
+    }
+}

@@ -1,0 +1,244 @@
+//! The stages, in order. Run them inside `threads::run`, which gives them the stack that they need.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::Arc;
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use rayon::prelude::*;
+
+use crate::codegen::{self, Code, Listing, Machine};
+use crate::diagnostics::{ErrorKind, Fault, Lines, Place, Result, guard};
+use crate::error::{Error, Location, Message};
+use crate::ir::{Module, Type};
+use crate::lir::{Definition, Function, ItemId, Linkage, Program, Symbol};
+use crate::lower::{self, Interface, Role};
+use crate::object::{self, Image};
+use crate::options::Options;
+use crate::progress::Progress;
+use crate::target::Format;
+use crate::{dialects, flatten, legalize, limits, opt, syntax};
+
+/// One source on its way to an object.
+pub(crate) struct Pipeline<'a> {
+    source: &'a [u8],
+    options: &'a Options,
+    progress: &'a Progress,
+    pub machine: Machine,
+    pub program: Program,
+    pub interface: Interface,
+    remarks: Vec<opt::Remark>,
+    /// The first item of the runtime, and the machine that it and all later items are for.
+    runtime: Option<(ItemId, Machine)>,
+}
+
+impl<'a> Pipeline<'a> {
+    /// Takes `source` as far as optimised `lir`.
+    pub fn start(source: &'a [u8], options: &'a Options, role: Role, progress: &'a Progress) -> Result<Self, Error> {
+        let start = || {
+            let machine = machine_for(options)?;
+            let (program, interface, remarks, runtime) = Default::default();
+            let mut pipeline = Self { source, options, progress, machine, program, interface, remarks, runtime };
+            pipeline.front_end(role)?;
+            Ok(pipeline)
+        };
+        start().map_err(|fault| Error::in_source(fault, &options.file_name, source))
+    }
+
+    fn front_end(&mut self, role: Role) -> Result<()> {
+        let Self { source, options, progress, .. } = *self;
+        let chunks = chunks(source, options)?;
+        let parse = |chunk| syntax::parse(source, chunk, dialects::grammar);
+        let parsed: Vec<_> = stage(progress, "parse", || Ok(chunks.into_par_iter().map(parse).collect()))?;
+        let modules = stage(progress, "verify", || in_order(parsed.into_par_iter().map(|module| verified(module?))))?;
+        self.interface = stage(progress, "lower", || {
+            let settings = settings(options, &self.machine, role);
+            let interface = lower::lower(&mut self.program, &modules, &settings, dialects::lowering)?;
+            drop(modules);
+            check_all(&self.program, "lowering").map(|()| interface)
+        })?;
+        if options.optimize {
+            self.remarks = stage(progress, "optimize", || {
+                let remarks = opt::optimize(&mut self.program, &self.machine.target, source);
+                check_all(&self.program, "optimizing").map(|()| remarks)
+            })?;
+        }
+        self.program.drop_unused();
+        if options.runtime {
+            stage(progress, "runtime", || self.add_runtime())?;
+        }
+        Ok(())
+    }
+
+    /// Takes the program on to an object.
+    pub fn image(&self) -> Result<Image, Error> {
+        let codes = self.back_end(None)?;
+        let debug = self.options.debug_info.then_some(&*self.options.file_name);
+        let build = || object::build(&self.machine, &self.program, codes, self.source, debug);
+        stage(self.progress, "object", build).map_err(|fault| self.error(fault))
+    }
+
+    pub fn back_end(&self, listing: Option<Listing>) -> Result<SecondaryMap<ItemId, Option<Code>>, Error> {
+        let functions: Vec<_> = functions(&self.program).collect();
+        let compile = |&(item, function): &(ItemId, &Function)| {
+            let name = self.program.items[item].name.escape_debug();
+            let code = guard(format_args!("compiling `@{name}`"), || self.compile(item, function, listing))?;
+            self.progress.finish_function();
+            Ok((item, Some(code)))
+        };
+        let codes = stage(self.progress, "codegen", || {
+            self.progress.expect_functions(functions.len());
+            // Functions differ greatly in size, so each is a job of its own.
+            in_order(functions.par_iter().with_max_len(1).map(compile))
+        });
+        codes.map(SecondaryMap::from_iter).map_err(|fault| self.error(fault))
+    }
+
+    fn compile(&self, item: ItemId, function: &Function, listing: Option<Listing>) -> Result<Code> {
+        let name = &self.program.items[item].name;
+        let runtime = self.runtime.as_ref().filter(|(first, _)| item >= *first);
+        let machine = runtime.map_or(&self.machine, |(_, baseline)| baseline);
+        let flat = flatten::flatten(function, &machine.target, self.options.optimize);
+        check(&flat, name, "flattening")?;
+        let legal = legalize::legalize(&flat, &machine.target);
+        check(&legal, name, "legalizing")?;
+        let mut code = codegen::compile(machine, &legal, listing)?;
+        if runtime.is_some() {
+            // They are places in the runtime's own text.
+            code.places.clear();
+        }
+        Ok(code)
+    }
+
+    /// The linker keeps one copy of a routine for all objects, so it is compiled for any CPU.
+    fn add_runtime(&mut self) -> Result<()> {
+        let target = self.machine.target;
+        let routine = |name: &Arc<str>| memrefc_rt::routine(name, target.index_bits, target.format == Format::Coff);
+        let texts: Vec<_> = imports(&self.program).iter().filter_map(routine).collect();
+        if texts.is_empty() {
+            return Ok(());
+        }
+        let (first, baseline) = (ItemId::new(self.program.items.len()), self.machine.baseline()?);
+        let settings = settings(&Options::new(), &baseline, Role::Runtime);
+        let parse = |text| verified(syntax::parse(text, 0..text.len(), dialects::grammar)?);
+        in_order(texts.par_iter().map(|text| parse(text.as_bytes())))
+            .and_then(|modules| lower::lower(&mut self.program, &modules, &settings, dialects::lowering))
+            .map_err(|fault| Fault::internal(format_args!("in the runtime: {}", fault.0.message)))?;
+        self.program.drop_unused();
+        for item in self.program.items.values_mut().skip(first.index()) {
+            item.place = Place::default();
+            // Other objects may have descriptors of the usual width.
+            if target.index_bits != 64 {
+                item.linkage = Linkage::Local;
+            }
+        }
+        self.runtime = Some((first, baseline));
+        Ok(())
+    }
+
+    pub fn warnings(&self) -> Vec<Message> {
+        let main = self.interface.functions.iter().filter(|function| &*function.name == "main");
+        let unlike_c = main.filter(|main| {
+            main.ty.results != [Type::I32] || !matches!(&main.ty.inputs[..], [] | [Type::I32, Type::Pointer(_), ..])
+        });
+        let advice = "the object exports a `main` that cannot be C's. To call it from C, use --rename main=NEW";
+        self.messages("warning", unlike_c.map(|main| (main.place, advice)))
+    }
+
+    pub fn remarks(&self) -> Vec<Message> {
+        self.messages("remark", self.remarks.iter().map(|remark| (remark.place, &*remark.text)))
+    }
+
+    fn messages<'t>(&self, severity: &'static str, texts: impl Iterator<Item = (Place, &'t str)>) -> Vec<Message> {
+        let lines = std::cell::LazyCell::new(|| Lines::new(self.source));
+        let location = |place| Some(Location::new(&self.options.file_name, &lines, place));
+        texts.map(|(place, text)| Message { severity, text: text.into(), location: location(place) }).collect()
+    }
+
+    pub fn error(&self, fault: Fault) -> Error {
+        Error::in_source(fault, &self.options.file_name, self.source)
+    }
+}
+
+fn stage<T>(progress: &Progress, name: &'static str, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    progress.stage(name, || guard(format_args!("in the stage `{name}`"), work))
+}
+
+/// The fault is the first in the source, whichever thread came to its own first.
+fn in_order<T: Send>(outcomes: impl IndexedParallelIterator<Item = Result<T>>) -> Result<Vec<T>> {
+    outcomes.collect::<Vec<_>>().into_iter().collect()
+}
+
+fn machine_for(options: &Options) -> Result<Machine> {
+    match options.index_bits {
+        bits @ (32 | 64) => Machine::new(options.target.as_deref(), options.cpu.as_deref(), bits),
+        bits => Err(Fault::new(ErrorKind::Invalid, None, format!("`index` has 32 or 64 bits, not {bits}"))),
+    }
+}
+
+fn chunks(source: &[u8], options: &Options) -> Result<Vec<Range<usize>>> {
+    if source.len() > limits::SOURCE_BYTES {
+        let message = format!("unsupported: `{}` has over {} bytes", options.file_name, limits::SOURCE_BYTES);
+        return Err(Fault::new(ErrorKind::Unsupported, None, message));
+    }
+    Ok(if options.split_input_file { syntax::chunks(source) } else { std::iter::once(0..source.len()).collect() })
+}
+
+fn verified(mut module: Module<'_>) -> Result<Module<'_>> {
+    dialects::verify(&mut module).map(|()| module)
+}
+
+fn settings(options: &Options, machine: &Machine, role: Role) -> lower::Settings {
+    lower::Settings {
+        target: machine.target,
+        role,
+        fast_math: options.fast_math,
+        check_bounds: options.check_bounds,
+        wrap_all: options.c_wrappers,
+        renames: options.renames.clone(),
+        path: options.file_name.clone(),
+    }
+}
+
+fn functions(program: &Program) -> impl Iterator<Item = (ItemId, &Function)> {
+    program.items.iter().filter_map(|(id, item)| match &item.definition {
+        Definition::Function(function) => Some((id, function)),
+        _ => None,
+    })
+}
+
+/// The names that the program leaves to the linker.
+fn imports(program: &Program) -> BTreeSet<Arc<str>> {
+    let mut names = BTreeSet::new();
+    let mut add = |symbol: &Symbol| {
+        if let Symbol::Import(name) = symbol {
+            names.insert(name.clone());
+        }
+    };
+    for item in program.items.values() {
+        match &item.definition {
+            Definition::Function(function) => function.each_symbol(&mut add),
+            Definition::Data(data) => data.pointers.iter().for_each(|pointer| add(&pointer.target)),
+            Definition::Absent => {}
+        }
+    }
+    for item in program.items.values().filter(|item| item.linkage != Linkage::Local) {
+        names.remove(&item.name);
+    }
+    names
+}
+
+fn check_all(program: &Program, after: &str) -> Result<()> {
+    functions(program).try_for_each(|(item, function)| check(function, &program.items[item].name, after))
+}
+
+/// Debug builds, and so all tests, verify what each stage makes.
+fn check(function: &Function, name: &str, after: &str) -> Result<()> {
+    let verdict = if cfg!(debug_assertions) { function.verify() } else { Ok(()) };
+    verdict.map_err(|why| Fault::internal(format_args!("after {after} `@{}`: {why}", name.escape_debug())))
+}
+
+/// The ops that compile, sorted.
+pub(crate) fn op_names() -> BTreeSet<&'static str> {
+    dialects::op_names().collect()
+}

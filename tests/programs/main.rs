@@ -1,0 +1,60 @@
+//! Makes a test of each `.mlir` file in `tests/run`, `tests/refuse` and `tests/lir`.
+//!
+//! `cargo test --test programs -- vector/` picks some, and `-- --ignored` asks upstream MLIR too.
+
+mod lir;
+mod refuse;
+mod run;
+mod upstream;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+use libtest_mimic::{Arguments, Failed, Trial};
+
+type Verdict<T = ()> = Result<T, Failed>;
+
+fn main() -> ExitCode {
+    let mut trials = vec![Trial::test("every_op_runs_in_some_test", run::covers_every_op)];
+    trials.extend(files("run").map(|path| trial("", path, run::check)));
+    trials.extend(files("refuse").map(|path| trial("", path, refuse::check)));
+    trials.extend(files("lir").map(|path| trial("", path, lir::check)));
+    // These need MLIR 22 and LLVM 22.
+    trials.extend(upstream::trials().map(|trial| trial.with_ignored_flag(true)));
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+fn trial(prefix: &str, path: PathBuf, check: fn(&Path) -> Verdict) -> Trial {
+    let name = path.strip_prefix("tests").expect("files are found there").with_extension("");
+    Trial::test(format!("{prefix}{}", name.display()), move || check(&path))
+}
+
+/// Tests start in the package's folder, so the paths are short.
+fn files(folder: &str) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = walkdir::WalkDir::new(Path::new("tests").join(folder)).sort_by_file_name().into_iter();
+    let paths = entries.map(|entry| entry.expect("the folder can be read").into_path());
+    paths.filter(|path| path.extension().is_some_and(|extension| extension == "mlir"))
+}
+
+/// What follows `// NAME:` on each line that has it.
+fn directives<'t>(text: &'t str, name: &str) -> impl Iterator<Item = &'t str> + use<'t> {
+    let mark = format!("// {name}:");
+    text.lines().filter_map(move |line| Some(line.split_once(&mark)?.1.trim()))
+}
+
+/// The command, with the flags that the `// flags:` lines of `text` give.
+fn memrefc(first: &[&str], text: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_memrefc"));
+    command.args(first).args(directives(text, "flags").flat_map(str::split_whitespace));
+    command
+}
+
+/// What `command` prints, if it succeeds.
+fn output_of(command: &mut Command) -> Verdict<String> {
+    let output = command.output().map_err(|cause| format!("cannot start {command:?}: {cause}"))?;
+    let [printed, said] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    if !output.status.success() {
+        return Err(format!("{command:?} ended with {}\n{said}", output.status).into());
+    }
+    Ok(printed.into_owned())
+}
