@@ -24,7 +24,10 @@ pub(super) fn verify_module(op: OpRef<'_>) -> Result<()> {
     op.fixed_operands::<0>()?;
     op.expect_no_results()?;
     let blocks: Vec<_> = op.region(0)?.blocks().collect();
-    op.require(blocks.len() <= 1 && blocks.iter().all(|block| block.arguments().is_empty()), "needs one block, with no arguments")
+    op.require(
+        blocks.len() <= 1 && blocks.iter().all(|block| block.arguments().is_empty()),
+        "needs one block, with no arguments",
+    )
 }
 
 /// `%a, %b : type, type to type {attributes}`

@@ -36,7 +36,8 @@ fn parse_assert(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 }
 
 fn message(op: OpRef<'_>) -> Result<String> {
-    let text = |attr: &Attr| if let Attr::String(bytes) = attr { Some(String::from_utf8_lossy(bytes).into()) } else { None };
+    let text =
+        |attr: &Attr| if let Attr::String(bytes) = attr { Some(String::from_utf8_lossy(bytes).into()) } else { None };
     op.typed_attr("msg", "a string", text)
 }
 
@@ -115,7 +116,8 @@ pub(super) fn parse_cases(p: &mut Parser<'_>, draft: &mut Draft, ty: &Type, defa
         p.expect(":")?;
         Ok((value, p.branch_target(draft)? as i64))
     };
-    let (values, sizes): (Vec<_>, Vec<_>) = if p.sees("]") { Vec::new() } else { p.separated(case)? }.into_iter().unzip();
+    let (values, sizes): (Vec<_>, Vec<_>) =
+        if p.sees("]") { Vec::new() } else { p.separated(case)? }.into_iter().unzip();
     p.expect("]")?;
     draft.set_segments([1, default, sizes.iter().sum::<i64>() as usize]);
     draft.attrs.set("case_values", Attr::Array(values.into()));
@@ -132,7 +134,9 @@ fn cases<'a>(op: OpRef<'a>) -> Result<(Vec<u128>, Vec<Vec<ValueRef<'a>>>)> {
     let values = match op.attr("case_values") {
         None => Some(Vec::new()),
         Some(Attr::Array(values)) => values.iter().map(number).collect(),
-        Some(Attr::Elements(list)) if list.element() == flag[0].ty() && list.count < passed.len() as u64 => Some(numbers_of(op, list)?),
+        Some(Attr::Elements(list)) if list.element() == flag[0].ty() && list.count < passed.len() as u64 => {
+            Some(numbers_of(op, list)?)
+        }
         _ => None,
     };
     let values = values.filter(|values| values.len() + 1 == passed.len());

@@ -21,14 +21,8 @@ use crate::lower::{Lower, LowerFn};
 use crate::syntax::{OpSyntax, ParseFn};
 
 /// Each dialect's tables, one for each file of it.
-const DIALECTS: &[&[&[OpDef]]] = &[
-    arith::TABLES,
-    &[builtin::OPS],
-    &[cf::OPS],
-    &[func::OPS],
-    memref::TABLES,
-    scf::TABLES,
-];
+const DIALECTS: &[&[&[OpDef]]] =
+    &[arith::TABLES, &[builtin::OPS], &[cf::OPS], &[func::OPS], memref::TABLES, scf::TABLES];
 
 /// One op. A row sets what differs from an op with no regions that may stand anywhere in a block.
 #[derive(Clone, Copy)]
@@ -62,7 +56,17 @@ enum Position {
 impl OpDef {
     const fn new(name: &'static str, parse: ParseFn, verify: VerifyFn, lower: Lower) -> Self {
         let position = if matches!(lower, Lower::Jump(_)) { Position::Last } else { Position::Inside };
-        Self { name, former_names: &[], parse, verify, lower, regions: Some(0), position, isolated: false, open_ended: false }
+        Self {
+            name,
+            former_names: &[],
+            parse,
+            verify,
+            lower,
+            regions: Some(0),
+            position,
+            isolated: false,
+            open_ended: false,
+        }
     }
 
     const fn custom(name: &'static str, parse: ParseFn, verify: VerifyFn, lower: LowerFn) -> Self {
@@ -151,7 +155,9 @@ fn refusal(name: &str, place: Place) -> Fault {
         "stablehlo" | "mhlo" | "chlo" => "Lower it first: stablehlo-opt --stablehlo-legalize-to-linalg",
         "torch" => "Export it from torch-mlir with output_type=\"linalg-on-tensors\"",
         "onnx" => "Import the model as linalg first, as docs/input.md describes",
-        "gpu" | "nvvm" | "nvgpu" | "rocdl" | "amdgpu" => "memrefc compiles for CPUs: give it the loops from before their mapping to a GPU",
+        "gpu" | "nvvm" | "nvgpu" | "rocdl" | "amdgpu" => {
+            "memrefc compiles for CPUs: give it the loops from before their mapping to a GPU"
+        }
         "sparse_tensor" => "Lower it first: mlir-opt --sparsification-and-bufferization",
         _ => "",
     };
@@ -161,6 +167,8 @@ fn refusal(name: &str, place: Place) -> Fault {
         _ if !step.is_empty() => Fault::unsupported(place, format!("`{name}`, of the {dialect} dialect. {step}")),
         Some(close) => Fault::invalid(place, format!("`{name}` is no op that memrefc knows. Did you mean `{close}`?")),
         None if dialect.is_empty() => Fault::invalid(place, format!("`{}` is not an op", name.escape_debug())),
-        None => Fault::unsupported(place, format!("the op `{}`. --list-ops shows those that compile", name.escape_debug())),
+        None => {
+            Fault::unsupported(place, format!("the op `{}`. --list-ops shows those that compile", name.escape_debug()))
+        }
     }
 }

@@ -79,7 +79,10 @@ impl Verifier {
             }
             match block.last_op() {
                 _ if open_ended => {}
-                Some(last) => last.require(definition(last.kind()).position != Position::Inside, "cannot end a block: a terminator must follow")?,
+                Some(last) => last.require(
+                    definition(last.kind()).position != Position::Inside,
+                    "cannot end a block: a terminator must follow",
+                )?,
                 None => return Err(Fault::invalid(block.place(), "this block is empty, and needs a terminator")),
             }
         }
@@ -99,7 +102,9 @@ impl Verifier {
         let Some(step) = self.path.iter().rfind(|step| step.region == block.parent) else { return in_module() };
         match &step.dominance {
             Some(dominance) if !dominance.is_reachable(step.block) => true,
-            Some(dominance) if block.number as usize != step.block => dominance.dominates(block.number as usize, step.block),
+            Some(dominance) if block.number as usize != step.block => {
+                dominance.dominates(block.number as usize, step.block)
+            }
             // The ops of one block are numbered in their order.
             _ => defining_op < step.op,
         }

@@ -79,8 +79,11 @@ impl Cx<'_> {
         ty.inputs.iter().chain(&ty.results).try_for_each(|ty| self.expect_supported(function, ty))?;
         let is_definition = function.region(0)?.entry().is_some();
         let is_local = matches!(self.symbol(function)?, Symbol::Item(_))
-            && (!is_definition || declared_linkage(function) == Linkage::Local || self.settings.role != super::Role::Object);
-        let is_wide = |ty: &&Type| self.layouts.parts(ty).iter().any(|&part| abi::needs_wide_register(&self.layouts.0, part));
+            && (!is_definition
+                || declared_linkage(function) == Linkage::Local
+                || self.settings.role != super::Role::Object);
+        let is_wide =
+            |ty: &&Type| self.layouts.parts(ty).iter().any(|&part| abi::needs_wide_register(&self.layouts.0, part));
         match ty.inputs.iter().chain(&ty.results).filter(|_| !is_local).find(is_wide) {
             Some(wide) => Err(function.unsupported(format!(
                 "passing `{wide}` to or from another object, which on this CPU takes a register of over 128 bits"
@@ -143,7 +146,9 @@ impl Cx<'_> {
             let parts = rest.split_off(..part_count(ty) as usize).unwrap_or_default();
             match parts.first().filter(|_| matches!(ty, Type::MemRef(_))) {
                 Some(block) if *block == global || arguments.contains(block) => Ownership::Borrowed,
-                Some(block) if self.fresh.contains(block) && results.iter().filter(|&part| part == block).count() == 1 => {
+                Some(block)
+                    if self.fresh.contains(block) && results.iter().filter(|&part| part == block).count() == 1 =>
+                {
                     Ownership::Fresh
                 }
                 _ => Ownership::Unknown,

@@ -167,7 +167,8 @@ impl Cx<'_> {
             self.expect_supported(op, &module.values[value].ty)?;
         }
         let flags = op.attr("fastmath").or_else(|| op.attr("fastmathFlags"));
-        let allows = |flag| self.settings.fast_math || flags.is_some_and(|set| set.has_flag(flag) || set.has_flag("fast"));
+        let allows =
+            |flag| self.settings.fast_math || flags.is_some_and(|set| set.has_flag(flag) || set.has_flag("fast"));
         self.b.relax = Relax { regroup: allows("reassoc"), contract: allows("contract") };
         self.b.place = op.place();
         Ok(())

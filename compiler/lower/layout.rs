@@ -149,7 +149,8 @@ impl Layouts {
 
     /// Bytes in `sizes` elements, where unknown sizes count as one. `None` past the limit.
     pub fn static_bytes(self, element: &Type, sizes: impl IntoIterator<Item = Option<i64>>) -> Option<u64> {
-        let bytes = sizes.into_iter().flatten().fold(self.size(element), |bytes, size| bytes.saturating_mul(size as u64));
+        let bytes =
+            sizes.into_iter().flatten().fold(self.size(element), |bytes, size| bytes.saturating_mul(size as u64));
         Some(bytes).filter(|&bytes| bytes <= limits::STATIC_BYTES)
     }
 

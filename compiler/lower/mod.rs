@@ -53,7 +53,9 @@ pub(crate) struct Settings {
 pub(crate) enum Role {
     Object,
     /// The only export is C's `main`, which calls `entry`.
-    Executable { entry: String },
+    Executable {
+        entry: String,
+    },
     /// Exports are weak.
     Runtime,
 }
@@ -75,7 +77,10 @@ pub(crate) enum Lower {
     /// Its first region is the body, and is empty in a declaration.
     Function,
     /// `linkage` is `None` for a declaration, whose `data` is not asked for.
-    Global { linkage: fn(OpRef<'_>) -> Option<Linkage>, data: fn(&mut Cx<'_>, OpRef<'_>) -> Result<Data> },
+    Global {
+        linkage: fn(OpRef<'_>) -> Option<Linkage>,
+        data: fn(&mut Cx<'_>, OpRef<'_>) -> Result<Data>,
+    },
 }
 
 pub(crate) type LowerFn = fn(&mut Cx<'_>, OpRef<'_>) -> Result<()>;

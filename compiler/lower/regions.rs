@@ -40,7 +40,9 @@ impl Cx<'_> {
 
     /// As `repeated_block`, for an allocation scope whose first arguments are `counters`, given as `i64`s.
     pub fn loop_body(&mut self, block: BlockRef<'_>, counters: &[Value], carried: &[Value]) -> Result<Values> {
-        let as_argument = |(&counter, argument): (&Value, ValueRef<'_>)| self.narrow_exactly(counter, self.layouts.scalar(argument.ty()));
+        let as_argument = |(&counter, argument): (&Value, ValueRef<'_>)| {
+            self.narrow_exactly(counter, self.layouts.scalar(argument.ty()))
+        };
         let mut arguments: Values = counters.iter().zip(block.arguments()).map(as_argument).collect();
         arguments.extend_from_slice(carried);
         self.allocation_scope(|cx| cx.repeated_block(block, &arguments))
@@ -61,7 +63,11 @@ impl Cx<'_> {
     }
 
     /// As `Build::branch`, for arms that can fail.
-    pub fn try_branch(&mut self, condition: Value, mut arm: impl FnMut(&mut Self, bool) -> Result<Values>) -> Result<Values> {
+    pub fn try_branch(
+        &mut self,
+        condition: Value,
+        mut arm: impl FnMut(&mut Self, bool) -> Result<Values>,
+    ) -> Result<Values> {
         let mut first_fault = None;
         let results = self.branch(condition, false, |cx, taken| {
             arm(cx, taken).map_err(|fault| _ = first_fault.get_or_insert(fault)).unwrap_or_default()

@@ -23,7 +23,9 @@ pub(super) struct Job<'a> {
 }
 
 pub(super) enum Task {
-    Body { has_wrapper: bool },
+    Body {
+        has_wrapper: bool,
+    },
     Data(fn(&mut Cx<'_>, OpRef<'_>) -> Result<Data>),
     /// The `_mlir_ciface_` wrapper of a definition.
     CalledFromC,
@@ -77,7 +79,9 @@ struct Declarer<'p, 'a> {
 impl<'a> Declarer<'_, 'a> {
     fn op(&mut self, op: OpRef<'a>) -> Result<()> {
         let symbol = match (self.table)(op.kind()) {
-            Lower::Module => return op.region(0)?.blocks().flat_map(|block| block.ops()).try_for_each(|op| self.op(op)),
+            Lower::Module => {
+                return op.region(0)?.blocks().flat_map(|block| block.ops()).try_for_each(|op| self.op(op));
+            }
             Lower::Nothing => return Ok(()),
             Lower::Function => self.function(op)?,
             Lower::Global { linkage, data } => match linkage(op) {
@@ -94,7 +98,9 @@ impl<'a> Declarer<'_, 'a> {
         let name = op.str_attr("sym_name")?;
         let renamed = self.settings.renames.iter().find(|(old, _)| old == name && self.settings.role != Role::Runtime);
         match renamed.map_or(name, |(_, new)| new) {
-            name if name.is_empty() || name.contains('\0') => Err(op.unsupported("a name that is empty or holds a NUL")),
+            name if name.is_empty() || name.contains('\0') => {
+                Err(op.unsupported("a name that is empty or holds a NUL"))
+            }
             name => Ok(name.into()),
         }
     }
@@ -150,8 +156,10 @@ impl<'a> Declarer<'_, 'a> {
             }
         }
 
-        let is_entry = |job: &&Job<'_>| matches!(job.task, Task::Body { .. }) && *self.program.items[job.item].name == *entry;
-        let missing = || Fault::new(ErrorKind::Invalid, None, format!("no function `@{entry}` to start from: name one with -e"));
+        let is_entry =
+            |job: &&Job<'_>| matches!(job.task, Task::Body { .. }) && *self.program.items[job.item].name == *entry;
+        let missing =
+            || Fault::new(ErrorKind::Invalid, None, format!("no function `@{entry}` to start from: name one with -e"));
         let &Job { module, op, .. } = self.jobs.iter().find(is_entry).ok_or_else(missing)?;
         self.module = module;
         self.item(op, "main".into(), Linkage::Export, Task::Main).map(drop)
@@ -171,7 +179,9 @@ pub(super) fn refuse_library_names(program: &Program, jobs: &[Job<'_>]) -> Resul
     };
     let mut exports = jobs.iter().map(|job| &program.items[job.item]).filter(|item| item.linkage != Linkage::Local);
     exports.find(|item| is_called(&item.name)).map_or(Ok(()), |Item { name, place, .. }| {
-        let what = format!("exporting `{name}`, a routine of the C library that the code calls. Make it private, or use --rename");
+        let what = format!(
+            "exporting `{name}`, a routine of the C library that the code calls. Make it private, or use --rename"
+        );
         Err(Fault::unsupported(*place, what))
     })
 }

@@ -47,7 +47,11 @@ impl Cx<'_> {
     }
 
     /// The same memref, with its descriptor in the memory that `place` finds for a rank and a size.
-    pub fn move_descriptor(&mut self, unranked: &[Value], place: impl FnOnce(&mut Self, Value, Value) -> Value) -> Value {
+    pub fn move_descriptor(
+        &mut self,
+        unranked: &[Value],
+        place: impl FnOnce(&mut Self, Value, Value) -> Value,
+    ) -> Value {
         let (rank, field) = (self.widen_index(unranked[0]), i64::from(self.layouts.0.index().bytes()));
         let dims = self.b.with(Op::Mul, rank, 2 * field);
         let bytes = self.b.with(Op::Add, dims, 16 + field);

@@ -124,8 +124,10 @@ impl Cx<'_> {
         let cell = self.layouts.size(&view.element) as i64;
         let skipped = self.b.with(Op::Mul, view.offset, cell);
         let base = self.b.offset(view.aligned, skipped);
-        let dim = |dim: usize| {
-            Dim { index: indices[dim], size: view.sizes[dim], stride: self.b.with(Op::Mul, view.strides[dim], cell) }
+        let dim = |dim: usize| Dim {
+            index: indices[dim],
+            size: view.sizes[dim],
+            stride: self.b.with(Op::Mul, view.strides[dim], cell),
         };
         let dims = (0..view.rank()).map(dim).collect();
         Access { base, dims, offset: 0, cell: cell as u32, one_to_one: view.one_to_one }
@@ -162,7 +164,8 @@ impl Cx<'_> {
     pub fn heap_memory(&mut self, bytes: Value, align: u32) -> (Value, Value) {
         let (block, aligned) = self.b.alloc(bytes, align);
         if self.settings.check_bounds {
-            let (found, empty) = (self.b.with(Op::Cmp(IntCond::Ne), block, 0), self.b.with(Op::Cmp(IntCond::Eq), bytes, 0));
+            let (found, empty) =
+                (self.b.with(Op::Cmp(IntCond::Ne), block, 0), self.b.with(Op::Cmp(IntCond::Eq), bytes, 0));
             let fine = self.b.or(found, empty);
             self.check(fine, "cannot allocate %lld bytes", &[bytes]);
         }
@@ -183,7 +186,8 @@ impl Cx<'_> {
                 }
                 None => {
                     let [low, high] = [Op::Mul, Op::MulHighU].map(|op| self.b.apply(op, &[bytes, size]));
-                    let (capped, fits) = (self.b.with(Op::MinU, low, TOO_MANY), self.b.with(Op::Cmp(IntCond::Eq), high, 0));
+                    let (capped, fits) =
+                        (self.b.with(Op::MinU, low, TOO_MANY), self.b.with(Op::Cmp(IntCond::Eq), high, 0));
                     self.b.select(fits, capped, too_many)
                 }
             };

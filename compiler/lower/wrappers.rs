@@ -76,9 +76,11 @@ impl Cx<'_> {
     /// Calls `entry`, prints its result as `mlir-runner` does, and returns 0.
     pub(super) fn main(self, entry: OpRef<'_>) -> Result<Function> {
         let (ty, signature) = (entry.function_type()?, self.signature_of(entry)?);
-        let printable = matches!(&ty.results[..], [] | [Type::Index]) || [Type::I32, Type::I64, Type::F32].iter().any(|one| ty.results == [one.clone()]);
+        let printable = matches!(&ty.results[..], [] | [Type::Index])
+            || [Type::I32, Type::I64, Type::F32].iter().any(|one| ty.results == [one.clone()]);
         if !ty.inputs.is_empty() || !printable {
-            let what = format!("starting from a function of type `{ty}`: it can take nothing, and give an i32, i64 or f32");
+            let what =
+                format!("starting from a function of type `{ty}`: it can take nothing, and give an i32, i64 or f32");
             return Err(entry.unsupported(what));
         }
         let mut c_signature = Signature::new([], [lir::Type::I32]);

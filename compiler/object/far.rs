@@ -23,9 +23,13 @@ pub(super) type Far = FxHashMap<SymbolId, Option<Position>>;
 
 pub(super) fn far_symbols(target: &Target, symbols: &Symbols<'_>) -> Far {
     let (mut far, mut near_bytes) = (Far::default(), 0);
-    for (symbol, content) in symbols.defined.iter().filter(|_| (target.isa, target.format) == (Isa::X86_64, Format::Elf)) {
+    for (symbol, content) in
+        symbols.defined.iter().filter(|_| (target.isa, target.format) == (Isa::X86_64, Format::Elf))
+    {
         match content {
-            Content::Data(data) if near_bytes + data.bytes > NEAR_BYTES && data.pointers.is_empty() => _ = far.insert(*symbol, None),
+            Content::Data(data) if near_bytes + data.bytes > NEAR_BYTES && data.pointers.is_empty() => {
+                _ = far.insert(*symbol, None)
+            }
             Content::Data(data) => near_bytes += data.bytes,
             _ => {}
         }
@@ -41,7 +45,8 @@ impl Writer<'_> {
             _ => (".lrodata.", SectionKind::ReadOnlyData, 0),
         };
         let section = self.object.add_section(Vec::new(), [prefix.as_bytes(), name].concat(), kind);
-        self.object.section_mut(section).flags = SectionFlags::Elf { sh_flags: (elf::SHF_ALLOC | SHF_X86_64_LARGE | flags).into() };
+        self.object.section_mut(section).flags =
+            SectionFlags::Elf { sh_flags: (elf::SHF_ALLOC | SHF_X86_64_LARGE | flags).into() };
         section
     }
 

@@ -45,7 +45,7 @@ pub(crate) fn build(
     let mut object = empty_object(machine);
     let symbols = Symbols::declare(&mut object, program, &codes)?;
     let far = far::far_symbols(&machine.target, &symbols);
-let mut writer = Writer { machine, object, symbols: &symbols, far, functions: Vec::new() };
+    let mut writer = Writer { machine, object, symbols: &symbols, far, functions: Vec::new() };
     let contents = |(_, content): &(_, Content<'_>)| match content {
         Content::Data(data) if section_for(data, source) != StandardSection::UninitializedData => {
             Some(data.contents(source).into_owned())
@@ -116,7 +116,7 @@ struct Writer<'p> {
     object: Object<'static>,
     symbols: &'p Symbols<'p>,
     far: far::Far,
-functions: Vec<Placed<'p>>,
+    functions: Vec<Placed<'p>>,
 }
 
 /// A function that is in the object.
@@ -174,6 +174,10 @@ impl<'p> Writer<'p> {
         // The linker gives a meaning to some dotted names, such as `.data.rel.ro`.
         let name: Vec<_> =
             self.object.symbol(symbol).name.iter().map(|&byte| if byte == b'.' { b'_' } else { byte }).collect();
-        if self.far.contains_key(&symbol) { self.far_section(kind, &name) } else { self.object.add_subsection(kind, &name) }
+        if self.far.contains_key(&symbol) {
+            self.far_section(kind, &name)
+        } else {
+            self.object.add_subsection(kind, &name)
+        }
     }
 }

@@ -23,9 +23,9 @@ impl Writer<'_> {
             Referent::Label(offset) => self.label(start.plus((*offset).into())),
         };
         let (symbol, flags) = match self.far_pointer(symbol)? {
-    Some(pointer) => (self.object.section_symbol(pointer.section), plain(RelocationKind::Relative, 32)),
-    None => (symbol, flags(self.machine.target.format, relocation.kind)?),
-};
+            Some(pointer) => (self.object.section_symbol(pointer.section), plain(RelocationKind::Relative, 32)),
+            None => (symbol, flags(self.machine.target.format, relocation.kind)?),
+        };
         self.relocate(start.plus(relocation.at.into()), flags, symbol, relocation.addend)
     }
 
@@ -40,7 +40,13 @@ impl Writer<'_> {
         self.relocate(at, flags, section, target.offset as i64)
     }
 
-    pub(super) fn relocate(&mut self, at: Position, flags: RelocationFlags, symbol: SymbolId, addend: i64) -> Result<()> {
+    pub(super) fn relocate(
+        &mut self,
+        at: Position,
+        flags: RelocationFlags,
+        symbol: SymbolId,
+        addend: i64,
+    ) -> Result<()> {
         let relocation = write::Relocation { offset: at.offset, symbol, addend, flags };
         self.object.add_relocation(at.section, relocation).map_err(Fault::internal)
     }

@@ -19,7 +19,8 @@ pub fn check(path: &Path) -> Verdict {
 }
 
 fn check_chunk(lines: &[&str], first_line: usize) -> Verdict {
-    let marked = (first_line..).zip(lines).filter_map(|(number, line)| Some((number, directives(line, "error").next()?)));
+    let marked =
+        (first_line..).zip(lines).filter_map(|(number, line)| Some((number, directives(line, "error").next()?)));
     let [(number, expected)] = marked.collect::<Vec<_>>()[..] else {
         return Err("a chunk needs exactly one `// error:`".into());
     };

@@ -22,13 +22,16 @@ pub fn check_as(source: &Path, path: &Path) -> Verdict {
 /// Buffer addresses, and spaces at the end of a line, do not count.
 pub fn compare(printed: &str, path: &Path, who: &str) -> Verdict {
     let expected_path = path.with_extension("out");
-    let expected = fs::read_to_string(&expected_path).map_err(|cause| format!("{}: {cause}", expected_path.display()))?;
+    let expected =
+        fs::read_to_string(&expected_path).map_err(|cause| format!("{}: {cause}", expected_path.display()))?;
     let [expected, printed] = [&expected, printed].map(|text| text.lines().map(without_address).collect::<Vec<_>>());
     let Some(at) = (0..expected.len().max(printed.len())).find(|&at| expected.get(at) != printed.get(at)) else {
         return Ok(());
     };
-    let [expected, printed] = [&expected, &printed].map(|lines| lines.get(at).map_or("(no more lines)", String::as_str));
-    Err(format!("{}:{}: {who} differs\nexpected: {expected}\n printed: {printed}", expected_path.display(), at + 1).into())
+    let [expected, printed] =
+        [&expected, &printed].map(|lines| lines.get(at).map_or("(no more lines)", String::as_str));
+    Err(format!("{}:{}: {who} differs\nexpected: {expected}\n printed: {printed}", expected_path.display(), at + 1)
+        .into())
 }
 
 fn without_address(line: &str) -> String {
@@ -42,9 +45,12 @@ pub fn covers_every_op() -> Verdict {
     let is_gap = |letter: char| !letter.is_alphanumeric() && !"_.%@#!".contains(letter);
     let words: HashSet<_> = code.flat_map(|line| line.split(is_gap)).collect();
     // These two dialects' ops may be written without their prefix.
-    let is_used = |op: &&str| words.contains(op) || ["func.", "builtin."].iter().any(|&dialect| {
-        op.strip_prefix(dialect).is_some_and(|short| words.contains(short))
-    });
+    let is_used = |op: &&str| {
+        words.contains(op)
+            || ["func.", "builtin."]
+                .iter()
+                .any(|&dialect| op.strip_prefix(dialect).is_some_and(|short| words.contains(short)))
+    };
     let ops = output_of(&mut memrefc(&["--list-ops"], ""))?;
     let unused: Vec<_> = ops.lines().filter(|op| !is_used(op)).collect();
     if unused.is_empty() { Ok(()) } else { Err(format!("no test in tests/run has {}", unused.join(", ")).into()) }

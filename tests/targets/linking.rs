@@ -14,7 +14,9 @@ fn check_kinds(platform: Platform, linker: impl Fn(&Workshop) -> Vec<String>) {
     let strict = ["-Wl,-z,text", "-Wl,--gc-sections"];
     let flags = |kind: &[&str]| [linker(&shop), strict.iter().chain(kind).map(|&flag| flag.into()).collect()].concat();
     let library = shop.link("library.so", &[&object], &flags(&["-shared"]));
-    for (code, kind) in [(&object, ["-fPIE", "-pie"]), (&object, ["-fno-pie", "-no-pie"]), (&library, ["-fno-pie", "-no-pie"])] {
+    for (code, kind) in
+        [(&object, ["-fPIE", "-pie"]), (&object, ["-fno-pie", "-no-pie"]), (&library, ["-fno-pie", "-no-pie"])]
+    {
         assert_eq!(shop.run(&shop.link("program", &[&driver, code], &flags(&kind))), PRINTED, "{kind:?}");
     }
 }
@@ -92,12 +94,16 @@ fn gigabytes_of_zeros_cost_nothing() {
 fn mach_o() {
     for (isa, target) in [("arm64", "arm64-apple-macos"), ("x86_64", "x86_64-apple-darwin")] {
         let shop = Workshop::new(HOST);
-        let (object, library) = (shop.compile(&sample("calling.mlir"), &["-g", "--target", target]), shop.path("a.dylib"));
+        let (object, library) =
+            (shop.compile(&sample("calling.mlir"), &["-g", "--target", target]), shop.path("a.dylib"));
         let flags = "-dylib -dead_strip -fatal_warnings -undefined dynamic_lookup -platform_version macos 11.0 11.0";
-        succeed(Command::new("ld64.lld-22").args(flags.split(' ')).args(["-arch", isa, "-o"]).args([&library, &object]));
+        succeed(
+            Command::new("ld64.lld-22").args(flags.split(' ')).args(["-arch", isa, "-o"]).args([&library, &object]),
+        );
         succeed(Command::new("llvm-dwarfdump-22").arg("--verify").arg(&object));
 
-        let (bytes, frames) = (fs::read(&library).unwrap(), succeed(Command::new("llvm-dwarfdump-22").arg("--eh-frame").arg(&library)));
+        let (bytes, frames) =
+            (fs::read(&library).unwrap(), succeed(Command::new("llvm-dwarfdump-22").arg("--eh-frame").arg(&library)));
         let file = object::File::parse(&*bytes).unwrap();
         assert!(file.section_by_name("__unwind_info").is_some_and(|section| section.size() > 0));
         for function in ["_bump", "_print", "_large_frame"] {
@@ -111,14 +117,17 @@ fn mach_o() {
 #[ignore = "needs lld"]
 fn msvc() {
     let shop = Workshop::new(HOST);
-    let source = shop.write("twice.mlir", "
+    let source = shop.write(
+        "twice.mlir",
+        "
         memref.global @cell : memref<f32> = dense<2.0>
         func.func @twice(%x: f32) -> f32 {
           %cell = memref.get_global @cell : memref<f32>
           %two = memref.load %cell[] : memref<f32>
           %y = arith.mulf %x, %two : f32
           return %y : f32
-        }");
+        }",
+    );
     let (object, library) = (shop.compile(&source, &["--target", "x86_64-pc-windows-msvc"]), shop.path("twice.dll"));
     let flags = ["-dll", "-noentry", "-WX", "-export:twice", &format!("-out:{}", library.display())];
     succeed(Command::new("lld-link-22").args(flags).arg(object));

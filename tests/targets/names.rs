@@ -50,7 +50,10 @@ fn all_that_is_listed_compiles() {
         let triples: Vec<_> = triples.split_whitespace().collect();
         let cpus: Vec<_> = cpus.split(',').filter_map(|cpu| cpu.split_whitespace().next()).collect();
         for at in 0..triples.len().max(cpus.len()) {
-            shop.compile(&sample("index.mlir"), &["--target", triples[at % triples.len()], "--cpu", cpus[at % cpus.len()]]);
+            shop.compile(
+                &sample("index.mlir"),
+                &["--target", triples[at % triples.len()], "--cpu", cpus[at % cpus.len()]],
+            );
         }
     }
 }

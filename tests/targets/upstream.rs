@@ -39,20 +39,27 @@ const INTEGER_VECTORS: &[(&[&str], &[usize])] = &[
 #[test]
 #[ignore = "needs MLIR, LLVM, qemu and cross compilers"]
 fn calls_in_both_directions() {
-    for (platform, llc_flags) in EMULATED.into_iter().zip(["-mcpu=x86-64", "-mcpu=generic", "-mattr=+m,+a,+f,+d,+c", "-mcpu=z14"]) {
+    for (platform, llc_flags) in
+        EMULATED.into_iter().zip(["-mcpu=x86-64", "-mcpu=generic", "-mattr=+m,+a,+f,+d,+c", "-mcpu=z14"])
+    {
         let (shop, triple) = (Workshop::new(platform), platform.flags[1]);
         let rows = SCALARS.iter().chain(if triple.starts_with("riscv64") { &[] } else { INTEGER_VECTORS });
-        let signatures: Vec<_> = rows.flat_map(|(types, counts)| counts.iter().map(|&count| types.repeat(count))).collect();
-        let module = |side| signatures.iter().enumerate().map(|(number, types)| functions(side, number, types)).collect::<String>();
+        let signatures: Vec<_> =
+            rows.flat_map(|(types, counts)| counts.iter().map(|&count| types.repeat(count))).collect();
+        let module = |side| {
+            signatures.iter().enumerate().map(|(number, types)| functions(side, number, types)).collect::<String>()
+        };
         let ours = shop.compile(&shop.write("ours.mlir", &module("ours")), &[]);
 
-        let [source, lowered, translated, theirs] = [shop.write("a.mlir", &module("llvm")), shop.path("b"), shop.path("c"), shop.path("d.o")];
+        let [source, lowered, translated, theirs] =
+            [shop.write("a.mlir", &module("llvm")), shop.path("b"), shop.path("c"), shop.path("d.o")];
         succeed(Command::new("mlir-opt-22").arg("--convert-to-llvm").arg(source).arg("-o").arg(&lowered));
         succeed(Command::new("mlir-translate-22").arg("--mlir-to-llvmir").arg(lowered).arg("-o").arg(&translated));
         let flags = ["-filetype=obj", "-relocation-model=pic", llc_flags, "-mtriple", triple, "-o"];
         succeed(Command::new("llc-22").args(flags).args([&theirs, &translated]));
 
-        let cases = signatures.iter().enumerate().map(|(number, types)| format!("CASE({number}, \"{}\")", types.join(" ")));
+        let cases =
+            signatures.iter().enumerate().map(|(number, types)| format!("CASE({number}, \"{}\")", types.join(" ")));
         let cases = format!("-DCASES={}", cases.collect::<String>());
         let program = shop.link("program", &[&sample("upstream.c"), &ours, &theirs], &[cases]);
         assert_eq!(shop.run(&program), format!("tried {}\n", signatures.len()), "{triple}");

@@ -72,11 +72,14 @@ fn verify_index_cast(op: OpRef<'_>) -> Result<()> {
 pub fn lower_resize<const SIGNED: bool>(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let to = cx.layouts.row(op.result()?.ty());
     let is_subscript = SIGNED && to == crate::lir::Type::I64;
-    cx.lanewise(op, |cx, args| Ok([if is_subscript { cx.widen_index(args[0]) } else { cx.b.resize(args[0], to.scalar, SIGNED) }]))
+    cx.lanewise(op, |cx, args| {
+        Ok([if is_subscript { cx.widen_index(args[0]) } else { cx.b.resize(args[0], to.scalar, SIGNED) }])
+    })
 }
 
 fn verify_bitcast(op: OpRef<'_>) -> Result<()> {
-    let same_width = |a: &Type, b: &Type| [a, b].iter().all(|ty| ty.is_signless() || ty.is_float()) && a.bits() == b.bits();
+    let same_width =
+        |a: &Type, b: &Type| [a, b].iter().all(|ty| ty.is_signless() || ty.is_float()) && a.bits() == b.bits();
     let [operand] = op.fixed_operands()?;
     match (operand.ty(), op.result()?.ty()) {
         (Type::MemRef(from), Type::MemRef(to)) => {

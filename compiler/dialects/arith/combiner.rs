@@ -24,9 +24,24 @@ impl Combiner {
         use Combiner::*;
         use Op::*;
         [
-            Plain(FAdd), Plain(Add), Plain(And), Assign, Plain(FMax), OfNumbers(FMax), Plain(MaxS), Plain(MaxU),
-            Plain(FMin), OfNumbers(FMin), Plain(MinS), Plain(MinU), Plain(FMul), Plain(Mul), Plain(Or), Plain(Xor),
-            Plain(FMax), Plain(FMin),
+            Plain(FAdd),
+            Plain(Add),
+            Plain(And),
+            Assign,
+            Plain(FMax),
+            OfNumbers(FMax),
+            Plain(MaxS),
+            Plain(MaxU),
+            Plain(FMin),
+            OfNumbers(FMin),
+            Plain(MinS),
+            Plain(MinU),
+            Plain(FMul),
+            Plain(Mul),
+            Plain(Or),
+            Plain(Xor),
+            Plain(FMax),
+            Plain(FMin),
         ]
     };
 

@@ -23,8 +23,9 @@ pub const INT_CONDS: [IntCond; 10] = {
 };
 
 /// In the order of their numbers.
-pub const FLOAT_PREDICATES: &[&str] =
-    &["false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "ueq", "ugt", "uge", "ult", "ule", "une", "uno", "true"];
+pub const FLOAT_PREDICATES: &[&str] = &[
+    "false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "ueq", "ugt", "uge", "ult", "ule", "une", "uno", "true",
+];
 
 /// `predicate, %a, %b flags {attributes} : type`
 fn parse_compare(p: &mut Parser<'_>, draft: &mut Draft, predicates: &[&str]) -> Result<()> {

@@ -16,7 +16,9 @@ fn parse_constant(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
         return func::parse_constant(p, draft);
     }
     let value = p.attr()?;
-    let ty = value.ty().ok_or_else(|| crate::diagnostics::Fault::invalid(draft.place, "a constant is a number, or `dense` numbers"))?;
+    let ty = value
+        .ty()
+        .ok_or_else(|| crate::diagnostics::Fault::invalid(draft.place, "a constant is a number, or `dense` numbers"))?;
     draft.results.push(ty.clone());
     draft.attrs.set("value", value);
     Ok(())

@@ -48,8 +48,10 @@ const OPS: &[OpDef] = &[
     OpDef::float_unary("arith.negf", Apply(Op::FNeg)),
 ];
 
-pub(super) const CEIL_DIV_SIGNED: Lower = Lower::Custom(|cx, op| divide(cx, op, |b, x, y| b.rounded_quotient(x, y, true)));
-pub(super) const FLOOR_DIV_SIGNED: Lower = Lower::Custom(|cx, op| divide(cx, op, |b, x, y| b.rounded_quotient(x, y, false)));
+pub(super) const CEIL_DIV_SIGNED: Lower =
+    Lower::Custom(|cx, op| divide(cx, op, |b, x, y| b.rounded_quotient(x, y, true)));
+pub(super) const FLOOR_DIV_SIGNED: Lower =
+    Lower::Custom(|cx, op| divide(cx, op, |b, x, y| b.rounded_quotient(x, y, false)));
 pub(super) const CEIL_DIV_UNSIGNED: Lower = Lower::Custom(|cx, op| divide(cx, op, ceil_div_unsigned));
 
 fn divide(cx: &mut Cx<'_>, op: OpRef<'_>, quotient: fn(&mut Builder, Value, Value) -> Value) -> Result<()> {

@@ -120,7 +120,10 @@ fn parse_execute_region(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 fn verify_execute_region(op: OpRef<'_>) -> Result<()> {
     op.fixed_operands::<0>()?;
     let region = op.region(0)?;
-    op.require(region.entry().is_some_and(|entry| entry.arguments().is_empty()), "needs a first block with no arguments")?;
+    op.require(
+        region.entry().is_some_and(|entry| entry.arguments().is_empty()),
+        "needs a first block with no arguments",
+    )?;
     let mut exits = region.blocks().filter_map(BlockRef::last_op).filter(|last| last.name() == "scf.yield");
     exits.try_for_each(|exit| exit.expect_types("operand", &exit.operands(), types_of(&op.results())))
 }

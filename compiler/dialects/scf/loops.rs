@@ -34,7 +34,11 @@ fn parse_for(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 
 /// `keyword(%a = %first) -> (types)`, or nothing. Sets the results, and gives the block's
 /// arguments and their first values.
-pub fn parse_carried<'s>(p: &mut Parser<'s>, draft: &mut Draft, keyword: &str) -> Result<(Vec<Argument<'s>>, Vec<Use<'s>>)> {
+pub fn parse_carried<'s>(
+    p: &mut Parser<'s>,
+    draft: &mut Draft,
+    keyword: &str,
+) -> Result<(Vec<Argument<'s>>, Vec<Use<'s>>)> {
     let (names, inits) = if p.eat(keyword) { p.assignments()? } else { Default::default() };
     draft.results = p.arrow_types()?;
     if names.len() != draft.results.len() {
@@ -65,7 +69,12 @@ fn lower_for(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
 }
 
 /// A loop whose counter a signed `i64` cannot hold.
-fn lower_unusual_for(cx: &mut Cx<'_>, op: OpRef<'_>, [lower, upper, step]: [Value; 3], inits: &[Value]) -> Result<Values> {
+fn lower_unusual_for(
+    cx: &mut Cx<'_>,
+    op: OpRef<'_>,
+    [lower, upper, step]: [Value; 3],
+    inits: &[Value],
+) -> Result<Values> {
     let cond = if op.has_attr("unsignedCmp") { IntCond::Below } else { IntCond::Lt };
     let test = |cx: &mut Cx<'_>, state: &[Value]| Ok([&[cx.b.cmp(cond, state[0], upper)], state].concat().into());
     let last = cx.while_loop(&[&[lower], inits].concat(), test, |cx, state| {
@@ -98,7 +107,9 @@ fn verify_while(op: OpRef<'_>) -> Result<()> {
 
 fn lower_while(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let (before, after, inits) = (op.body(0)?, op.body(1)?, cx.get_all(&op.operands()));
-    let results = cx.cycle(|cx| cx.while_loop(&inits, |cx, state| cx.repeated_block(before, state), |cx, state| cx.block(after, state)))?;
+    let results = cx.cycle(|cx| {
+        cx.while_loop(&inits, |cx, state| cx.repeated_block(before, state), |cx, state| cx.block(after, state))
+    })?;
     cx.define_results(op, &results)
 }
 

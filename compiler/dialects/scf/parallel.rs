@@ -115,7 +115,9 @@ const FORALL_BOUNDS: [&str; 3] = ["staticLowerBound", "staticUpperBound", "stati
 /// `(%i) in (%upper)` or `(%i) = (0) to (%upper) step (1)`, then `shared_outs(...) -> types { ... }`
 fn parse_forall(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let (mut arguments, is_short, mut sizes) = (parse_counters(p)?, p.sees("in"), Vec::new());
-    for (name, keyword, implied) in [(0, "=", Some(0)), (1, if is_short { "in" } else { "to" }, None), (2, "step", Some(1))] {
+    for (name, keyword, implied) in
+        [(0, "=", Some(0)), (1, if is_short { "in" } else { "to" }, None), (2, "step", Some(1))]
+    {
         let mut uses = Vec::new();
         if let Some(implied) = implied.filter(|_| is_short) {
             draft.attrs.set(FORALL_BOUNDS[name], Attr::ints(vec![implied; arguments.len()]));
@@ -137,13 +139,19 @@ fn parse_forall(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 /// The lower bounds, the upper bounds and the steps.
 fn forall_bounds<'a>(op: OpRef<'a>) -> Result<[Vec<Mixed<'a>>; 3]> {
     let segments = op.segments::<4>()?;
-    let list = |at: usize| op.expect_indices(&segments[at], segments[at].len()).and_then(|()| op.mixed(FORALL_BOUNDS[at], &segments[at]));
+    let list = |at: usize| {
+        op.expect_indices(&segments[at], segments[at].len()).and_then(|()| op.mixed(FORALL_BOUNDS[at], &segments[at]))
+    };
     Ok([list(0)?, list(1)?, list(2)?])
 }
 
 fn verify_forall(op: OpRef<'_>) -> Result<()> {
-    let ([lower, upper, steps], [.., outputs], results) = (forall_bounds(op)?, op.segments::<4>()?, types_of(&op.results()));
-    op.require(lower.len() == upper.len() && steps.len() == upper.len(), "needs two bounds and a step for each counter")?;
+    let ([lower, upper, steps], [.., outputs], results) =
+        (forall_bounds(op)?, op.segments::<4>()?, types_of(&op.results()));
+    op.require(
+        lower.len() == upper.len() && steps.len() == upper.len(),
+        "needs two bounds and a step for each counter",
+    )?;
     op.expect_types("shared output", &outputs, results.iter().copied())?;
     outputs.iter().try_for_each(|output| output.expect_that(|ty| matches!(ty, Type::Tensor(_)), "a ranked tensor"))?;
     let arguments = std::iter::repeat_n(&Type::Index, upper.len()).chain(results);
@@ -152,7 +160,8 @@ fn verify_forall(op: OpRef<'_>) -> Result<()> {
 
 fn lower_forall(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let [lower, upper, steps] = forall_bounds(op)?.map(|list| cx.mixed(&list));
-    cx.loop_nest(&loop_bounds(&lower, &upper, &steps), &[], |cx, counters, _| cx.loop_body(op.body(0)?, counters, &[])).map(drop)
+    cx.loop_nest(&loop_bounds(&lower, &upper, &steps), &[], |cx, counters, _| cx.loop_body(op.body(0)?, counters, &[]))
+        .map(drop)
 }
 
 fn parse_in_parallel(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
@@ -163,5 +172,8 @@ fn parse_in_parallel(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 fn verify_in_parallel(op: OpRef<'_>) -> Result<()> {
     verify_inside(op, "scf.forall")?;
     let mut inside = op.regions().flat_map(|region| region.blocks()).flat_map(BlockRef::ops);
-    op.require(inside.all(|op| op.name() == "tensor.parallel_insert_slice"), "holds only `tensor.parallel_insert_slice`")
+    op.require(
+        inside.all(|op| op.name() == "tensor.parallel_insert_slice"),
+        "holds only `tensor.parallel_insert_slice`",
+    )
 }
