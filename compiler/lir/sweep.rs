@@ -2,7 +2,7 @@
 
 use cranelift_entity::EntitySet;
 
-use super::{Block, Function, Kind, Stmt, Value, ValueTable};
+use super::{Block, Definition, Function, ItemId, Kind, Linkage, Program, Stmt, Symbol, Value, ValueTable};
 
 impl Function {
     pub fn sweep(&mut self) {
@@ -68,5 +68,26 @@ impl Live<'_> {
                 stmt.blocks[0].params.remove(at + 1);
             }
         }
+    }
+}
+
+impl Program {
+    /// Drops the local items that no exported one leads to.
+    pub fn drop_unused(&mut self) {
+        let mut pending: Vec<_> = self.items.keys().filter(|&id| self.items[id].linkage != Linkage::Local).collect();
+        let mut used: EntitySet<ItemId> = pending.iter().copied().collect();
+        while let Some(id) = pending.pop() {
+            let mut reach = |symbol: &Symbol| match symbol {
+                Symbol::Item(item) if used.insert(*item) => pending.push(*item),
+                _ => {}
+            };
+            match &self.items[id].definition {
+                Definition::Function(function) => function.each_symbol(reach),
+                Definition::Data(data) => data.pointers.iter().for_each(|pointer| reach(&pointer.target)),
+                Definition::Absent => {}
+            }
+        }
+        let unused = self.items.iter_mut().filter(|(id, _)| !used.contains(*id));
+        unused.for_each(|(_, item)| item.definition = Definition::Absent);
     }
 }
