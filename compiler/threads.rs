@@ -24,7 +24,9 @@ pub(crate) fn run<T: Send>(
 fn wanted(limit: Option<NonZero<usize>>, source: &[u8]) -> NonZero<usize> {
     match NonZero::<usize>::MIN.saturating_add(source.len() / SOURCE_BYTES_A_THREAD) {
         NonZero::<usize>::MIN => NonZero::<usize>::MIN,
-        useful => useful.min(limit.or_else(|| std::thread::available_parallelism().ok()).unwrap_or(NonZero::<usize>::MIN)),
+        useful => {
+            useful.min(limit.or_else(|| std::thread::available_parallelism().ok()).unwrap_or(NonZero::<usize>::MIN))
+        }
     }
 }
 

@@ -51,7 +51,9 @@ pub(super) fn emit(source: &Path, arguments: &Arguments, progress: &Progress) ->
 fn product(pipeline: &Pipeline<'_>, arguments: &Arguments) -> Result<Product, Error> {
     Ok(match arguments.emit {
         Kind::Obj => Product::Object(pipeline.image()?),
-        Kind::Exe | Kind::Shared => Product::Linked(pipeline.image()?, Linker::new(&arguments.flags, &pipeline.machine)),
+        Kind::Exe | Kind::Shared => {
+            Product::Linked(pipeline.image()?, Linker::new(&arguments.flags, &pipeline.machine))
+        }
         Kind::Static => Product::Bytes(archive::of(&pipeline.image()?, pipeline.machine.target.format)?),
         Kind::Lir => Product::Bytes(pipeline.program.to_string().into()),
         Kind::Clif => Product::Bytes(listing(pipeline, Listing::Clif)?.into()),

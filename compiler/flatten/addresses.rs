@@ -41,7 +41,7 @@ impl Bytes {
     /// Takes out the terms that `test` accepts. Constants stay.
     fn take(&mut self, test: impl Fn(Value, Option<Value>) -> bool) -> Self {
         let split = |linear: &mut Linear, stride| {
-            let (terms, rest) = linear.terms.iter().partition(|term| test(term.0, stride));
+            let (terms, rest) = linear.terms.iter().copied().partition(|term| test(term.0, stride));
             linear.terms = rest;
             Linear { constant: 0, terms }
         };

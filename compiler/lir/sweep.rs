@@ -75,7 +75,8 @@ impl Program {
     /// Drops the local items that no exported one leads to.
     pub fn drop_unused(&mut self) {
         let mut pending: Vec<_> = self.items.keys().filter(|&id| self.items[id].linkage != Linkage::Local).collect();
-        let mut used: EntitySet<ItemId> = pending.iter().copied().collect();
+        let mut used = EntitySet::<ItemId>::new();
+        used.extend(pending.iter().copied());
         while let Some(id) = pending.pop() {
             let mut reach = |symbol: &Symbol| match symbol {
                 Symbol::Item(item) if used.insert(*item) => pending.push(*item),

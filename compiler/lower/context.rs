@@ -186,7 +186,7 @@ impl Cx<'_> {
         mut row: impl FnMut(&mut Self, &[Value]) -> Result<[Value; RESULTS]>,
     ) -> Result<()> {
         let (operands, results) = (&op.data().operands, op.results());
-        let mut rows = [const { Values::new_const() }; RESULTS];
+        let mut rows: [Values; RESULTS] = std::array::from_fn(|_| Values::new());
         for at in 0..part_count(results[0].ty()) as usize {
             let part = |operand| self.parts[operand].get(at).copied().unwrap_or(self.parts[operand][0]);
             let args: Values = operands.iter().map(part).collect();

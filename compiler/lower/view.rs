@@ -175,7 +175,7 @@ impl Cx<'_> {
     /// Bytes in `sizes` elements. A product that overflows becomes a size that no allocation can have.
     pub fn byte_count(&mut self, element: &Type, sizes: &[Value]) -> Value {
         const TOO_MANY: i64 = 1 << 62;
-        let (mut fixed, dynamic): (Values, Values) = sizes.iter().partition(|&&size| self.b.is_constant(size));
+        let (mut fixed, dynamic): (Values, Values) = sizes.iter().copied().partition(|&size| self.b.is_constant(size));
         fixed.extend(dynamic);
         let (mut bytes, too_many) = (self.b.i64(self.layouts.size(element) as i64), self.b.i64(TOO_MANY));
         for size in fixed {

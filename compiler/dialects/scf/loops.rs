@@ -100,7 +100,8 @@ fn parse_while(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 
 fn verify_while(op: OpRef<'_>) -> Result<()> {
     let (inits, results) = (types_of(&op.operands()), types_of(&op.results()));
-    let tested = std::iter::once(&Type::I1).chain(results.iter().copied());
+    let condition = Type::I1;
+    let tested = std::iter::once(&condition).chain(results.iter().copied());
     verify_block(op.body(0)?, inits.iter().copied(), "scf.condition", tested)?;
     verify_block(op.body(1)?, results, "scf.yield", inits)
 }
