@@ -7,6 +7,7 @@ mod families;
 mod func;
 mod memref;
 mod scf;
+mod vector;
 mod verifier;
 
 use std::sync::LazyLock;
@@ -22,7 +23,7 @@ use crate::syntax::{OpSyntax, ParseFn};
 
 /// Each dialect's tables, one for each file of it.
 const DIALECTS: &[&[&[OpDef]]] =
-    &[arith::TABLES, &[builtin::OPS], &[cf::OPS], &[func::OPS], memref::TABLES, scf::TABLES];
+    &[arith::TABLES, &[builtin::OPS], &[cf::OPS], &[func::OPS], memref::TABLES, scf::TABLES, vector::TABLES];
 
 /// One op. A row sets what differs from an op with no regions that may stand anywhere in a block.
 #[derive(Clone, Copy)]

@@ -3,6 +3,7 @@
 //! Every `ir` value becomes a flat list of `lir` values, its *parts*, which its type alone decides
 //! (see `layout`). So calls, branches and selects need to know nothing of vectors or memrefs.
 
+mod affine;
 mod calls;
 mod constants;
 mod context;

@@ -1,0 +1,126 @@
+//! `vector.print`, as calls to the runtime.
+
+use crate::diagnostics::Result;
+use crate::dialects::OpDef;
+use crate::float::FloatFormat;
+use crate::ir::{Attr, OpRef, Type, VectorType};
+use crate::lir::{Access, Build, IntCond, Op, Scalar, Symbol, Value, Values};
+use crate::lower::{Cx, View};
+use crate::syntax::{Draft, Parser};
+
+pub(super) const OPS: &[OpDef] = &[OpDef::custom("vector.print", parse_print, verify_print, lower_print)];
+
+/// In the order of their numbers, as is `PUNCTUATION_ROUTINES`.
+const PUNCTUATION: &[&str] = &["no_punctuation", "newline", "comma", "open", "close"];
+
+const PUNCTUATION_ROUTINES: [Option<&str>; 5] =
+    [None, Some("printNewline"), Some("printComma"), Some("printOpen"), Some("printClose")];
+
+const NEWLINE: usize = 1;
+
+/// `%a : type str "text" punctuation <comma> {attributes}`, all optional.
+fn parse_print(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    // With nothing to print, a value that follows is the result of the next op.
+    let start = p.place();
+    if p.sees_operand() {
+        let operand = p.operand()?;
+        if p.eat(":") && !p.sees_number() {
+            let ty = p.ty()?;
+            p.push_operands(draft, &[operand], &ty)?;
+        } else {
+            p.rewind(start);
+        }
+    }
+    loop {
+        if p.eat("str") {
+            draft.attrs.set("stringLiteral", Attr::String(p.string_bytes()?.into()));
+        } else if p.eat("punctuation") {
+            draft.attrs.set("punctuation", Attr::string(p.between("<", ">", |p| p.case(PUNCTUATION))?));
+        } else {
+            return p.attr_dict(draft);
+        }
+    }
+}
+
+fn punctuation(op: OpRef<'_>) -> Result<usize> {
+    if op.has_attr("punctuation") { op.case_attr("punctuation", PUNCTUATION) } else { Ok(NEWLINE) }
+}
+
+fn verify_print(op: OpRef<'_>) -> Result<()> {
+    op.expect_no_results()?;
+    let (operands, punctuation) = (op.operands(), punctuation(op)?);
+    op.expect_count("operand", operands.len(), operands.len().min(1))?;
+    if let Some(text) = op.attr("stringLiteral") {
+        op.require(matches!(text, Attr::String(_)), "needs a string as its `stringLiteral`")?;
+        op.require(operands.is_empty() && punctuation == NEWLINE, "takes no value or punctuation beside a string")?;
+    }
+    let is_printable = |ty: &Type| ty.is_number() || matches!(ty, Type::Vector(_));
+    operands.iter().try_for_each(|operand| operand.expect_that(is_printable, "a number or a vector"))
+}
+
+fn lower_print(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+    if let Some(Attr::String(text)) = op.attr("stringLiteral") {
+        let text = cx.b.address(Symbol::text(text));
+        call(cx, "printString", &[text]);
+        return Ok(());
+    }
+    for source in op.operands() {
+        let number = source.ty().scalar();
+        if number.bits() > Some(64) || !number.is_number() {
+            return Err(op.unsupported(format!("printing `{number}`, which the runtime has no routine for")));
+        }
+        match source.ty() {
+            Type::Vector(vector) => {
+                let view = spill(cx, vector, &cx.get(source));
+                print_cells(cx, &view, &[]);
+            }
+            _ => print_number(cx, number, cx.one(source)),
+        }
+    }
+    if let Some(routine) = PUNCTUATION_ROUTINES[punctuation(op)?] {
+        call(cx, routine, &[]);
+    }
+    Ok(())
+}
+
+fn call(cx: &mut Cx<'_>, routine: &str, args: &[Value]) {
+    cx.b.call_c(routine, args, None, None);
+}
+
+fn print_number(cx: &mut Cx<'_>, ty: &Type, number: Value) {
+    let (routine, argument) = match ty {
+        Type::Float(FloatFormat::F16) => ("printF16", cx.b.bits_of(number)),
+        Type::Float(FloatFormat::BF16) => ("printBF16", cx.b.bits_of(number)),
+        Type::Float(FloatFormat::F32) => ("printF32", number),
+        Type::Float(FloatFormat::F64) => ("printF64", number),
+        _ if ty.is_unsigned() || *ty == Type::Index => ("printU64", cx.b.resize(number, Scalar::I64, false)),
+        _ => ("printI64", cx.b.resize(number, Scalar::I64, ty.bits() != Some(1))),
+    };
+    call(cx, routine, &[argument]);
+}
+
+/// The rows in memory, where loops can print them with code that does not grow with the vector.
+fn spill(cx: &mut Cx<'_>, vector: &VectorType, rows: &[Value]) -> View {
+    let row_bytes = cx.b.ty(rows[0]).bytes();
+    let slot = cx.b.slot(row_bytes * rows.len() as u32, 16);
+    (0..).zip(rows).for_each(|(at, &row)| cx.b.store(row, Access::raw(slot, 0).plus(at * u64::from(row_bytes))));
+    let shape = if vector.rank() == 0 { &[1] } else { &vector.shape[..] };
+    let sizes: Values = shape.iter().map(|&size| cx.b.i64(size)).collect();
+    View::row_major(&mut cx.b, &vector.element, (slot, slot), &sizes)
+}
+
+/// Prints the part of `view` whose subscripts start with `outer`.
+fn print_cells(cx: &mut Cx<'_>, view: &View, outer: &[Value]) {
+    let Some(&size) = view.sizes.get(outer.len()) else {
+        let cell = cx.unchecked_access(view, outer);
+        let number = cx.load(&view.element, &cell)[0];
+        return print_number(cx, &view.element, number);
+    };
+    call(cx, "printOpen", &[]);
+    cx.repeat(size, |cx, at| {
+        let follows = cx.b.with(Op::Cmp(IntCond::Ne), at, 0);
+        cx.when(follows, |cx| call(cx, "printComma", &[]));
+        print_cells(cx, view, &[outer, &[at]].concat());
+    });
+    call(cx, "printClose", &[]);
+}
