@@ -9,7 +9,7 @@ use crate::object::Image;
 use crate::target::Format;
 
 /// A library whose one member is `image`.
-pub(crate) fn of(image: &Image, format: Format) -> Result<Vec<u8>, Error> {
+pub(crate) fn of(image: &Image<'_>, format: Format) -> Result<Vec<u8>, Error> {
     let kind = match format {
         Format::Elf => ArchiveKind::Gnu,
         Format::MachO => ArchiveKind::Darwin,

@@ -71,7 +71,7 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Takes the program on to an object.
-    pub fn image(&self) -> Result<Image, Error> {
+    pub fn image(&self) -> Result<Image<'a>, Error> {
         let codes = self.back_end(None)?;
         let debug = self.options.debug_info.then_some(&*self.options.file_name);
         let build = || object::build(&self.machine, &self.program, codes, self.source, debug);
@@ -170,10 +170,12 @@ fn in_order<T: Send>(outcomes: impl IndexedParallelIterator<Item = Result<T>>) -
 }
 
 fn machine_for(options: &Options) -> Result<Machine> {
-    match options.index_bits {
-        bits @ (32 | 64) => Machine::new(options.target.as_deref(), options.cpu.as_deref(), bits),
-        bits => Err(Fault::new(ErrorKind::Invalid, None, format!("`index` has 32 or 64 bits, not {bits}"))),
+    let bits = options.index_bits;
+    if bits != 32 && bits != 64 {
+        return Err(Fault::new(ErrorKind::Invalid, None, format!("`index` has 32 or 64 bits, not {bits}")));
     }
+    let machine = Machine::new(options.target.as_deref(), options.cpu.as_deref(), bits)?;
+    if options.optimize { Ok(machine) } else { machine.hasty() }
 }
 
 fn chunks(source: &[u8], options: &Options) -> Result<Vec<Range<usize>>> {

@@ -17,10 +17,10 @@ use crate::progress::Progress;
 use crate::target::Format;
 
 /// All that is left to do is to write it.
-enum Product {
-    Object(Image),
+enum Product<'s> {
+    Object(Image<'s>),
     Bytes(Vec<u8>),
-    Linked(Image, Linker),
+    Linked(Image<'s>, Linker),
 }
 
 pub(super) fn emit(source: &Path, arguments: &Arguments, progress: &Progress) -> Result<(), Error> {
@@ -48,7 +48,7 @@ pub(super) fn emit(source: &Path, arguments: &Arguments, progress: &Progress) ->
     Ok(())
 }
 
-fn product(pipeline: &Pipeline<'_>, arguments: &Arguments) -> Result<Product, Error> {
+fn product<'s>(pipeline: &Pipeline<'s>, arguments: &Arguments) -> Result<Product<'s>, Error> {
     Ok(match arguments.emit {
         Kind::Obj => Product::Object(pipeline.image()?),
         Kind::Exe | Kind::Shared => {

@@ -35,7 +35,7 @@ impl Linker {
     }
 
     /// Some libraries record their own `name`.
-    pub fn link(&self, images: &[Image], kind: Kind, name: &OsStr) -> Result<Linked, Error> {
+    pub fn link(&self, images: &[Image<'_>], kind: Kind, name: &OsStr) -> Result<Linked, Error> {
         let unwritable = |cause| Error::io(format_args!("write in `{}`", tempfile::env::temp_dir().display()), cause);
         let folder = TempDir::with_prefix("memrefc").map_err(unwritable)?;
         let mut command = Command::new(&self.program);

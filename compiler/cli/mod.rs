@@ -63,10 +63,10 @@ impl<'a> Job<'a> {
     }
 
     /// Takes the source as far as `lir`, and leaves the rest to `finish`.
-    fn compile<T: Send>(
-        &self,
+    fn compile<'j, T: Send>(
+        &'j self,
         role: Role,
-        finish: impl FnOnce(&Pipeline<'_>) -> Result<T, Error> + Send,
+        finish: impl FnOnce(&Pipeline<'j>) -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
         let grant = threads::Grant::take(self.options.threads, &self.source);
         let compile = || {

@@ -91,7 +91,7 @@ impl Emitter<'_> {
         self.jump(top, args);
         let entry = self.current_block();
         self.enter(top);
-        self.before_loop.replace(entry)
+        std::mem::replace(&mut self.before_loop, Some(entry).filter(|_| !self.machine.is_hasty()))
     }
 
     fn choice(&mut self, stmt: &Stmt, rare_else: bool) -> Result<()> {
@@ -144,7 +144,7 @@ impl Emitter<'_> {
     /// Gives values new names, as the parameters of a new block. Cranelift makes a load the memory
     /// operand of an instruction only if all that is computed from it has a single use.
     pub(super) fn pass_on(&mut self, values: &mut [clif::Value]) {
-        if values.is_empty() || self.machine.target.isa != Isa::X86_64 {
+        if values.is_empty() || self.machine.target.isa != Isa::X86_64 || self.machine.is_hasty() {
             return;
         }
         let next = self.block_for(&[]);

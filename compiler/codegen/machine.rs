@@ -18,6 +18,8 @@ const SETTINGS: &[(&str, &str)] = &[
     ("opt_level", "none"),
     ("is_pic", "true"),
     ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
+    // Too slow for large functions. The unit tests that try every operation run it on both allocators.
+    ("regalloc_checker", if cfg!(test) { "true" } else { "false" }),
     // `i128` arguments, and a third integer result on x86-64.
     ("enable_llvm_abi_extensions", "true"),
     ("enable_probestack", "true"),
@@ -37,7 +39,18 @@ impl Machine {
 
     /// The same target with the CPU that every machine of its kind has.
     pub fn baseline(&self) -> Result<Self> {
-        Self::for_cpu(self.triple, None, self.target.index_bits)
+        let baseline = Self::for_cpu(self.triple, None, self.target.index_bits)?;
+        if self.is_hasty() { baseline.hasty() } else { Ok(baseline) }
+    }
+
+    /// The same machine with the quick register allocator, which keeps nothing in a register between blocks.
+    pub fn hasty(self) -> Result<Self> {
+        let isa = isa::Builder::from_target_isa(self.isa()).finish(shared_settings("single_pass")?);
+        Ok(Self { isa: isa.map_err(Fault::internal)?, ..self })
+    }
+
+    pub(super) fn is_hasty(&self) -> bool {
+        self.isa.flags().regalloc_algorithm() == settings::RegallocAlgorithm::SinglePass
     }
 
     pub fn triple(&self) -> String {
@@ -53,9 +66,7 @@ impl Machine {
     }
 
     fn for_cpu(triple: Triple, cpu: Option<&str>, index_bits: u32) -> Result<Self> {
-        let mut shared = settings::builder();
-        SETTINGS.iter().try_for_each(|(name, value)| shared.set(name, value)).map_err(Fault::internal)?;
-        let shared = settings::Flags::new(shared);
+        let shared = shared_settings("backtracking")?;
         let mut builder = builder_for(triple, cpu)?;
         let mut isa = builder.finish(shared.clone()).map_err(Fault::internal)?;
         // Several of Cranelift's presets have FMA but omit AVX, without which it is not used.
@@ -77,6 +88,13 @@ impl Machine {
         };
         Ok(Self { target, triple, isa })
     }
+}
+
+fn shared_settings(allocator: &str) -> Result<settings::Flags> {
+    let mut shared = settings::builder();
+    let chosen = [("regalloc_algorithm", allocator)];
+    SETTINGS.iter().chain(&chosen).try_for_each(|(name, value)| shared.set(name, value)).map_err(Fault::internal)?;
+    Ok(settings::Flags::new(shared))
 }
 
 fn builder_for(triple: Triple, cpu: Option<&str>) -> Result<isa::Builder> {

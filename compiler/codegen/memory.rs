@@ -47,7 +47,7 @@ impl Emitter<'_> {
 /// Scalars whose only use is a splat, on a CPU with AVX. The two merge only if no other access lies between them.
 pub(super) fn broadcasts(machine: &Machine, function: &Function) -> FxHashMap<Value, Value> {
     let (values, mut splats) = (&function.values, FxHashMap::default());
-    if machine.target.widest_register == VECTOR_BYTES || !values.types().any(Type::is_vector) {
+    if machine.is_hasty() || machine.target.widest_register == VECTOR_BYTES || !values.types().any(Type::is_vector) {
         return splats;
     }
     let mut uses = cranelift_entity::SecondaryMap::<Value, u32>::with_capacity(values.len());

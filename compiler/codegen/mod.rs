@@ -14,7 +14,6 @@ mod memory;
 mod operations;
 mod parking;
 mod selects;
-
 mod triple;
 
 use std::cell::RefCell;
@@ -153,7 +152,7 @@ struct Emitter<'f> {
     broadcasts: FxHashMap<Value, Value>,
     symbols: Symbols,
     signatures: FxHashMap<Signature, clif::SigRef>,
-    /// The block that enters the innermost loop.
+    /// The block that enters the innermost loop, if a value made there can stay in a register.
     before_loop: Option<clif::Block>,
     cold: bool,
 }
@@ -169,7 +168,7 @@ impl<'f> Emitter<'f> {
             made_in: SecondaryMap::new(),
             slots: FxHashMap::default(),
             frame_bytes: 0,
-            long_lived: parking::long_lived(function),
+            long_lived: if machine.is_hasty() { EntitySet::new() } else { parking::long_lived(function) },
             parked: FxHashMap::default(),
             broadcasts: memory::broadcasts(machine, function),
             symbols: Symbols::default(),

@@ -4,12 +4,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::Symbol;
 
-/// Bytes that one thread decodes at a time.
-const HEX_CHUNK: usize = 1 << 20;
+/// This many bytes stay in the cache between being made and being written.
+const PIECE_BYTES: usize = 1 << 18;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Data {
@@ -80,6 +78,23 @@ impl Data {
             }
     }
 
+    /// The same bytes in short pieces, if the recipe can make part of them.
+    pub fn pieces(&self) -> Vec<Self> {
+        let (length, step) = match &self.recipe {
+            Recipe::Splat(one) => (self.bytes as usize, PIECE_BYTES.next_multiple_of(one.len().max(1))),
+            Recipe::Hex { reversed, .. } => (self.bytes as usize, PIECE_BYTES.next_multiple_of(*reversed)),
+            _ => return vec![self.clone()],
+        };
+        let piece = |start: usize| {
+            let (end, mut recipe) = (length.min(start + step), self.recipe.clone());
+            if let Recipe::Hex { digits, .. } = &mut recipe {
+                *digits = digits.start + 2 * start..digits.start + 2 * end;
+            }
+            Self::constant((end - start) as u64, 1, recipe)
+        };
+        (0..length).step_by(step).map(piece).collect()
+    }
+
     pub fn contents(&self, source: &[u8]) -> Cow<'_, [u8]> {
         let length = self.bytes as usize;
         Cow::Owned(match &self.recipe {
@@ -88,8 +103,7 @@ impl Data {
             Recipe::Bytes(bytes) => return Cow::Borrowed(bytes),
             Recipe::Hex { digits, reversed } => {
                 let mut bytes = vec![0; length];
-                let chunks = source[digits.clone()].par_chunks(2 * HEX_CHUNK).zip(bytes.par_chunks_mut(HEX_CHUNK));
-                chunks.for_each(|(digits, bytes)| faster_hex::hex_decode_unchecked(digits, bytes));
+                faster_hex::hex_decode_unchecked(&source[digits.clone()], &mut bytes);
                 if *reversed > 1 {
                     bytes.chunks_mut(*reversed).for_each(<[u8]>::reverse);
                 }

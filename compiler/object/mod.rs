@@ -3,16 +3,19 @@
 mod debug;
 mod dwarf;
 mod far;
+mod image;
 mod relocations;
 mod symbols;
 mod unwind;
 
-use std::io;
+use std::sync::Arc;
 
 use cranelift_entity::SecondaryMap;
-use object::write::{MachOBuildVersion, Object, SectionId, StandardSection, SymbolId};
+use object::write::{MachOBuildVersion, Object, SectionId, StandardSection, StandardSegment, SymbolId};
 use object::{Architecture, BinaryFormat, Endianness, FileFlags, SectionKind, elf, macho};
-use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+pub(crate) use image::Image;
 
 use crate::codegen::{Code, Machine};
 use crate::diagnostics::{Place, Result};
@@ -20,51 +23,31 @@ use crate::lir::{Data, ItemId, Program};
 use crate::target::{Format, Isa};
 use symbols::{Content, Symbols};
 
-/// A finished object file.
-pub(crate) struct Image(Object<'static>);
-
-impl Image {
-    pub fn write_to(&self, output: &mut dyn io::Write) -> io::Result<()> {
-        let mut output = io::BufWriter::new(output);
-        self.0.write_stream(&mut output).map_err(|error| match error.downcast::<io::Error>() {
-            Ok(error) => *error,
-            Err(error) => io::Error::other(error.to_string()),
-        })?;
-        io::Write::flush(&mut output)
-    }
-}
-
 /// `debug` is the path of `source`, if the object is to have line tables.
-pub(crate) fn build(
+pub(crate) fn build<'s>(
     machine: &Machine,
     program: &Program,
     codes: SecondaryMap<ItemId, Option<Code>>,
-    source: &[u8],
+    source: &'s [u8],
     debug: Option<&str>,
-) -> Result<Image> {
+) -> Result<Image<'s>> {
     let mut object = empty_object(machine);
     let symbols = Symbols::declare(&mut object, program, &codes)?;
     let far = far::far_symbols(&machine.target, &symbols);
-    let mut writer = Writer { machine, object, symbols: &symbols, far, functions: Vec::new() };
-    let contents = |(_, content): &(_, Content<'_>)| match content {
-        Content::Data(data) if section_for(data, source) != StandardSection::UninitializedData => {
-            Some(data.contents(source).into_owned())
-        }
-        _ => None,
-    };
-    let contents: Vec<_> = symbols.defined.par_iter().map(contents).collect();
-    for (&(symbol, ref content), bytes) in symbols.defined.iter().zip(contents) {
+    let (functions, plans, pointers_section) = Default::default();
+    let mut writer = Writer { machine, object, symbols: &symbols, far, functions, plans, pointers_section };
+    for &(symbol, content) in &symbols.defined {
         match content {
-            Content::Code(code, place) => writer.add_function(symbol, code, *place)?,
-            Content::Stub(bytes) => _ = writer.add_bytes(symbol, StandardSection::Text, bytes.to_vec(), 1),
-            Content::Data(data) => writer.add_data(symbol, data, section_for(data, source), bytes)?,
+            Content::Code(code, place) => writer.add_function(symbol, code, place)?,
+            Content::Stub(bytes) => _ = writer.add_code(symbol, bytes, 1),
+            Content::Data(data) => writer.add_data(symbol, data, source)?,
         }
     }
     writer.add_unwind_tables()?;
     if let Some(path) = debug {
         writer.add_line_tables(path, source)?;
     }
-    Ok(Image(writer.object))
+    Ok(Image::new(writer.object, writer.plans, source))
 }
 
 fn empty_object(machine: &Machine) -> Object<'static> {
@@ -117,6 +100,8 @@ struct Writer<'p> {
     symbols: &'p Symbols<'p>,
     far: far::Far,
     functions: Vec<Placed<'p>>,
+    plans: FxHashMap<SectionId, image::Plan>,
+    pointers_section: Option<SectionId>,
 }
 
 /// A function that is in the object.
@@ -136,34 +121,44 @@ struct Position {
 
 impl<'p> Writer<'p> {
     fn add_function(&mut self, symbol: SymbolId, code: &'p Code, place: Option<Place>) -> Result<()> {
-        let start = self.add_bytes(symbol, StandardSection::Text, code.bytes.clone(), code.align);
+        let start = self.add_code(symbol, &code.bytes, code.align);
         self.functions.push(Placed { symbol, start, code, place });
         code.relocations.iter().try_for_each(|relocation| self.relocate_code(start, relocation))
     }
 
-    fn add_data(&mut self, symbol: SymbolId, data: &Data, kind: StandardSection, bytes: Option<Vec<u8>>) -> Result<()> {
-        let align = data.align.max(self.machine.isa().symbol_alignment());
+    fn add_code(&mut self, symbol: SymbolId, bytes: &[u8], align: u64) -> Position {
+        let section = self.section(symbol, StandardSection::Text);
+        Position { section, offset: self.object.add_symbol_data(symbol, section, bytes, align) }
+    }
+
+    fn add_data(&mut self, symbol: SymbolId, data: &Arc<Data>, source: &[u8]) -> Result<()> {
+        let (kind, align) = (section_for(data, source), data.align.max(self.machine.isa().symbol_alignment()));
         // Even an empty global has an address of its own.
-        let Some(mut bytes) = bytes else {
+        let bytes = data.bytes.max(1);
+        if data.pointers.is_empty() {
             let section = self.section(symbol, kind);
-            self.object.add_symbol_bss(symbol, section, data.bytes.max(1), align);
+            let offset = match kind {
+                StandardSection::UninitializedData => self.object.append_section_bss(section, bytes, align),
+                _ => self.plans.entry(section).or_default().append(data, bytes, align),
+            };
+            self.object.set_symbol_data(symbol, section, offset, bytes);
             return Ok(());
-        };
-        bytes.resize(bytes.len().max(1), 0);
-        let start = self.add_bytes(symbol, kind, bytes, align);
+        }
+        let section = self.section_with_pointers(symbol, kind);
+        let start =
+            Position { section, offset: self.object.add_symbol_data(symbol, section, &data.contents(source), align) };
         data.pointers.iter().try_for_each(|pointer| self.relocate_pointer(start, pointer))
     }
 
-    fn add_bytes(&mut self, symbol: SymbolId, kind: StandardSection, bytes: Vec<u8>, align: u64) -> Position {
-        let (section, size) = (self.section(symbol, kind), bytes.len() as u64);
-        let offset = if self.object.section(section).data().is_empty() {
-            self.object.set_section_data(section, bytes, align);
-            0
-        } else {
-            self.object.append_section_data(section, &bytes, align)
+    /// Relocations may write into such a section, so it cannot be one that has a `Plan`.
+    fn section_with_pointers(&mut self, symbol: SymbolId, kind: StandardSection) -> SectionId {
+        let name = match (self.machine.target.format, kind) {
+            (Format::MachO, StandardSection::Data) => "__data_rel",
+            (Format::Coff, StandardSection::Data) => ".data$rel",
+            _ => return self.section(symbol, kind),
         };
-        self.object.set_symbol_data(symbol, section, offset, size);
-        Position { section, offset }
+        let segment = self.object.segment_name(StandardSegment::Data).to_vec();
+        *self.pointers_section.get_or_insert_with(|| self.object.add_section(segment, name.into(), SectionKind::Data))
     }
 
     /// In ELF each symbol gets a section, so that the linker can drop it. Mach-O's does so by symbol.

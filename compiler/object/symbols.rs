@@ -1,5 +1,7 @@
 //! Finds all that the object defines and refers to, and gives each a name of its own.
 
+use std::sync::Arc;
+
 use cranelift_entity::SecondaryMap;
 use object::write::{self, Object, SymbolId, SymbolSection};
 use object::{SymbolFlags, SymbolKind, SymbolScope};
@@ -21,7 +23,7 @@ pub(super) enum Content<'p> {
     /// With the function's place, if that is in the source.
     Code(&'p Code, Option<Place>),
     Stub(&'p [u8]),
-    Data(&'p Data),
+    Data(&'p Arc<Data>),
 }
 
 struct Entry<'p> {

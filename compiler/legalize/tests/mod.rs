@@ -70,14 +70,19 @@ fn check_emulated(isa: &str, cpu: &str, emulated: &str) {
 
 fn check(triple: Option<&str>, cpu: Option<&str>, linker: &str, emulator: &[&str]) {
     let machine = Machine::new(triple, cpu, 64).unwrap();
+    check_machine(&machine, linker, emulator);
+    check_machine(&machine.hasty().unwrap(), linker, emulator);
+}
+
+fn check_machine(machine: &Machine, linker: &str, emulator: &[&str]) {
     let (cases, target) = (cases::all(), &machine.target);
-    let build = |case| catch_unwind(AssertUnwindSafe(|| compile(&machine, &driver(case, target)))).ok();
+    let build = |case| catch_unwind(AssertUnwindSafe(|| compile(machine, &driver(case, target)))).ok();
     let codes: Vec<_> = cases.par_iter().map(build).collect();
     let failed = cases.iter().zip(&codes).filter(|(_, code)| code.is_none());
     let mut faults: Vec<_> = failed.map(|(case, _)| format!("{} does not compile", case.name)).collect();
     let (cases, codes): (Vec<_>, Vec<_>) =
         cases.iter().zip(codes).filter_map(|(case, code)| Some((case, code?))).unzip();
-    let output = run(&machine, codes, linker, emulator);
+    let output = run(machine, codes, linker, emulator);
     let mut rest = &output[..];
     for case in cases {
         let size = case.result.scalar.bytes() as usize;

@@ -1,0 +1,97 @@
+//! Writes the file, making the bytes of each global only as their turn comes.
+//!
+//! `object` wants a slice for each section. Sections of plain data get zeros that nothing ever
+//! touches, which take no memory, and their recipes run when that slice arrives at the output.
+
+use std::io::{self, BufWriter, Read, Write};
+use std::sync::Arc;
+
+use object::write::{Object, SectionId};
+use rustc_hash::FxHashMap;
+
+use crate::lir::Data;
+
+/// A finished object file. Its weights are still hex digits in the source.
+pub(crate) struct Image<'s> {
+    object: Object<'static>,
+    /// By the address of the slice that stands in for it.
+    plans: FxHashMap<usize, Plan>,
+    source: &'s [u8],
+}
+
+/// What a section is to hold.
+#[derive(Default)]
+pub(super) struct Plan {
+    /// Each at its offset, in order.
+    globals: Vec<(u64, Arc<Data>)>,
+    bytes: u64,
+    align: u64,
+}
+
+impl Plan {
+    /// Gives the offset of the `bytes` that `data` gets.
+    pub fn append(&mut self, data: &Arc<Data>, bytes: u64, align: u64) -> u64 {
+        let offset = self.bytes.next_multiple_of(align);
+        (self.bytes, self.align) = (offset + bytes, self.align.max(align));
+        self.globals.push((offset, data.clone()));
+        offset
+    }
+
+    fn write(&self, source: &[u8], output: &mut impl Write) -> io::Result<()> {
+        let pad = |output: &mut _, bytes| io::copy(&mut io::repeat(0).take(bytes), output).map(drop);
+        let mut written = 0;
+        for (offset, data) in &self.globals {
+            pad(output, offset - written)?;
+            data.pieces().iter().try_for_each(|piece| output.write_all(&piece.contents(source)))?;
+            written = offset + data.bytes;
+        }
+        pad(output, self.bytes - written)
+    }
+}
+
+impl<'s> Image<'s> {
+    pub(super) fn new(mut object: Object<'static>, plans: FxHashMap<SectionId, Plan>, source: &'s [u8]) -> Self {
+        let stand_in = |(section, plan): (_, Plan)| {
+            object.set_section_data(section, vec![0; plan.bytes as usize], plan.align);
+            (object.section(section).data().as_ptr().addr(), plan)
+        };
+        let plans = plans.into_iter().map(stand_in).collect();
+        Self { object, plans, source }
+    }
+
+    pub fn write_to(&self, output: &mut dyn Write) -> io::Result<()> {
+        let mut output = Output { image: self, file: BufWriter::with_capacity(1 << 16, output), planned: 0 };
+        self.object.write_stream(&mut output).map_err(|error| match error.downcast::<io::Error>() {
+            Ok(error) => *error,
+            Err(error) => io::Error::other(error.to_string()),
+        })?;
+        if output.planned != self.plans.len() {
+            return Err(io::Error::other("internal error: a section of data was not filled in"));
+        }
+        output.flush()
+    }
+}
+
+struct Output<'i> {
+    image: &'i Image<'i>,
+    file: BufWriter<&'i mut dyn Write>,
+    /// How many plans have been carried out.
+    planned: usize,
+}
+
+impl Write for Output<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self.image.plans.get(&bytes.as_ptr().addr()).filter(|plan| plan.bytes == bytes.len() as u64) {
+            Some(plan) => {
+                self.planned += 1;
+                plan.write(self.image.source, &mut self.file)?;
+            }
+            None => self.file.write_all(bytes)?,
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
