@@ -53,12 +53,13 @@ impl Writer<'_> {
 
     /// A symbol that the linker leaves out of its output.
     pub(super) fn label(&mut self, at: Position) -> SymbolId {
-        let prefix = if self.machine.target.format == Format::MachO { "ltmp" } else { ".L" };
+        let is_macho = self.machine.target.format == Format::MachO;
+        let (prefix, kind) = if is_macho { ("ltmp", SymbolKind::Data) } else { (".L", SymbolKind::Label) };
         self.object.add_symbol(write::Symbol {
             name: format!("{prefix}{}", at.offset).into_bytes(),
             value: at.offset,
             size: 0,
-            kind: SymbolKind::Label,
+            kind,
             scope: SymbolScope::Compilation,
             weak: false,
             section: SymbolSection::Section(at.section),

@@ -2,6 +2,8 @@
 //!
 //! `cargo test --test programs -- vector/` picks some, and `-- --ignored` asks upstream MLIR too.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod lir;
 mod refuse;
 mod run;
@@ -10,9 +12,9 @@ mod upstream;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
-use libtest_mimic::{Arguments, Failed, Trial};
+use libtest_mimic::{Arguments, Trial};
 
-type Verdict<T = ()> = Result<T, Failed>;
+use common::{Verdict, compare, directives, files};
 
 fn main() -> ExitCode {
     let mut trials = vec![Trial::test("every_op_runs_in_some_test", run::covers_every_op)];
@@ -27,19 +29,6 @@ fn main() -> ExitCode {
 fn trial(prefix: &str, path: PathBuf, check: fn(&Path) -> Verdict) -> Trial {
     let name = path.strip_prefix("tests").expect("files are found there").with_extension("");
     Trial::test(format!("{prefix}{}", name.display()), move || check(&path))
-}
-
-/// Tests start in the package's folder, so the paths are short.
-fn files(folder: &str) -> impl Iterator<Item = PathBuf> + use<> {
-    let entries = walkdir::WalkDir::new(Path::new("tests").join(folder)).sort_by_file_name().into_iter();
-    let paths = entries.map(|entry| entry.expect("the folder can be read").into_path());
-    paths.filter(|path| path.extension().is_some_and(|extension| extension == "mlir"))
-}
-
-/// What follows `// NAME:` on each line that has it.
-fn directives<'t>(text: &'t str, name: &str) -> impl Iterator<Item = &'t str> + use<'t> {
-    let mark = format!("// {name}:");
-    text.lines().filter_map(move |line| Some(line.split_once(&mark)?.1.trim()))
 }
 
 /// The command, with the flags that the `// flags:` lines of `text` give.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-use crate::{Verdict, files, memrefc, output_of};
+use crate::{Verdict, compare, files, memrefc, output_of};
 
 pub fn check(path: &Path) -> Verdict {
     check_as(path, path)
@@ -17,26 +17,6 @@ pub fn check_as(source: &Path, path: &Path) -> Verdict {
         let printed = output_of(memrefc(&["run", level], &text).arg(source))?;
         compare(&printed, path, level)
     })
-}
-
-/// Buffer addresses, and spaces at the end of a line, do not count.
-pub fn compare(printed: &str, path: &Path, who: &str) -> Verdict {
-    let expected_path = path.with_extension("out");
-    let expected =
-        fs::read_to_string(&expected_path).map_err(|cause| format!("{}: {cause}", expected_path.display()))?;
-    let [expected, printed] = [&expected, printed].map(|text| text.lines().map(without_address).collect::<Vec<_>>());
-    let Some(at) = (0..expected.len().max(printed.len())).find(|&at| expected.get(at) != printed.get(at)) else {
-        return Ok(());
-    };
-    let [expected, printed] =
-        [&expected, &printed].map(|lines| lines.get(at).map_or("(no more lines)", String::as_str));
-    Err(format!("{}:{}: {who} differs\nexpected: {expected}\n printed: {printed}", expected_path.display(), at + 1)
-        .into())
-}
-
-fn without_address(line: &str) -> String {
-    let Some((before, rest)) = line.split_once("base@ = ") else { return line.trim_end().into() };
-    [before, rest.trim_start_matches(|letter| letter != ' ').trim_end()].concat()
 }
 
 pub fn covers_every_op() -> Verdict {

@@ -9,7 +9,7 @@ use std::{env, fs};
 
 use libtest_mimic::Trial;
 
-use crate::{Verdict, directives, files, output_of, run, trial};
+use crate::{Verdict, compare, directives, files, output_of, run, trial};
 
 pub fn trials() -> impl Iterator<Item = Trial> {
     let opts_out = |text: String| directives(&text, "upstream").any(|why| why.starts_with("cannot, because "));
@@ -19,7 +19,7 @@ pub fn trials() -> impl Iterator<Item = Trial> {
 
 fn confirm(path: &Path) -> Verdict {
     let route = env::var_os("MEMREFC_UPSTREAM").unwrap_or("../shared/tools/llvm-route".into());
-    run::compare(&output_of(Command::new(route).arg("run").arg(path))?, path, "upstream")
+    compare(&output_of(Command::new(route).arg("run").arg(path))?, path, "upstream")
 }
 
 fn in_generic_form(path: &Path) -> Verdict {

@@ -3,9 +3,12 @@
 //! `cargo test --test targets -- --ignored` needs the tools that `docs/targets.md` lists.
 
 mod calling;
+#[path = "../common/mod.rs"]
+mod common;
 mod debugging;
 mod linking;
 mod names;
+mod programs;
 mod upstream;
 
 use std::ffi::OsStr;
@@ -86,8 +89,14 @@ impl Workshop {
     }
 
     fn run(&self, program: &Path) -> String {
+        succeed(&mut self.runner(program)).replace('\r', "")
+    }
+
+    fn runner(&self, program: &Path) -> Command {
         let words: Vec<_> = self.platform.emulator.iter().map(OsStr::new).chain([program.as_os_str()]).collect();
-        succeed(Command::new(words[0]).args(&words[1..]).env("WINEDEBUG", "-all")).replace('\r', "")
+        let mut command = Command::new(words[0]);
+        command.args(&words[1..]).env("WINEDEBUG", "-all");
+        command
     }
 
     /// Builds `NAME.mlir` and `NAME.c` into one program, and gives what it prints.
