@@ -5,6 +5,7 @@ mod builtin;
 mod cf;
 mod families;
 mod func;
+mod linalg;
 mod memref;
 mod scf;
 mod vector;
@@ -22,8 +23,16 @@ use crate::lower::{Lower, LowerFn};
 use crate::syntax::{OpSyntax, ParseFn};
 
 /// Each dialect's tables, one for each file of it.
-const DIALECTS: &[&[&[OpDef]]] =
-    &[arith::TABLES, &[builtin::OPS], &[cf::OPS], &[func::OPS], memref::TABLES, scf::TABLES, vector::TABLES];
+const DIALECTS: &[&[&[OpDef]]] = &[
+    arith::TABLES,
+    &[builtin::OPS],
+    &[cf::OPS],
+    &[func::OPS],
+    linalg::TABLES,
+    memref::TABLES,
+    scf::TABLES,
+    vector::TABLES,
+];
 
 /// One op. A row sets what differs from an op with no regions that may stand anywhere in a block.
 #[derive(Clone, Copy)]

@@ -1,0 +1,54 @@
+//! A structured op as plain loops, in the order of its iterators. Making them fast is left to `opt`.
+
+use super::Structure;
+use super::structure::element;
+use crate::diagnostics::Result;
+use crate::ir::{AffineMap, OpRef};
+use crate::lir::{Access, Value, Values};
+use crate::lower::{Cx, View};
+
+pub(super) fn lower(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+    let (structure, operands, body) = (Structure::of(op)?, op.operands(), op.body(0)?);
+    let view = |operand: &crate::ir::ValueRef<'_>| operand.ty().is_memref().then(|| cx.view(*operand)).transpose();
+    let views = operands.iter().map(view).collect::<Result<Vec<_>>>()?;
+    // Shapes agree, so any operand can give a loop its size. A constant says the most.
+    let size = |extents: &Vec<(usize, usize)>| {
+        let sizes = extents.iter().filter_map(|&(operand, dim)| Some(views[operand].as_ref()?.sizes[dim]));
+        sizes.min_by_key(|&size| !cx.b.is_constant(size)).ok_or_else(|| op.unsupported("a tensor in this place"))
+    };
+    let (sizes, used) = (structure.extents().iter().map(size).collect::<Result<Values>>()?, structure.used()?);
+    cx.for_each(&sizes, |cx, counters| {
+        let mut arguments = Values::new();
+        for (at, &operand) in operands.iter().enumerate() {
+            arguments.extend(match &views[at] {
+                None => cx.get(operand),
+                Some(view) if used[at] => {
+                    let from = cell(cx, view, &structure.maps[at], counters, &sizes);
+                    cx.load(&view.element, &from)
+                }
+                Some(_) => cx.zeros(element(operand.ty())),
+            });
+        }
+        for index in body.ops().filter(|inner| inner.name() == "linalg.index") {
+            cx.define_indices(index, &[counters[index.int_attr("dim")? as usize]])?;
+        }
+        cx.loop_body(body, &[], &arguments)?;
+        let yielded = body.terminator("linalg.yield")?.operands();
+        for (at, value) in (structure.inputs.len()..).zip(yielded) {
+            let Some(view) = &views[at] else { continue };
+            let to = cell(cx, view, &structure.maps[at], counters, &sizes);
+            cx.store(&view.element, &cx.get(value), &to);
+        }
+        Ok(())
+    })
+}
+
+/// A dimension that one loop runs along takes that loop's size, so `opt` sees that it is covered.
+pub(super) fn cell(cx: &mut Cx<'_>, view: &View, map: &AffineMap, counters: &[Value], sizes: &[Value]) -> Access {
+    let subscripts = cx.affine_map(map, counters);
+    let mut access = cx.access(view, &subscripts);
+    for (dim, subscript) in access.dims.iter_mut().zip(&map.results) {
+        dim.size = subscript.as_dim().map_or(dim.size, |counter| sizes[counter]);
+    }
+    access
+}

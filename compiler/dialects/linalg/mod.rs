@@ -1,0 +1,64 @@
+//! The linalg dialect. A structured op is indexing maps and a body, and all lower by one path.
+//!
+//! The parser writes out the body that a named op implies, so that both forms give the same `ir`.
+
+mod body;
+mod loops;
+mod maps;
+mod softmax;
+mod structure;
+mod syntax;
+mod table;
+
+pub(super) use structure::Structure;
+
+use super::OpDef;
+use crate::diagnostics::Result;
+use crate::ir::{Attr, OpRef, Type};
+use crate::lower::Lower;
+use crate::syntax::{Draft, Parser};
+use table::ROWS;
+
+pub(super) const TABLES: &[&[OpDef]] = &[OPS, &STRUCTURED, softmax::OPS];
+
+const OPS: &[OpDef] = &[
+    // The op around it defines its result.
+    OpDef::new("linalg.index", parse_index, verify_index, Lower::Nothing),
+    OpDef::terminator("linalg.yield", verify_yield),
+];
+
+const STRUCTURED: [OpDef; ROWS.len()] = {
+    let common = OpDef::custom("", syntax::parse_named, structure::verify, loops::lower).regions(1);
+    let (mut ops, mut at) = ([common; ROWS.len()], 0);
+    while at < ROWS.len() {
+        let row = &ROWS[at];
+        ops[at] = OpDef { name: row.name, former_names: row.former_names, parse: row.parse, ..common };
+        at += 1;
+    }
+    ops
+};
+
+/// `dim {attributes} : index`
+fn parse_index(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    draft.attrs.set("dim", Attr::i64(p.integer()?));
+    let ty = p.attrs_and_type(draft)?;
+    draft.results.push(ty);
+    Ok(())
+}
+
+fn verify_index(op: OpRef<'_>) -> Result<()> {
+    op.fixed_operands::<0>()?;
+    op.expect_result(&Type::Index)?;
+    let (dim, loops) = (op.int_attr("dim")?, Structure::of(structured_parent(op)?)?.loops());
+    op.require((0..loops as i64).contains(&dim), format_args!("asks for loop {dim}, but the op around it has {loops}"))
+}
+
+fn verify_yield(op: OpRef<'_>) -> Result<()> {
+    op.expect_no_results()?;
+    structured_parent(op).map(drop)
+}
+
+fn structured_parent(op: OpRef<'_>) -> Result<OpRef<'_>> {
+    let parent = op.parent().filter(|parent| table::find(parent.name()).is_some());
+    parent.ok_or_else(|| op.invalid("belongs directly in the body of a linalg op"))
+}
