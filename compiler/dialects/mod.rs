@@ -7,7 +7,9 @@ mod families;
 mod func;
 mod linalg;
 mod memref;
+mod reassociation;
 mod scf;
+mod slices;
 mod vector;
 mod verifier;
 

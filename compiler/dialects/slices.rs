@@ -79,7 +79,10 @@ fn sizes<'a>(op: OpRef<'a>, dynamic: &[ValueRef<'a>]) -> Result<Vec<Mixed<'a>>> 
         return op.mixed(LISTS[1], dynamic);
     }
     let mut values = dynamic.iter().copied().map(Mixed::Dynamic);
-    Ok(stated.into_iter().filter_map(|size| if size == -1 { values.next() } else { Some(Mixed::Static(size)) }).collect())
+    Ok(stated
+        .into_iter()
+        .filter_map(|size| if size == -1 { values.next() } else { Some(Mixed::Static(size)) })
+        .collect())
 }
 
 fn check_inside(cx: &mut Cx<'_>, dim: usize, [first, count, step]: [Value; 3], whole: &View) {

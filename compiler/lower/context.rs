@@ -1,5 +1,7 @@
 //! The state of one function that is being lowered, which every op's lowering is handed.
 
+use std::fmt::Display;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::part_count;
@@ -209,6 +211,14 @@ impl Cx<'_> {
             let nonzero = self.b.with(Op::Cmp(IntCond::Ne), divisor, 0);
             let all = self.b.all_lanes(nonzero);
             self.check(all, "division by zero", &[]);
+        }
+    }
+
+    /// Under `check_bounds`, stops the program unless `what`, a noun phrase, is as `wanted`.
+    pub fn check_same(&mut self, what: impl Display, found: Value, wanted: Value) {
+        if self.settings.check_bounds {
+            let same = self.b.cmp(IntCond::Eq, found, wanted);
+            self.check(same, &format!("{what} is %lld, not %lld"), &[found, wanted]);
         }
     }
 

@@ -60,7 +60,12 @@ impl Cx<'_> {
 
     /// Memory that is new on each execution.
     pub fn scoped_memory(&mut self, bytes: Value, align: u32) -> Value {
-        let scope = self.stack.scopes.last_mut().expect("a function is a scope");
+        self.memory_of_scope(self.stack.scopes.len() - 1, bytes, align)
+    }
+
+    /// As `scoped_memory`, in the scope that has `level` others around it. The function's has none.
+    pub(super) fn memory_of_scope(&mut self, level: usize, bytes: Value, align: u32) -> Value {
+        let scope = &mut self.stack.scopes[level];
         let chain = *scope.chain.get_or_insert_with(|| {
             self.b.at_depth(scope.depth, |b| {
                 let (chain, null) = (b.slot(8, 8), b.i64(0));

@@ -60,6 +60,18 @@ impl Cx<'_> {
         copy
     }
 
+    /// The parts of a value that goes into memory, from where it may be read until the function returns.
+    pub fn lasting_parts(&mut self, value: ValueRef<'_>) -> Values {
+        let mut parts = self.get(value);
+        let is_callers = value.owning_block().is_some_and(|block| block.number() == 0 && block.op.has_attr("sym_name"));
+        if !is_callers {
+            self.change_descriptors([value.ty()], &mut parts, |cx, unranked| {
+                cx.move_descriptor(unranked, |cx, _, bytes| cx.memory_of_scope(0, bytes, 8))
+            });
+        }
+        parts
+    }
+
     /// Calls `change` on the two parts of each unranked memref among `types`, for a new address.
     pub(super) fn change_descriptors<'t>(
         &mut self,

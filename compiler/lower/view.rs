@@ -23,12 +23,16 @@ pub(crate) struct View {
 
 impl View {
     pub fn row_major(b: &mut Builder, element: &Type, (allocated, aligned): (Value, Value), sizes: &[Value]) -> Self {
+        let (element, offset, strides) = (element.clone(), b.i64(0), Self::row_major_strides(b, sizes));
+        Self { element, allocated, aligned, offset, sizes: sizes.into(), strides, one_to_one: true }
+    }
+
+    pub fn row_major_strides(b: &mut Builder, sizes: &[Value]) -> Values {
         let mut strides = Values::from_elem(b.i64(1), sizes.len());
         for dim in (1..sizes.len()).rev() {
             strides[dim - 1] = b.mul(strides[dim], sizes[dim]);
         }
-        let (element, offset, sizes) = (element.clone(), b.i64(0), sizes.into());
-        Self { element, allocated, aligned, offset, sizes, strides, one_to_one: true }
+        strides
     }
 
     pub fn rank(&self) -> usize {
@@ -43,7 +47,8 @@ impl View {
             offset = b.add(offset, skipped);
         }
         let strides = self.strides.iter().zip(steps).map(|(&stride, &step)| b.mul(stride, step)).collect();
-        let one_to_one = self.one_to_one && steps.iter().all(|&step| b.signed(step).is_some_and(|step| step != 0));
+        let moves = |(&size, &step)| b.signed(size) == Some(1) || b.signed(step).is_some_and(|step| step != 0);
+        let one_to_one = self.one_to_one && sizes.iter().zip(steps).all(moves);
         Self { offset, sizes: sizes.into(), strides, one_to_one, ..self.clone() }
     }
 
@@ -57,13 +62,29 @@ impl View {
         let one = b.i64(1);
         self.sizes.iter().fold(one, |count, &size| b.mul(count, size))
     }
+
+    /// Whether the strides are constants, each of which steps over all that the smaller ones reach.
+    fn has_nested_strides(&self, b: &Builder) -> bool {
+        let dims = self.strides.iter().zip(&self.sizes).filter(|&(_, &size)| b.signed(size) != Some(1));
+        let dims = dims.map(|(&stride, &size)| Some((b.signed(stride)?.unsigned_abs(), b.signed(size))));
+        let Some(mut dims) = dims.collect::<Option<Vec<_>>>() else { return false };
+        dims.sort_unstable();
+        let mut reach: u64 = 0;
+        dims.into_iter().all(|(stride, size)| {
+            let (inner, steps) = (reach, size.map_or(u64::MAX, |size| size.max(1) as u64 - 1));
+            reach = reach.saturating_add(stride.saturating_mul(steps));
+            stride > inner
+        })
+    }
 }
 
 impl Cx<'_> {
     pub fn view(&mut self, value: ValueRef<'_>) -> Result<View> {
         let (memref, parts) = (value.memref_type()?, self.get(value));
         let mut view = self.view_of_parts(&memref.element, &parts);
-        view.one_to_one = memref.layout == Layout::Identity || self.one_to_one.contains(&value.id);
+        view.one_to_one = memref.layout == Layout::Identity
+            || self.one_to_one.contains(&value.id)
+            || view.has_nested_strides(&self.b);
         Ok(view)
     }
 
@@ -155,9 +176,15 @@ impl Cx<'_> {
     /// A new row-major buffer on the heap.
     pub fn allocate(&mut self, element: &Type, sizes: &[Value], align: u32) -> View {
         let bytes = self.byte_count(element, sizes);
-        let pointers = self.heap_memory(bytes, align.max(self.layouts.align(element) as u32));
-        self.fresh.insert(pointers.0);
+        let pointers = self.fresh_memory(bytes, align.max(self.layouts.align(element) as u32));
         View::row_major(&mut self.b, element, pointers, sizes)
+    }
+
+    /// As `heap_memory`, for a block that the program is to own.
+    pub fn fresh_memory(&mut self, bytes: Value, align: u32) -> (Value, Value) {
+        let pointers = self.heap_memory(bytes, align);
+        self.fresh.insert(pointers.0);
+        pointers
     }
 
     /// Gives the block to free and the aligned address.

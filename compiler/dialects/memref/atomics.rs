@@ -133,7 +133,8 @@ fn verify_generic(op: OpRef<'_>) -> Result<()> {
 
 /// Ops have effects under the same few names in every dialect.
 fn has_effect(op: OpRef<'_>) -> bool {
-    const VERBS: &[&str] = &["load", "store", "alloc", "copy", "call", "print", "assert", "rmw", "transfer", "prefetch"];
+    const VERBS: &[&str] =
+        &["load", "store", "alloc", "copy", "call", "print", "assert", "rmw", "transfer", "prefetch"];
     VERBS.iter().any(|verb| op.name().contains(verb)) && !op.name().ends_with("copysign")
 }
 

@@ -29,8 +29,9 @@ fn verify_cast(op: OpRef<'_>) -> Result<()> {
 /// The stride of a dimension of size 1 means nothing.
 fn layouts_agree(from: &MemRefType, to: &MemRefType) -> bool {
     let (Some(a), Some(b)) = (from.strides(), to.strides()) else { return from.layout == to.layout };
-    let agrees =
-        |dim: usize| [from.shape[dim], to.shape[dim]].contains(&Some(1)) || extents_agree(a.strides[dim], b.strides[dim]);
+    let agrees = |dim: usize| {
+        [from.shape[dim], to.shape[dim]].contains(&Some(1)) || extents_agree(a.strides[dim], b.strides[dim])
+    };
     extents_agree(a.offset, b.offset) && (0..from.rank()).all(agrees)
 }
 

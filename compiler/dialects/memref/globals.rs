@@ -100,7 +100,8 @@ fn placement(cx: &Cx<'_>, global: OpRef<'_>) -> Result<Placement> {
     if first < 0 {
         return Err(global.unsupported("a global whose layout puts elements before its start"));
     }
-    let span = i64::try_from(last + 1).ok().filter(|&span| cx.layouts.static_bytes(&ty.element, [Some(span)]).is_some());
+    let span =
+        i64::try_from(last + 1).ok().filter(|&span| cx.layouts.static_bytes(&ty.element, [Some(span)]).is_some());
     Ok(Placement { offset, dims, span: span.ok_or_else(|| too_large(global))? as u64 })
 }
 
@@ -112,7 +113,9 @@ fn data(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<Data> {
         Some(Attr::Elements(value)) if bytes > 0 => match recipe_of(cx.layouts, op, value)? {
             Recipe::Zeros => Recipe::Zeros,
             _ if bytes > limits::INITIALIZED_BYTES => {
-                return Err(op.unsupported(format!("over {} bytes of data that are not zero", limits::INITIALIZED_BYTES)));
+                return Err(
+                    op.unsupported(format!("over {} bytes of data that are not zero", limits::INITIALIZED_BYTES))
+                );
             }
             // The gaps of a layout may hold anything.
             splat @ Recipe::Splat(_) => splat,
@@ -155,7 +158,8 @@ fn verify_get_global(op: OpRef<'_>) -> Result<()> {
 fn lower_get_global(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let global = op.referenced("name")?;
     let (Placement { offset, dims, .. }, element) = (placement(cx, global)?, global_type(global)?.element.clone());
-    let (allocated, aligned, offset) = (cx.b.i64(GLOBAL_ALLOCATION), cx.b.address(cx.symbol(global)?), cx.b.i64(offset));
+    let (allocated, aligned, offset) =
+        (cx.b.i64(GLOBAL_ALLOCATION), cx.b.address(cx.symbol(global)?), cx.b.i64(offset));
     let (sizes, strides) = dims.into_iter().map(|(size, stride)| (cx.b.i64(size), cx.b.i64(stride))).unzip();
     cx.define_view(op.result()?, &View { element, allocated, aligned, offset, sizes, strides, one_to_one: false })
 }

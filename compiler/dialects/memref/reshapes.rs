@@ -56,7 +56,10 @@ fn verify_collapse(op: OpRef<'_>) -> Result<()> {
             op.invalid(format!("cannot join dimensions {} to {}, which are not contiguous", group.start, group.end - 1))
         })
     };
-    expect_layout(op, Strides { offset: source.offset, strides: groups.into_iter().map(joined).collect::<Result<_>>()? })
+    expect_layout(
+        op,
+        Strides { offset: source.offset, strides: groups.into_iter().map(joined).collect::<Result<_>>()? },
+    )
 }
 
 /// The stride of dimensions taken as one, unless they are known not to follow each other.
@@ -93,7 +96,8 @@ fn parse_transpose(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let (source, mut map) = (p.operand()?, p.affine_map()?);
     let (from, to) = p.attrs_and_conversion(draft, "to")?;
     // In the standard dialect, the result's type was laid out for the inverse permutation.
-    if let (true, Some(picks), Type::MemRef(from), Type::MemRef(to)) = (draft.old_name, map.as_permutation(), &from, &to)
+    if let (true, Some(picks), Type::MemRef(from), Type::MemRef(to)) =
+        (draft.old_name, map.as_permutation(), &from, &to)
         && picks.len() == from.rank()
         && from.strides().map(|layout| permuted_layout(&layout, &picks)) != to.strides()
     {
@@ -141,7 +145,8 @@ fn verify_reshape(op: OpRef<'_>) -> Result<()> {
     let ([source, shape], result) = (op.fixed_operands()?, op.result()?);
     expect_same_element(source, result)?;
     let list = shape.memref_type()?;
-    shape.expect_that(|_| list.rank() == 1 && list.element.is_signless_or_index(), "a list of integers as its shape")?;
+    shape
+        .expect_that(|_| list.rank() == 1 && list.element.is_signless_or_index(), "a list of integers as its shape")?;
     if let Type::MemRef(_) = source.ty() {
         row_major_type(source)?;
     }

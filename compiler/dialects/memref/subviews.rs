@@ -41,7 +41,8 @@ fn subview_dims(op: OpRef<'_>) -> Result<Vec<usize>> {
     };
     let offset = scaled(&slice.offsets).into_iter().fold(whole.offset, add_extents);
     let (shape, strides, ty) = (slice.shape(), scaled(&slice.strides), result.memref_type()?);
-    let dims = |sizes: &[Extent], strides: &[Extent]| -> Vec<_> { sizes.iter().copied().zip(strides.to_vec()).collect() };
+    let dims =
+        |sizes: &[Extent], strides: &[Extent]| -> Vec<_> { sizes.iter().copied().zip(strides.to_vec()).collect() };
     let kept = kept_dims(&dims(&shape, &strides), &dims(&ty.shape, &found.strides), |dim| dim.0 == Some(1));
     kept.filter(|_| found.offset == offset).ok_or_else(|| {
         let full = Type::from(MemRefType { shape, layout: Layout::Strided(Strides { offset, strides }), ..ty.clone() });
