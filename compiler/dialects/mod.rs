@@ -1,15 +1,20 @@
 //! The op table: how each op parses, verifies and lowers.
 
+mod affine;
 mod arith;
 mod builtin;
 mod cf;
+mod complex;
 mod families;
 mod func;
+mod index;
 mod linalg;
+mod math;
 mod memref;
 mod reassociation;
 mod scf;
 mod slices;
+mod ub;
 mod vector;
 mod verifier;
 
@@ -26,13 +31,18 @@ use crate::syntax::{OpSyntax, ParseFn};
 
 /// Each dialect's tables, one for each file of it.
 const DIALECTS: &[&[&[OpDef]]] = &[
+    affine::TABLES,
     arith::TABLES,
     &[builtin::OPS],
     &[cf::OPS],
+    complex::TABLES,
     &[func::OPS],
+    &[index::OPS],
     linalg::TABLES,
+    math::TABLES,
     memref::TABLES,
     scf::TABLES,
+    &[ub::OPS],
     vector::TABLES,
 ];
 

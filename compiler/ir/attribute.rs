@@ -116,6 +116,14 @@ impl Attr {
         if let Self::Dialect(attr) = self { Some(attr.body.trim()) } else { self.as_str() }
     }
 
+    /// The position in `cases` of an enumeration, which may be spelled by name or by that number.
+    pub fn case_among(&self, cases: &[&str]) -> Option<usize> {
+        match self.as_int() {
+            Some(number) => usize::try_from(number).ok().filter(|&number| number < cases.len()),
+            None => cases.iter().position(|&case| Some(case) == self.as_case()),
+        }
+    }
+
     /// Whether a set of flags, such as `#arith.fastmath<reassoc,contract>`, holds `flag`.
     pub fn has_flag(&self, flag: &str) -> bool {
         self.as_case().is_some_and(|flags| flags.split([',', '|']).any(|word| word.trim() == flag))

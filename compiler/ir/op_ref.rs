@@ -237,11 +237,9 @@ impl<'a> OpRef<'a> {
         self.typed_attr(name, "an affine map", Attr::as_map)
     }
 
-    /// The position in `cases` of an enumeration, which may be spelled by name or by that number.
+    /// As `Attr::case_among`.
     pub fn case_attr(self, name: &str, cases: &[&str]) -> Result<usize> {
-        let by_number = |attr: &Attr| usize::try_from(attr.as_int()?).ok().filter(|&number| number < cases.len());
-        let by_name = |attr: &Attr| cases.iter().position(|&case| Some(case) == attr.as_case());
-        let found = self.attr(name).and_then(|attr| by_number(attr).or_else(|| by_name(attr)));
+        let found = self.attr(name).and_then(|attr| attr.case_among(cases));
         found.ok_or_else(|| self.invalid(format!("needs one of {} as its `{name}`", join(cases))))
     }
 

@@ -31,7 +31,7 @@ fn verify_constant(op: OpRef<'_>) -> Result<()> {
     op.result()?.expect_that(|ty| !Type::is_int(ty) || ty.is_signless(), "a signless integer")
 }
 
-fn lower_constant(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+pub fn lower_constant(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let (value, ty) = (op.typed_attr("value", "a constant", Some)?, op.result()?.ty());
     if ty.is_memref() {
         return Err(op.unsupported("a constant of a memref type. Use `memref.global`"));

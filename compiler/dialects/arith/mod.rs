@@ -3,7 +3,7 @@
 pub(super) mod casts;
 pub(super) mod combiner;
 pub(super) mod compare;
-mod constant;
+pub(super) mod constant;
 pub(super) mod extended;
 
 use super::OpDef;

@@ -2,7 +2,7 @@
 
 pub(super) mod branches;
 pub(super) mod loops;
-mod parallel;
+pub(super) mod parallel;
 
 use super::OpDef;
 use crate::diagnostics::Result;

@@ -26,7 +26,7 @@ fn verify_inside(op: OpRef<'_>, parent: &str) -> Result<()> {
 }
 
 /// `(%i, %j)`
-fn parse_counters<'s>(p: &mut Parser<'s>) -> Result<Vec<Argument<'s>>> {
+pub fn parse_counters<'s>(p: &mut Parser<'s>) -> Result<Vec<Argument<'s>>> {
     p.list("(", ")", |p| p.operand().and_then(|name| p.skip_location().map(|()| (name, Type::Index))))
 }
 

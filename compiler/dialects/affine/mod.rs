@@ -1,0 +1,11 @@
+//! The affine dialect. Its loops and accesses become the same `lir` as those of scf and memref.
+
+mod accesses;
+mod control;
+mod indices;
+mod operands;
+mod parallel;
+
+use super::OpDef;
+
+pub(super) const TABLES: &[&[OpDef]] = &[accesses::OPS, control::OPS, indices::OPS, parallel::OPS];

@@ -1,0 +1,54 @@
+//! Functions of floats that take a few operations.
+
+use crate::lir::{Builder, FloatCond, Op, Scalar, Value};
+
+/// MLIR 22 has the bounds the wrong way round in its formula, which then always gives `high`.
+pub fn clamp(b: &mut Builder, x: Value, low: Value, high: Value) -> Value {
+    let capped = b.apply(Op::FMin, &[x, high]);
+    b.apply(Op::FMax, &[capped, low])
+}
+
+/// To the nearest integer, with ties away from zero.
+pub fn round(b: &mut Builder, x: Value) -> Value {
+    let (whole, one, half) = (b.apply(Op::Trunc, &[x]), b.like(x, 1), b.float(b.ty(x), 0.5));
+    let (fraction, step) = (b.sub(x, whole), b.apply(Op::CopySign, &[one, x]));
+    let (distance, away) = (b.abs(fraction), b.add(whole, step));
+    let goes_away = b.fcmp(FloatCond::Le, half, distance);
+    b.select(goes_away, away, whole)
+}
+
+pub fn rsqrt(b: &mut Builder, x: Value) -> Value {
+    let (one, root) = (b.like(x, 1), b.apply(Op::Sqrt, &[x]));
+    b.apply(Op::FDiv, &[one, root])
+}
+
+/// This and `log1p` round as upstream's lowering does, and not as libm's functions of these names.
+pub fn expm1(b: &mut Builder, x: Value) -> Value {
+    let power = b.math(&"exp", &[x]);
+    b.with(Op::FSub, power, 1)
+}
+
+pub fn log1p(b: &mut Builder, x: Value) -> Value {
+    let sum = b.with(Op::FAdd, x, 1);
+    b.math(&"log", &[sum])
+}
+
+pub fn is_infinite(b: &mut Builder, x: Value) -> Value {
+    compare_with_infinity(b, FloatCond::Eq, x)
+}
+
+pub fn is_finite(b: &mut Builder, x: Value) -> Value {
+    compare_with_infinity(b, FloatCond::Lt, x)
+}
+
+fn compare_with_infinity(b: &mut Builder, cond: FloatCond, x: Value) -> Value {
+    let (size, infinity) = (b.abs(x), b.float(b.ty(x), f64::INFINITY));
+    b.fcmp(cond, size, infinity)
+}
+
+pub fn is_normal(b: &mut Builder, x: Value) -> Value {
+    let Scalar::Float(format) = b.ty(x).scalar else { unreachable!("the verifier has seen a float") };
+    let (size, smallest) = (b.abs(x), b.constant(b.ty(x), 1 << format.fraction_bits()));
+    let (large_enough, finite) = (b.fcmp(FloatCond::Le, smallest, size), is_finite(b, x));
+    b.and(large_enough, finite)
+}
