@@ -5,20 +5,18 @@ use std::io::Cursor;
 use ar_archive_writer::{ArchiveKind, DEFAULT_OBJECT_READER, NewArchiveMember, write_archive_to_stream};
 
 use crate::error::Error;
-use crate::object::Image;
 use crate::target::Format;
 
-/// A library whose one member is `image`.
-pub(crate) fn of(image: &Image<'_>, format: Format) -> Result<Vec<u8>, Error> {
+pub(crate) fn of<'a>(objects: impl IntoIterator<Item = &'a [u8]>, format: Format) -> Result<Vec<u8>, Error> {
     let kind = match format {
         Format::Elf => ArchiveKind::Gnu,
         Format::MachO => ArchiveKind::Darwin,
         Format::Coff => ArchiveKind::Coff,
     };
-    let (mut object, mut archive) = (Vec::new(), Cursor::new(Vec::new()));
-    let failure = |cause| Error::io("lay out the library", cause);
-    image.write_to(&mut object).map_err(failure)?;
-    let member = NewArchiveMember::new(object, &DEFAULT_OBJECT_READER, "module.o".into());
-    write_archive_to_stream(&mut archive, &[member], kind, false, Some(false)).map_err(failure)?;
+    let member = |(number, object)| NewArchiveMember::new(object, &DEFAULT_OBJECT_READER, format!("module{number}.o"));
+    let (members, mut archive): (Vec<_>, _) =
+        (objects.into_iter().enumerate().map(member).collect(), Cursor::default());
+    write_archive_to_stream(&mut archive, &members, kind, false, Some(false))
+        .map_err(|cause| Error::io("lay out the library", cause))?;
     Ok(archive.into_inner())
 }

@@ -1,11 +1,14 @@
 //! The library's entry, and what it returns.
 
+use std::time::Duration;
+
 use crate::error::Error;
-use crate::lower::Role;
+use crate::lower::{Interface, Role};
 use crate::options::Options;
 use crate::pipeline::Pipeline;
 use crate::progress::Progress;
-use crate::threads;
+use crate::target::Target;
+use crate::{bindings, threads};
 
 /// Compiles MLIR text to an object file. It reads and writes no file.
 ///
@@ -24,12 +27,21 @@ use crate::threads;
 ///
 /// The first mistake in the source or the options. A bug in the compiler is an error too, not a panic.
 pub fn compile(source: impl AsRef<[u8]>, options: &Options) -> Result<Object, Error> {
-    let source = source.as_ref();
+    compile_with(source.as_ref(), options, &Progress::default())
+}
+
+/// How long each stage of a compile takes, for this project's benchmarks.
+#[doc(hidden)]
+pub fn time_stages(source: &[u8], options: &Options) -> Result<Vec<(&'static str, Duration)>, Error> {
+    let progress = Progress::default();
+    compile_with(source, options, &progress).map(|_| progress.timings())
+}
+
+fn compile_with(source: &[u8], options: &Options, progress: &Progress) -> Result<Object, Error> {
     threads::run(options.threads, source, || {
-        let (progress, mut bytes) = (Progress::default(), Vec::new());
-        let pipeline = Pipeline::start(source, options, Role::Object, &progress)?;
-        pipeline.image()?.write_to(&mut bytes).map_err(|cause| Error::io("lay out the object", cause))?;
-        Ok(Object { bytes, warnings: pipeline.warnings().iter().map(ToString::to_string).collect() })
+        let pipeline = Pipeline::start(source, options, Role::Object, progress)?;
+        let (bytes, warnings) = (pipeline.object()?, pipeline.warnings().iter().map(ToString::to_string).collect());
+        Ok(Object { bytes, warnings, interface: pipeline.interface, target: pipeline.machine.target })
     })
 }
 
@@ -37,12 +49,26 @@ pub fn compile(source: impl AsRef<[u8]>, options: &Options) -> Result<Object, Er
 pub struct Object {
     bytes: Vec<u8>,
     warnings: Vec<String>,
+    pub(crate) interface: Interface,
+    pub(crate) target: Target,
 }
 
 impl Object {
     /// The contents of the file.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    /// A header for C and C++ that declares the globals, and the functions that have wrappers.
+    ///
+    /// ```
+    /// let options = memrefc::Options::new().c_wrappers(true);
+    /// let object = memrefc::compile("func.func @scale(%x: f32) { return }", &options)?;
+    /// assert!(object.c_header().contains("void _mlir_ciface_scale(float arg0);"));
+    /// # Ok::<(), memrefc::Error>(())
+    /// ```
+    pub fn c_header(&self) -> String {
+        bindings::header(&self.interface, self.target.index_bits)
     }
 
     /// Messages about what compiled, but is probably not what was meant.

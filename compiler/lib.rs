@@ -1,9 +1,14 @@
 //! An ahead-of-time compiler from MLIR to native object files.
+//!
+//! [`compile`] turns text into an [`Object`], as [`Options`] say. In a Cargo build script, use [`Build`].
+//! Turn off the default feature `cli` unless you want the command too.
 
 #![allow(dead_code, unused_imports)]
 
 mod abi;
 mod archive;
+mod bindings;
+mod build_script;
 #[cfg(feature = "cli")]
 mod cli;
 mod codegen;
@@ -27,9 +32,12 @@ mod syntax;
 mod target;
 mod threads;
 
+pub use build_script::Build;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::command_line;
+#[doc(hidden)]
+pub use compiled::time_stages;
 pub use compiled::{Object, compile};
 pub use diagnostics::ErrorKind;
 pub use error::Error;

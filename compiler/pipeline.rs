@@ -78,6 +78,13 @@ impl<'a> Pipeline<'a> {
         stage(self.progress, "object", build).map_err(|fault| self.error(fault))
     }
 
+    /// The image, in memory.
+    pub fn object(&self) -> Result<Vec<u8>, Error> {
+        let (image, mut bytes) = (self.image()?, Vec::new());
+        let written = self.progress.stage("write", || image.write_to(&mut bytes));
+        written.map(|()| bytes).map_err(|cause| Error::io("lay out the object", cause))
+    }
+
     pub fn back_end(&self, listing: Option<Listing>) -> Result<SecondaryMap<ItemId, Option<Code>>, Error> {
         let functions: Vec<_> = functions(&self.program).collect();
         let compile = |&(item, function): &(ItemId, &Function)| {

@@ -34,15 +34,12 @@ impl Progress {
         self.functions_done.fetch_add(1, Ordering::Relaxed);
     }
 
-    fn stages(&self) -> MutexGuard<'_, Vec<(&'static str, Option<Duration>)>> {
-        self.stages.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-#[cfg(feature = "cli")]
-impl Progress {
     pub fn timings(&self) -> Vec<(&'static str, Duration)> {
         self.stages().iter().filter_map(|&(name, duration)| Some((name, duration?))).collect()
+    }
+
+    fn stages(&self) -> MutexGuard<'_, Vec<(&'static str, Option<Duration>)>> {
+        self.stages.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Such as "codegen, 12 of 40 functions".

@@ -11,9 +11,11 @@ use crate::options::Options;
 const EXAMPLES: &str = "\
 Examples:
   memrefc model.mlir                               write model.o
+  memrefc model.mlir --header model.h              and its declarations for C and C++
   memrefc model.mlir --cpu native --emit shared    write a shared library for this machine
   memrefc model.mlir --target aarch64-linux-gnu    compile for another machine
-  memrefc run program.mlir                         compile @main and run it";
+  memrefc run program.mlir                         compile @main and run it
+  memrefc run model.mlir -e f --input x.npy        call @f on an array, and print its results";
 
 /// Compiles MLIR to native object files.
 #[derive(Parser)]
@@ -35,6 +37,10 @@ pub(super) struct Arguments {
     /// What to write
     #[arg(long, value_name = "KIND", default_value = "obj")]
     pub emit: Kind,
+
+    /// Also write a header for C and C++, and give every public function an `_mlir_ciface_` wrapper
+    #[arg(long, value_name = "FILE")]
+    pub header: Option<PathBuf>,
 
     #[command(flatten)]
     pub flags: Flags,
@@ -64,6 +70,14 @@ pub(super) struct Run {
     /// The MLIR file, or `-` for standard input
     #[arg(value_name = "IN", value_hint = ValueHint::FilePath)]
     pub source: PathBuf,
+
+    /// The next argument: a NumPy file, or a number
+    #[arg(long = "input", value_name = "X.npy", allow_hyphen_values = true)]
+    pub inputs: Vec<PathBuf>,
+
+    /// Where to write the next result [default: print them]
+    #[arg(long = "output", value_name = "Y.npy")]
+    pub outputs: Vec<PathBuf>,
 
     #[command(flatten)]
     pub flags: Flags,
@@ -127,7 +141,7 @@ pub(super) struct Flags {
     #[arg(long, value_name = "CC", value_hint = ValueHint::CommandName)]
     pub linker: Option<PathBuf>,
 
-    /// The function that an executable calls
+    /// The function that `run` or an executable calls
     #[arg(short, value_name = "NAME", default_value = "main")]
     pub entry: String,
 

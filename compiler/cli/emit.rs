@@ -7,14 +7,15 @@ use super::arguments::{Arguments, Kind, is_standard_stream};
 use super::files::{self, Output};
 use super::link::Linker;
 use super::{Job, report, signals};
-use crate::archive;
 use crate::codegen::Listing;
+use crate::diagnostics::ErrorKind;
 use crate::error::Error;
-use crate::lower::Role;
+use crate::lower::{Exchange, Role};
 use crate::object::Image;
 use crate::pipeline::Pipeline;
 use crate::progress::Progress;
-use crate::target::Format;
+use crate::target::{Format, Target};
+use crate::{archive, bindings};
 
 /// All that is left to do is to write it.
 enum Product<'s> {
@@ -24,24 +25,38 @@ enum Product<'s> {
 }
 
 pub(super) fn emit(source: &Path, arguments: &Arguments, progress: &Progress) -> Result<(), Error> {
-    let (job, kind) = (Job::new(source, &arguments.flags, progress)?, arguments.emit);
-    let role = if kind == Kind::Exe { Role::Executable { entry: job.flags.entry.clone() } } else { Role::Object };
-    let (path, product, warnings) = job.compile(role, |pipeline| {
-        let format = pipeline.machine.target.format;
+    let (mut job, kind) = (Job::new(source, &arguments.flags, progress)?, arguments.emit);
+    job.options.c_wrappers = arguments.header.is_some();
+    let role = match kind {
+        Kind::Exe if arguments.header.is_some() => {
+            return Err(Error::new(ErrorKind::Invalid, "an executable exports nothing for --header to declare"));
+        }
+        Kind::Exe => Role::Executable { entry: job.flags.entry.clone(), exchange: Exchange::Never },
+        _ => Role::Object,
+    };
+    let (path, product, header, warnings) = job.compile(role, |pipeline| {
+        let Target { format, index_bits, .. } = pipeline.machine.target;
         let path = arguments.output.clone().unwrap_or_else(|| default_path(source, kind, format));
         files::refuse_same(&path, source, "the input")?;
-        Ok((path, product(pipeline, arguments)?, pipeline.warnings()))
+        if let Some(header) = &arguments.header {
+            files::refuse_same(header, source, "the input")?;
+            files::refuse_same(header, &path, "the other output")?;
+        }
+        let header = arguments.header.as_ref().map(|path| (path, bindings::header(&pipeline.interface, index_bits)));
+        Ok((path, product(pipeline, arguments)?, header, pipeline.warnings()))
     })?;
     signals::defer(|| {
+        let header = header.map(|(path, text)| Output::write(path, false, |to| to.write_all(text.as_bytes())));
+        let header = header.transpose()?;
         let output = match product {
             Product::Object(image) => progress.stage("write", || Output::write(&path, false, |to| image.write_to(to))),
             Product::Bytes(bytes) => progress.stage("write", || Output::write(&path, false, |to| to.write_all(&bytes))),
             Product::Linked(image, linker) => progress.stage("link", || {
-                let linked = linker.link(&[image], kind, path.file_name().unwrap_or_default())?;
+                let linked = linker.link(&image, kind, path.file_name().unwrap_or_default())?;
                 Output::write(&path, true, |to| io::copy(&mut std::fs::File::open(&linked.path)?, to).map(drop))
             }),
         };
-        output?.keep()
+        [output?].into_iter().chain(header).try_for_each(Output::keep)
     })?;
     warnings.iter().for_each(report::message);
     job.report_timings();
@@ -54,7 +69,7 @@ fn product<'s>(pipeline: &Pipeline<'s>, arguments: &Arguments) -> Result<Product
         Kind::Exe | Kind::Shared => {
             Product::Linked(pipeline.image()?, Linker::new(&arguments.flags, &pipeline.machine))
         }
-        Kind::Static => Product::Bytes(archive::of(&pipeline.image()?, pipeline.machine.target.format)?),
+        Kind::Static => Product::Bytes(archive::of([&*pipeline.object()?], pipeline.machine.target.format)?),
         Kind::Lir => Product::Bytes(pipeline.program.to_string().into()),
         Kind::Clif => Product::Bytes(listing(pipeline, Listing::Clif)?.into()),
         Kind::Asm => Product::Bytes(listing(pipeline, Listing::Asm)?.into()),

@@ -32,8 +32,12 @@ pub(super) fn read(path: &Path) -> Result<Source, Error> {
 
 /// Refuses to write `output` over the file `other`, which is `what`.
 pub(super) fn refuse_same(output: &Path, other: &Path, what: &str) -> Result<(), Error> {
-    let are_files = [output, other].iter().all(|path| !is_standard_stream(path) && path.is_file());
-    if are_files && same_file::is_same_file(output, other).unwrap_or(false) {
+    let is_same = match [output, other].map(|path| (is_standard_stream(path), path.is_file())) {
+        [(false, true), (false, true)] => same_file::is_same_file(output, other).unwrap_or(false),
+        [(false, _), (false, _)] => !output.exists() && output.components().eq(other.components()),
+        _ => false,
+    };
+    if is_same {
         return Err(unwritable(output, format_args!("it is {what}, `{}`", other.display())));
     }
     Ok(())
@@ -91,6 +95,10 @@ fn create(path: &Path, executable: bool) -> io::Result<File> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, if executable { 0o777 } else { 0o666 });
     options.write(true).create_new(true).open(path)
+}
+
+pub(super) fn no_temporary_file(cause: io::Error) -> Error {
+    Error::io(format_args!("write in `{}`", tempfile::env::temp_dir().display()), cause)
 }
 
 fn unwritable(path: &Path, cause: impl std::fmt::Display) -> Error {

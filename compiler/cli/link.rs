@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
 use super::arguments::{Flags, Kind};
+use super::files::no_temporary_file;
 use crate::codegen::Machine;
 use crate::error::Error;
 use crate::object::Image;
@@ -35,17 +36,14 @@ impl Linker {
     }
 
     /// Some libraries record their own `name`.
-    pub fn link(&self, images: &[Image<'_>], kind: Kind, name: &OsStr) -> Result<Linked, Error> {
-        let unwritable = |cause| Error::io(format_args!("write in `{}`", tempfile::env::temp_dir().display()), cause);
-        let folder = TempDir::with_prefix("memrefc").map_err(unwritable)?;
+    pub fn link(&self, image: &Image<'_>, kind: Kind, name: &OsStr) -> Result<Linked, Error> {
+        let folder = TempDir::with_prefix("memrefc").map_err(no_temporary_file)?;
+        let object = folder.path().join("module.o");
+        File::create(&object).and_then(|mut file| image.write_to(&mut file)).map_err(no_temporary_file)?;
         let mut command = Command::new(&self.program);
-        for (number, image) in images.iter().enumerate() {
-            let path = folder.path().join(format!("module{number}.o"));
-            File::create(&path).and_then(|mut file| image.write_to(&mut file)).map_err(unwritable)?;
-            command.arg(path);
-        }
+        command.arg(object);
         let mut path = folder.path().join("linked");
-        fs::create_dir(&path).map_err(unwritable)?;
+        fs::create_dir(&path).map_err(no_temporary_file)?;
         path.push(name);
         if self.format == Format::Coff && path.extension().is_none() {
             // The linker would add it.

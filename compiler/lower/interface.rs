@@ -2,15 +2,19 @@
 
 use std::sync::Arc;
 
+use super::layout::part_count;
 use super::symbols::{Job, Task};
+use super::writes;
 use crate::diagnostics::{Place, Result};
 use crate::ir::{FunctionType, Type};
-use crate::lir::{Definition, Item, Linkage};
+use crate::lir::{Definition, Item, ItemId, Linkage, Program};
 
 #[derive(Default)]
 pub(crate) struct Interface {
     pub functions: Vec<ExportedFunction>,
     pub globals: Vec<ExportedGlobal>,
+    /// The type of the function that an executable calls.
+    pub entry: Option<FunctionType>,
 }
 
 pub(crate) struct ExportedFunction {
@@ -20,6 +24,9 @@ pub(crate) struct ExportedFunction {
     pub has_wrapper: bool,
     /// One for each result. It says something only of memrefs.
     pub ownership: Vec<Ownership>,
+    /// One for each argument, if the function has a wrapper: whether it is a memref that is only read.
+    pub only_reads: Vec<bool>,
+    item: ItemId,
 }
 
 pub(crate) struct ExportedGlobal {
@@ -44,8 +51,10 @@ impl Interface {
             _ if item.linkage == Linkage::Local => {}
             (&Task::Body { has_wrapper }, _) => {
                 let ty = job.op.function_type()?.clone();
-                self.functions.push(ExportedFunction { name, place: item.place, ty, has_wrapper, ownership });
+                let (place, item, only_reads) = (item.place, job.item, Vec::new());
+                self.functions.push(ExportedFunction { name, place, ty, has_wrapper, ownership, only_reads, item });
             }
+            (Task::Main(_), _) => self.entry = Some(job.op.function_type()?.clone()),
             (_, Definition::Data(data)) => {
                 let ty = ["type", "global_type"].iter().find_map(|&name| job.op.attr(name)?.as_type());
                 self.globals.extend(ty.map(|ty| ExportedGlobal { name, ty: ty.clone(), constant: data.constant }));
@@ -53,5 +62,21 @@ impl Interface {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Call it before optimising, so that the answer is the same at every level.
+    pub(super) fn find_writes(&mut self, program: &Program) {
+        let written = writes::written(program);
+        for exported in &mut self.functions {
+            let Definition::Function(function) = &program.items[exported.item].definition else { continue };
+            let mut next = usize::from(function.signature.result_pointer);
+            let is_only_read = |ty: &Type| {
+                let (allocated, aligned) = (next, next + 1);
+                next += part_count(ty) as usize;
+                matches!(ty, Type::MemRef(_))
+                    && [allocated, aligned].iter().all(|&at| !written.contains(&(exported.item, at)))
+            };
+            exported.only_reads = exported.ty.inputs.iter().map(is_only_read).collect();
+        }
     }
 }

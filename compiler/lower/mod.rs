@@ -12,10 +12,12 @@ mod layout;
 mod memory;
 mod regions;
 mod stack;
+mod start;
 mod symbols;
 mod unranked;
 mod view;
 mod wrappers;
+mod writes;
 
 use std::sync::Arc;
 
@@ -27,10 +29,12 @@ pub(crate) use context::Cx;
 pub(crate) use interface::{ExportedFunction, ExportedGlobal, Interface, Ownership};
 pub(crate) use layout::{Layouts, Leaf};
 pub(crate) use regions::{Edge, Jump};
-pub(crate) use symbols::declared_linkage;
+pub(crate) use start::Exchange;
+pub(crate) use symbols::{WRAPPER_PREFIX, declared_linkage};
 pub(crate) use view::{GLOBAL_ALLOCATION, View};
+pub(crate) use wrappers::returns_struct;
 
-use crate::diagnostics::{Lines, Result};
+use crate::diagnostics::{Lines, Result, guard};
 use crate::ir::{Module, OpKind, OpRef};
 use crate::lir::{Builder, Data, Definition, Linkage, Op, Program, Value};
 use crate::target::Target;
@@ -56,6 +60,7 @@ pub(crate) enum Role {
     /// The only export is C's `main`, which calls `entry`.
     Executable {
         entry: String,
+        exchange: Exchange,
     },
     /// Exports are weak.
     Runtime,
@@ -105,13 +110,19 @@ pub(crate) fn lower(
     let (symbols, jobs) = symbols::declare(program, modules, settings, table)?;
     let lines = modules.first().filter(|_| settings.check_bounds).map(|module| Lines::new(module.source));
     let shared = Shared { settings, table, symbols, lines };
-    let lowered: Vec<_> = jobs.par_iter().map(|job| define(&shared, job)).collect();
+    let guarded = |job: &Job<'_>| {
+        guard(format_args!("lowering `@{}`", program.items[job.item].name.escape_debug()), || define(&shared, job))
+    };
+    let lowered: Vec<_> = jobs.par_iter().map(guarded).collect();
 
     let mut interface = Interface::default();
     for (job, outcome) in jobs.iter().zip(lowered) {
         let (definition, ownership) = outcome?;
         program.items[job.item].definition = definition;
         interface.add(job, &program.items[job.item], ownership)?;
+    }
+    if interface.functions.iter().any(|function| function.has_wrapper) {
+        interface.find_writes(program);
     }
     symbols::refuse_library_names(program, &jobs)?;
     Ok(interface)
@@ -127,7 +138,7 @@ fn define(shared: &Shared<'_>, job: &Job<'_>) -> Result<(Definition, Vec<Ownersh
         Task::Data(data) => return Ok((Definition::Data(Arc::new(data(&mut cx, job.op)?)), Vec::new())),
         Task::CalledFromC => cx.wrapper_for_c(job.op)?,
         Task::CallsC(wrapper) => cx.wrapper_of_c(job.op, wrapper)?,
-        Task::Main => cx.main(job.op)?,
+        Task::Main(exchange) => cx.main(job.op, *exchange)?,
     };
     Ok((Definition::Function(function), Vec::new()))
 }

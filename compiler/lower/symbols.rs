@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Cx, Lower, Role, Settings};
+use super::{Cx, Exchange, Lower, Role, Settings};
 use crate::diagnostics::{ErrorKind, Fault, Result};
 use crate::ir::{Attr, Module, OpId, OpKind, OpRef};
 use crate::lir::{Data, Definition, Item, ItemId, Linkage, Op, Program, Symbol};
 
-const WRAPPER_PREFIX: &str = "_mlir_ciface_";
+pub(crate) const WRAPPER_PREFIX: &str = "_mlir_ciface_";
 
 /// What each defining op stands for, under the number of its module.
 pub(super) type Symbols = FxHashMap<(usize, OpId), Symbol>;
@@ -31,7 +31,7 @@ pub(super) enum Task {
     CalledFromC,
     /// The body of a declaration, which calls the `_mlir_ciface_` function of this name.
     CallsC(Arc<str>),
-    Main,
+    Main(Exchange),
 }
 
 /// The linkage that an op's visibility and llvm's attributes ask for.
@@ -56,8 +56,8 @@ pub(super) fn declare<'a>(
         declarer.module = number;
         module.top_ops().try_for_each(|op| declarer.op(op))?;
     }
-    if let Role::Executable { entry } = &settings.role {
-        declarer.main(entry)?;
+    if let Role::Executable { entry, exchange } = &settings.role {
+        declarer.main(entry, *exchange)?;
     }
     let is_known = |old: &str| modules.iter().flat_map(|module| module.symbols.keys()).any(|(_, name)| **name == *old);
     match settings.renames.iter().find(|(old, _)| settings.role != Role::Runtime && !is_known(old)) {
@@ -126,11 +126,11 @@ impl<'a> Declarer<'_, 'a> {
     }
 
     fn item(&mut self, op: OpRef<'a>, name: Arc<str>, linkage: Linkage, task: Task) -> Result<Symbol> {
-        if linkage != Linkage::Local && !matches!(task, Task::Main) && !self.exported.insert(name.clone()) {
+        if linkage != Linkage::Local && !matches!(task, Task::Main(_)) && !self.exported.insert(name.clone()) {
             return Err(op.invalid(format!("exports `{name}`, which is exported already")));
         }
         let linkage = match (&self.settings.role, &task) {
-            (Role::Executable { .. }, Task::Main) => Linkage::Export,
+            (Role::Executable { .. }, Task::Main(_)) => Linkage::Export,
             (Role::Executable { .. }, _) => Linkage::Local,
             (Role::Runtime, _) if linkage == Linkage::Export => Linkage::Weak,
             _ => linkage,
@@ -140,7 +140,7 @@ impl<'a> Declarer<'_, 'a> {
         Ok(Symbol::Item(item))
     }
 
-    fn main(&mut self, entry: &str) -> Result<()> {
+    fn main(&mut self, entry: &str, exchange: Exchange) -> Result<()> {
         // The linker will not see an executable's own symbols, so one module's declarations of
         // another's definitions are bound here.
         let was_exported = |job: &&Job<'_>| {
@@ -162,7 +162,7 @@ impl<'a> Declarer<'_, 'a> {
             || Fault::new(ErrorKind::Invalid, None, format!("no function `@{entry}` to start from: name one with -e"));
         let &Job { module, op, .. } = self.jobs.iter().find(is_entry).ok_or_else(missing)?;
         self.module = module;
-        self.item(op, "main".into(), Linkage::Export, Task::Main).map(drop)
+        self.item(op, "main".into(), Linkage::Export, Task::Main(exchange)).map(drop)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Functions that stand between ours and C: `_mlir_ciface_` wrappers, and an executable's `main`.
+//! Functions that stand between ours and C: the `_mlir_ciface_` wrappers.
 
 use std::sync::Arc;
 
@@ -7,10 +7,11 @@ use super::calls::packed_results;
 use super::layout::part_count;
 use crate::diagnostics::Result;
 use crate::ir::{FunctionType, OpRef, Type};
-use crate::lir::{self, Access, Extension, Function, Op, Scalar, Signature, Symbol, Values};
+use crate::lir::{self, Access, Extension, Function, Signature, Symbol, Values};
+use crate::target::Isa;
 
 /// Whether the C form of a function gives its results through a pointer, its first argument.
-fn returns_struct(ty: &FunctionType) -> bool {
+pub(crate) fn returns_struct(ty: &FunctionType) -> bool {
     match &ty.results[..] {
         [] => false,
         [one] => one.is_memref() || matches!(one, Type::Struct(_) | Type::Complex(_)),
@@ -36,7 +37,15 @@ impl Cx<'_> {
 
     pub(super) fn wrapper_for_c(self, function: OpRef<'_>) -> Result<Function> {
         let (ty, signature) = (function.function_type()?, self.signature_of(function)?);
-        let (c_type, c_signature) = self.c_signature(function)?;
+        let (c_type, mut c_signature) = self.c_signature(function)?;
+        // LLVM leaves the upper bits of a short result to chance, but C relies on them.
+        if let ([Type::Int(_) | Type::Index], [piece]) = (&ty.results[..], &mut c_signature.results[..])
+            && piece.extension == Extension::None
+        {
+            let is_signed_anyway = piece.ty == lir::Type::I32 && self.layouts.0.isa == Isa::Riscv64;
+            let is_unsigned = ty.results[0].is_unsigned() && !is_signed_anyway || ty.results[0].bits() == Some(1);
+            piece.extension = if is_unsigned { Extension::Zero } else { Extension::Sign };
+        }
         self.define_function(c_signature, &c_type.results, |cx, mut given| {
             let memory = if returns_struct(ty) { given.split_off_first() } else { None };
             let mut parts = Values::new();
@@ -70,31 +79,6 @@ impl Cx<'_> {
             }
             let results = cx.raw_call(Ok(Symbol::Import(name.clone())), c_signature, &c_type, &parts);
             Ok(memory.map_or(results, |memory| cx.load(&packed, &Access::raw(memory, 0))))
-        })
-    }
-
-    /// Calls `entry`, prints its result as `mlir-runner` does, and returns 0.
-    pub(super) fn main(self, entry: OpRef<'_>) -> Result<Function> {
-        let (ty, signature) = (entry.function_type()?, self.signature_of(entry)?);
-        let printable = matches!(&ty.results[..], [] | [Type::Index])
-            || [Type::I32, Type::I64, Type::F32].iter().any(|one| ty.results == [one.clone()]);
-        if !ty.inputs.is_empty() || !printable {
-            let what =
-                format!("starting from a function of type `{ty}`: it can take nothing, and give an i32, i64 or f32");
-            return Err(entry.unsupported(what));
-        }
-        let mut c_signature = Signature::new([], [lir::Type::I32]);
-        c_signature.results[0].extension = Extension::Sign;
-        self.define_function(c_signature, &[Type::I32], |cx, _| {
-            if let Some(&result) = cx.raw_call(Ok(cx.symbol(entry)?), signature, ty, &[]).first() {
-                let (format, wide) = match cx.b.ty(result) {
-                    lir::Type::F32 => ("%e\n", cx.b.convert(Op::FloatToFloat, result, Scalar::F64)),
-                    _ => ("%lld\n", cx.b.resize(result, Scalar::I64, true)),
-                };
-                let format = cx.b.address(Symbol::text(format.as_bytes()));
-                cx.b.call_c("printf", &[format, wide], Some(1), Some(lir::Type::I32));
-            }
-            Ok(Values::from_slice(&[cx.b.zero(lir::Type::I32)]))
         })
     }
 }

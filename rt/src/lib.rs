@@ -1,6 +1,36 @@
-//! Memref descriptors and runtime routines for code compiled by memrefc.
+//! Memrefs for calling code that memrefc has compiled.
+//!
+//! | Type | Is like | Used for |
+//! |---|---|---|
+//! | [`MemRef`] | `&[T]` | an argument that is only read |
+//! | [`MemRefMut`] | `&mut [T]` | an argument that may be written |
+//! | [`OwnedMemRef`] | `Box<[T]>` | a result that is a new buffer |
+//! | [`Descriptor`], [`UnrankedDescriptor`] | `*mut [T]` | any other result, and declarations of your own |
+//!
+//! ```
+//! use memrefc_rt::MemRef;
+//!
+//! let matrix = MemRef::new(&[1, 2, 3, 4, 5, 6], [2, 3])?;
+//! assert_eq!(matrix.get([1, 0]), Some(&4));
+//! assert!(MemRef::new(&[1, 2, 3], [2, 2]).is_err());
+//! # Ok::<(), memrefc_rt::ShapeError>(())
+//! ```
+//!
+//! With the feature `ndarray`, these convert from and to that crate's views.
 
+#![warn(missing_docs)]
+
+#[cfg(feature = "ndarray")]
+mod arrays;
+mod borrowed;
+mod descriptor;
+#[doc(hidden)]
+pub mod glue;
+mod owned;
 mod routines;
 
+pub use borrowed::{MemRef, MemRefMut};
+pub use descriptor::{Descriptor, ShapeError, UnrankedDescriptor};
+pub use owned::OwnedMemRef;
 #[doc(hidden)]
 pub use routines::routine;

@@ -1,0 +1,155 @@
+//! Each function's prototype, and the inline functions that make it easier to call.
+
+use super::{Header, parameters};
+use crate::bindings::{Obstacle, no_type_for, obstacle, row_major_sizes, signature};
+use crate::ir::Type;
+use crate::lower::{ExportedFunction, Ownership, WRAPPER_PREFIX, returns_struct};
+
+/// How a wrapper gives its results.
+enum Results {
+    /// As C's own result, which may be `void`.
+    Returned(&'static str),
+    /// Through its first parameter, which points to this type.
+    Stored(String),
+}
+
+impl Header {
+    pub(super) fn function(&mut self, function: &ExportedFunction) -> Result<String, Obstacle> {
+        obstacle(function)?;
+        let name = &function.name;
+        let inputs = function.ty.inputs.iter().enumerate();
+        let inputs = inputs.map(|(number, ty)| self.parameter(ty, number).ok_or_else(|| no_type_for(ty)));
+        let mut inputs = inputs.collect::<Result<Vec<_>, _>>()?;
+        let (results, mut text) = self.results(function)?;
+        if let Results::Stored(ty) = &results {
+            inputs.insert(0, format!("{ty} *result"));
+        }
+        text += &format!("/* {}{} */\n", signature(function), notes(function));
+        text += &format!("{} {WRAPPER_PREFIX}{name}({});\n\n", results.returned(), parameters(&inputs));
+        if let Results::Stored(ty) = &results
+            && function.ownership.contains(&Ownership::Fresh)
+        {
+            text += &self.free(function, ty);
+        }
+        Ok(text + &self.plain(function, &results).unwrap_or_default())
+    }
+
+    fn parameter(&mut self, ty: &Type, number: usize) -> Option<String> {
+        if let Some(descriptor) = self.types.descriptor(ty) {
+            return Some(format!("const {descriptor} *arg{number}"));
+        }
+        Some(match ty {
+            Type::Complex(part) => format!("{0} arg{number}_real, {0} arg{number}_imaginary", self.types.passed(part)?),
+            _ => format!("{} arg{number}", self.types.passed(ty)?),
+        })
+    }
+
+    /// Also gives the struct that several results need.
+    fn results(&mut self, function: &ExportedFunction) -> Result<(Results, String), Obstacle> {
+        if !returns_struct(&function.ty) {
+            let returned = |ty| self.types.passed(ty).ok_or_else(|| no_type_for(ty));
+            return Ok((Results::Returned(function.ty.results.first().map_or(Ok("void"), returned)?), String::new()));
+        }
+        let stored = |ty| self.types.descriptor(ty).or_else(|| Some(self.types.stored(ty)?.into())).ok_or(ty);
+        let types = function.ty.results.iter().map(stored).collect::<Result<Vec<_>, _>>().map_err(no_type_for)?;
+        if let [one] = &types[..] {
+            return Ok((Results::Stored(one.clone()), String::new()));
+        }
+        let name = self.helper(function, "results");
+        let fields: String = types.iter().enumerate().map(|(number, ty)| format!("  {ty} result{number};\n")).collect();
+        let definition = format!("typedef struct {name} {{\n{fields}}} {name};\n\n");
+        Ok((Results::Stored(name), definition))
+    }
+
+    fn free(&mut self, function: &ExportedFunction, results: &str) -> String {
+        let fresh = function.ownership.iter().enumerate().filter(|(_, ownership)| **ownership == Ownership::Fresh);
+        let calls: String =
+            fresh.map(|(number, _)| format!("  free({}.allocated);\n", field(function, "(*result)", number))).collect();
+        self.frees = true;
+        let (name, calls) = (self.helper(function, "free"), calls.replace("(*result).", "result->"));
+        format!("static inline void {name}({results} *result) {{\n{calls}}}\n\n")
+    }
+
+    /// The form that takes arrays for memrefs, if their types say all else.
+    fn plain(&mut self, function: &ExportedFunction, results: &Results) -> Option<String> {
+        let (name, ty) = (&function.name, &function.ty);
+        ty.inputs.iter().chain(&ty.results).find(|ty| ty.is_memref())?;
+        let (mut taken, mut passed, mut before, mut after) = (Vec::new(), Vec::new(), String::new(), String::new());
+        for (number, input) in ty.inputs.iter().enumerate() {
+            let Some(descriptor) = self.types.descriptor(input) else {
+                taken.push(self.parameter(input, number)?);
+                passed.push(match input {
+                    Type::Complex(_) => format!("arg{number}_real, arg{number}_imaginary"),
+                    _ => format!("arg{number}"),
+                });
+                continue;
+            };
+            let sizes: String = row_major_sizes(input)?.iter().map(|size| format!(", {size}")).collect();
+            let (qualifier, maker) = if function.only_reads[number] { ("const ", "of_const") } else { ("", "of") };
+            taken.push(format!("{qualifier}{} *arg{number}", self.types.stored(input.element()?)?));
+            passed.push(format!("&memref{number}"));
+            before += &format!("  {descriptor} memref{number} = {descriptor}_{maker}(arg{number}{sizes});\n");
+        }
+        if let Results::Stored(stored) = results {
+            before += &format!("  {stored} result;\n");
+            passed.insert(0, "&result".into());
+            for (number, result) in ty.results.iter().enumerate() {
+                let (element, field) =
+                    (self.types.stored(result.element().unwrap_or(result))?, field(function, "result", number));
+                taken.push(format!("{element} *result{number}"));
+                after += &match function.ownership[number] {
+                    _ if !result.is_memref() => format!("  *result{number} = {field};\n"),
+                    Ownership::Fresh => {
+                        let count = row_major_sizes(result)?.into_iter().fold(1, u64::saturating_mul);
+                        let copy = format!("memcpy(result{number}, {field}.aligned, {count} * sizeof *result{number})");
+                        format!("  {copy};\n  free({field}.allocated);\n")
+                    }
+                    _ => return None,
+                };
+            }
+        }
+        let (returned, plain) = (results.returned(), self.helper(function, "plain"));
+        let (taken, passed, prefix) =
+            (parameters(&taken), passed.join(", "), if returned == "void" { "" } else { "return " });
+        Some(format!(
+            "/* The same on row-major arrays, with nothing to free. */\n\
+             static inline {returned} {plain}({taken}) {{\n{before}  {prefix}{WRAPPER_PREFIX}{name}({passed});\n{after}}}\n\n"
+        ))
+    }
+
+    fn helper(&mut self, function: &ExportedFunction, suffix: &str) -> String {
+        let name = format!("{}_{suffix}", function.name);
+        self.helpers.insert(name.clone());
+        name
+    }
+}
+
+impl Results {
+    fn returned(&self) -> &'static str {
+        if let Self::Returned(ty) = self { ty } else { "void" }
+    }
+}
+
+/// Result `number` in the variable that holds all.
+fn field(function: &ExportedFunction, all: &str, number: usize) -> String {
+    if function.ty.results.len() == 1 { all.into() } else { format!("{all}.result{number}") }
+}
+
+/// What happens to each memref, and who frees it.
+fn notes(function: &ExportedFunction) -> String {
+    let inputs = function.ty.inputs.iter().enumerate().filter(|(_, ty)| ty.is_memref()).map(|(number, _)| {
+        format!("\n   arg{number} {}.", if function.only_reads[number] { "is only read" } else { "may be written" })
+    });
+    let results = function.ty.results.iter().enumerate().filter(|(_, ty)| ty.is_memref()).map(|(number, ty)| {
+        let note = match function.ownership[number] {
+            _ if matches!(ty, Type::UnrankedMemRef(_)) => {
+                "has its descriptor on the heap: free() that. Who owns the data is not known".into()
+            }
+            Ownership::Fresh => format!("is a new buffer: release it with {}_free", function.name),
+            Ownership::Borrowed => "views an argument or a global: do not free it".into(),
+            Ownership::Unknown => "may or may not be a new buffer: free its `allocated` only if you know".into(),
+        };
+        format!("\n   {} {note}.", field(function, "result", number))
+    });
+    inputs.chain(results).collect()
+}
