@@ -1,18 +1,28 @@
 //! Builds a register from the lanes of others and from scalars.
 
-use cranelift_codegen::ir::{self as clif, InstBuilder, types};
+use cranelift_codegen::ir::{self as clif, InstBuilder};
 use smallvec::SmallVec;
 
-use super::Emitter;
-use crate::lir::{Lane, Value};
-
-/// For each byte of a shuffle's result, which of the 32 bytes of its operands it is.
-type Bytes = [u8; 16];
+use super::{Emitter, clif_type};
+use crate::lir::{Expr, Lane, Value};
 
 impl Emitter<'_> {
     pub(super) fn lane(&mut self, (value, lane): Lane) -> clif::Value {
         let source = self.get(value);
         if self.values.ty(value).is_vector() { self.at.ins().extractlane(source, lane as u8) } else { source }
+    }
+
+    /// A lane of a vector does not leave the vector registers.
+    pub(super) fn repeat(&mut self, ty: clif::Type, scalar: Value) -> clif::Value {
+        if let Some(&Expr::Extract(vector, lane)) = self.values.expr(scalar)
+            && clif_type(self.values.ty(vector)) == ty
+            && let vector = self.get(vector)
+            && let Some(repeated) = self.shuffle(vector, vector, &[lane.into(); 16][..ty.lane_count() as usize])
+        {
+            return repeated;
+        }
+        let scalar = self.get(scalar);
+        self.at.ins().splat(ty, scalar)
     }
 
     /// Shuffles in each vector that it can, and inserts the other lanes one by one.
@@ -57,45 +67,4 @@ impl Emitter<'_> {
         }
         vector
     }
-
-    /// `picks` count through the lanes of `a`, and then those of `b`.
-    fn shuffle(&mut self, a: clif::Value, b: clif::Value, picks: &[usize]) -> Option<clif::Value> {
-        if picks.iter().copied().eq(0..picks.len()) {
-            return Some(a);
-        }
-        let (ty, width) = (self.type_of(a), 16 / picks.len());
-        let bytes: Bytes = std::array::from_fn(|at| (picks[at / width] * width + at % width) as u8);
-        let a = self.reinterpret(a, types::I8X16);
-        let b = if bytes.iter().all(|&byte| byte < 16) { a } else { self.reinterpret(b, types::I8X16) };
-        let shuffled = if self.machine.target.has_shuffles || is_one_sse2_instruction(&bytes) {
-            self.shuffle_bytes(a, b, bytes)
-        } else if moves_words(&bytes) {
-            let [from_a, from_b] = [a, b].map(|source| self.shuffle_bytes(source, source, bytes.map(|byte| byte % 16)));
-            let is_from_a = self.vector_constant(types::I8X16, |at| if bytes[at] < 16 { 0xff } else { 0 });
-            self.select(is_from_a, from_a, from_b)
-        } else {
-            return None;
-        };
-        Some(self.reinterpret(shuffled, ty))
-    }
-
-    fn shuffle_bytes(&mut self, a: clif::Value, b: clif::Value, bytes: Bytes) -> clif::Value {
-        let mask = self.at.func.dfg.immediates.push(bytes[..].into());
-        self.at.ins().shuffle(a, b, mask)
-    }
-}
-
-/// Whether bytes stay together in aligned fours.
-fn moves_words(bytes: &Bytes) -> bool {
-    bytes.chunks(4).all(|word| word[0] % 4 == 0 && word.iter().copied().eq(word[0]..word[0] + 4))
-}
-
-/// For any other shuffle Cranelift calls a routine that libc lacks.
-fn is_one_sse2_instruction(bytes: &Bytes) -> bool {
-    let halves_have_one_source = bytes.chunks(8).all(|half| half[0] / 16 == half[4] / 16);
-    let interleaves = |width: u8, start: u8| {
-        (0..16).all(|at| bytes[usize::from(at)] == start + at / width % 2 * 16 + at / width / 2 * width + at % width)
-    };
-    moves_words(bytes) && halves_have_one_source
-        || [1, 2, 4].iter().any(|&width| interleaves(width, 0) || interleaves(width, 8))
 }

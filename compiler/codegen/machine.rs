@@ -65,6 +65,11 @@ impl Machine {
         &*self.isa
     }
 
+    /// Whether it is x86-64 with SSE4.1, which brought rounding too.
+    pub(super) fn has_blends(&self) -> bool {
+        self.target.isa == Isa::X86_64 && self.target.has_rounding
+    }
+
     fn for_cpu(triple: Triple, cpu: Option<&str>, index_bits: u32) -> Result<Self> {
         let shared = shared_settings("backtracking")?;
         let mut builder = builder_for(triple, cpu)?;

@@ -14,6 +14,7 @@ mod memory;
 mod operations;
 mod parking;
 mod selects;
+mod shuffles;
 mod triple;
 
 use std::cell::RefCell;
@@ -150,6 +151,7 @@ struct Emitter<'f> {
     parked: FxHashMap<Value, parking::Parked>,
     /// The splat of each loaded scalar that one instruction can both load and repeat.
     broadcasts: FxHashMap<Value, Value>,
+    steps: FxHashMap<(clif::Block, shuffles::Step), clif::Value>,
     symbols: Symbols,
     signatures: FxHashMap<Signature, clif::SigRef>,
     /// The block that enters the innermost loop, if a value made there can stay in a register.
@@ -171,6 +173,7 @@ impl<'f> Emitter<'f> {
             long_lived: if machine.is_hasty() { EntitySet::new() } else { parking::long_lived(function) },
             parked: FxHashMap::default(),
             broadcasts: memory::broadcasts(machine, function),
+            steps: FxHashMap::default(),
             symbols: Symbols::default(),
             signatures: FxHashMap::default(),
             before_loop: None,

@@ -16,12 +16,9 @@ impl Emitter<'_> {
             Expr::Apply(op, args, _) if op.is_shift() => self.shift(*op, args[0], args[1]),
             Expr::Apply(op, args, _) => self.shortcut(*op, ty, args).unwrap_or_else(|| self.operation(*op, ty, args)),
             Expr::Splat(_) if self.emitted[value].is_some() => return,
-            Expr::Splat(scalar) => {
-                let scalar = self.get(*scalar);
-                self.at.ins().splat(clif_type(ty), scalar)
-            }
+            Expr::Splat(scalar) => self.repeat(clif_type(ty), *scalar),
             Expr::Extract(vector, lane) => self.lane((*vector, *lane)),
-            Expr::Lanes(lanes) => self.gather(clif_type(ty), lanes),
+            Expr::Lanes(lanes) => self.permute(clif_type(ty), lanes).unwrap_or_else(|| self.gather(clif_type(ty), lanes)),
         };
         self.emitted[value] = emitted.into();
     }
@@ -36,7 +33,8 @@ impl Emitter<'_> {
                 Some(self.at.ins().ishl(a, count))
             }
             Op::FMin | Op::FMax if self.machine.target.isa == Isa::X86_64 => {
-                self.clamp(op, ty, a, b).or_else(|| self.clamp(op, ty, b, a))
+                let clamped = self.clamp(op, ty, a, b).or_else(|| self.clamp(op, ty, b, a));
+                clamped.or_else(|| ty.is_vector().then(|| self.extreme(op, a, b)))
             }
             _ => None,
         }

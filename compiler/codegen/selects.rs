@@ -1,7 +1,7 @@
 //! Comparisons of floats, and choices by them, in the forms that Cranelift makes few instructions of.
 
 use cranelift_codegen::ir::condcodes::FloatCC;
-use cranelift_codegen::ir::{self as clif, InstBuilder};
+use cranelift_codegen::ir::{self as clif, InstBuilder, types};
 
 use super::Emitter;
 use crate::lir::{FloatCond, Op, Scalar, Type, Value};
@@ -30,6 +30,12 @@ impl Emitter<'_> {
         let chosen = match (values.bits(yes), values.bits(no)) {
             (Some(0), _) if is_mask => self.at.ins().band_not(arms[1], mask),
             (_, Some(0)) if is_mask => self.at.ins().band(arms[0], mask),
+            // Cranelift sees only of a comparison that its lanes are all ones or all zeros.
+            _ if is_mask && self.machine.has_blends() => {
+                let lanes = if bits.lane_bits() < 32 { types::I8X16 } else { bits };
+                let [mask, yes, no] = [mask, arms[0], arms[1]].map(|value| self.reinterpret(value, lanes));
+                self.at.ins().blendv(mask, yes, no)
+            }
             _ => self.select(mask, arms[0], arms[1]),
         };
         self.reinterpret(chosen, own)
@@ -59,6 +65,23 @@ impl Emitter<'_> {
         let clamped = self.select(beyond, bound, value);
         // Adding +0 turns -0 into +0.
         Some(if wins_ties { self.at.ins().fadd(clamped, bound) } else { clamped })
+    }
+
+    /// The two orders of the operands differ only for a NaN or for zeros of both signs. Cranelift
+    /// goes on to give each NaN the same payload, which nothing here needs.
+    pub(super) fn extreme(&mut self, op: Op, a: Value, b: Value) -> clif::Value {
+        let (a, b) = (self.get(a), self.get(b));
+        let [first, second] = [(a, b), (b, a)].map(|(less, greater)| {
+            let holds = self.compare_floats(FloatCond::Lt, less, greater);
+            if op == Op::FMin { self.select(holds, less, greater) } else { self.select(holds, greater, less) }
+        });
+        let either = self.at.ins().bor(first, second);
+        if op == Op::FMin {
+            return either;
+        }
+        // Only where the zeros differ is this not +0, and -0 less -0 is +0.
+        let difference = self.at.ins().bxor(first, second);
+        self.at.ins().fsub(either, difference)
     }
 
     pub(super) fn compare_floats(&mut self, cond: FloatCond, a: clif::Value, b: clif::Value) -> clif::Value {

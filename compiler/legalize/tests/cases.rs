@@ -55,8 +55,10 @@ pub(super) fn all() -> Vec<Case> {
             cases.select_by_order(from.times(lanes));
             cases.shuffle(from.times(lanes));
         }
+        cases.column(from);
     }
     LENGTHS.into_iter().for_each(|lanes| cases.any_lane(lanes));
+    (0..200).for_each(|_| cases.permutation());
     cases.all
 }
 
@@ -188,6 +190,32 @@ impl Cases {
             b.pick(picks.iter().map(|&(source, lane)| (sources[source], lane)))
         };
         self.all.push(Case { name, operands, result, expected, build: Box::new(build) });
+    }
+
+    /// The same lane of as many vectors as a register has lanes, as in a transpose; and that lane repeated.
+    fn column(&mut self, scalar: Scalar) {
+        let ty = scalar.times((16 / scalar.bytes() as usize).max(2));
+        for lane in 0..ty.lanes() {
+            self.picks(ty, (0..ty.lanes()).map(|source| (source, lane)).collect());
+            self.picks(ty, vec![(0, lane); ty.lanes()]);
+        }
+    }
+
+    /// Four lanes from up to four registers, for which x86-64 has many forms.
+    fn permutation(&mut self) {
+        let sources = self.rng.usize(2..=4);
+        let in_place = self.rng.u8(..4) == 0;
+        let mut pick = |at| (self.rng.usize(..sources), if in_place { at } else { self.rng.usize(..4) });
+        let picks = (0..4).map(&mut pick).collect();
+        self.picks(Scalar::F32.times(4), picks);
+    }
+
+    fn picks(&mut self, ty: Type, picks: Vec<(usize, usize)>) {
+        let operands: Vec<_> = picks.iter().map(|_| self.operand(ty, 1)).collect();
+        let expected = picks.iter().map(|&(source, lane)| Some(operands[source].1[lane])).collect();
+        let name = format!("picks {picks:?} of {ty}");
+        let build = move |b: &mut Builder, args: &[Value]| b.pick(picks.iter().map(|&(at, lane)| (args[at], lane)));
+        self.all.push(Case { name, operands, result: ty, expected, build: Box::new(build) });
     }
 
     /// Each row but the last has one lane set. Spare lanes compare as true if they hold zeros.

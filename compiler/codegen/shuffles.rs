@@ -1,0 +1,137 @@
+//! Shuffles of whole registers, in forms for which there is one instruction.
+//!
+//! Cranelift does any other with a table of bytes, which it loads each time.
+
+use cranelift_codegen::ir::{self as clif, InstBuilder, types};
+use smallvec::SmallVec;
+
+use super::Emitter;
+use crate::lir::Lane;
+use crate::target::Isa;
+
+/// For each byte of a shuffle's result, which of the 32 bytes of its operands it is.
+pub(super) type Bytes = [u8; 16];
+
+impl Emitter<'_> {
+    /// A few instructions for lanes that all come from vectors, where shuffling in one vector after
+    /// the other would take tables.
+    pub(super) fn permute(&mut self, ty: clif::Type, lanes: &[Lane]) -> Option<clif::Value> {
+        if lanes.len() < 4 || lanes.iter().any(|lane| !self.values.ty(lane.0).is_vector()) {
+            return None;
+        }
+        let shuffled = if lanes.iter().all(|lane| lane.1 == lanes[0].1) {
+            self.column(lanes, 16 / lanes.len())
+        } else if lanes.len() == 4 && self.machine.target.isa == Isa::X86_64 && !self.is_one_step(lanes) {
+            let [(low, a, b), (high, c, d)] = [0, 2].map(|at| self.pair(lanes[at], lanes[at + 1]));
+            self.shuffle_bytes(low, high, bytes_of(&[a, b, 4 + c, 4 + d]))
+        } else {
+            return None;
+        };
+        Some(self.reinterpret(shuffled, ty))
+    }
+
+    /// A register that has the same lane of each source side by side, at the place of that lane
+    /// modulo the number of such runs that fit. The columns of a transpose share most of the steps.
+    fn column(&mut self, lanes: &[Lane], lane_bytes: usize) -> clif::Value {
+        if let &[(source, _)] = lanes {
+            return self.as_bytes((source, 0));
+        }
+        let (left, right) = lanes.split_at(lanes.len() / 2);
+        let (a, b, width) = (self.column(left, lane_bytes), self.column(right, lane_bytes), left.len() * lane_bytes);
+        let is_high = usize::from(lanes[0].1) * width % 16 >= 8;
+        self.shuffle_bytes(a, b, interleaving(width as u8, is_high))
+    }
+
+    /// A register with two 32-bit lanes in it, and their places.
+    fn pair(&mut self, first: Lane, second: Lane) -> (clif::Value, usize, usize) {
+        let ([a, b], [i, j]) = ([first, second].map(|lane| self.as_bytes(lane)), [first.1, second.1].map(usize::from));
+        if a == b { (a, i, j) } else { (self.shuffle_bytes(a, b, bytes_of(&[i, i, 4 + j, 4 + j])), 0, 2) }
+    }
+
+    /// Whether x86-64 interleaves, slides or blends two registers into these four lanes.
+    fn is_one_step(&self, lanes: &[Lane]) -> bool {
+        let (first, target) = (lanes[0].0, &self.machine.target);
+        let mut others = lanes.iter().map(|lane| lane.0).filter(|&source| source != first);
+        let second = others.next();
+        let picks: SmallVec<[_; 4]> =
+            lanes.iter().map(|&(source, lane)| usize::from(lane) + if source == first { 0 } else { 4 }).collect();
+        let slides = picks.iter().copied().eq(picks[0]..picks[0] + 4);
+        let blends = picks.iter().map(|pick| pick % 4).eq(0..4);
+        others.all(|source| Some(source) == second)
+            && (is_one_sse2_instruction(&bytes_of(&picks))
+                || slides && target.has_shuffles
+                || blends && self.machine.has_blends())
+    }
+
+    /// `picks` count through the lanes of `a`, and then those of `b`.
+    pub(super) fn shuffle(&mut self, a: clif::Value, b: clif::Value, picks: &[usize]) -> Option<clif::Value> {
+        if picks.iter().copied().eq(0..picks.len()) {
+            return Some(a);
+        }
+        let (ty, bytes) = (self.type_of(a), bytes_of(picks));
+        let a = self.reinterpret(a, types::I8X16);
+        let b = if bytes.iter().all(|&byte| byte < 16) { a } else { self.reinterpret(b, types::I8X16) };
+        let is_possible = self.machine.target.has_shuffles || is_one_sse2_instruction(&bytes);
+        let shuffled = if is_possible {
+            self.shuffle_bytes(a, b, bytes)
+        } else if moves_words(&bytes) {
+            let [from_a, from_b] = [a, b].map(|source| self.shuffle_bytes(source, source, bytes.map(|byte| byte % 16)));
+            let is_from_a = self.vector_constant(types::I8X16, |at| if bytes[at] < 16 { 0xff } else { 0 });
+            self.select(is_from_a, from_a, from_b)
+        } else {
+            return None;
+        };
+        Some(self.reinterpret(shuffled, ty))
+    }
+
+    fn as_bytes(&mut self, (source, _): Lane) -> clif::Value {
+        let register = self.get(source);
+        self.shared(Step::AsBytes(register), |emitter| emitter.reinterpret(register, types::I8X16))
+    }
+
+    fn shuffle_bytes(&mut self, a: clif::Value, b: clif::Value, bytes: Bytes) -> clif::Value {
+        self.shared(Step::Shuffle(a, b, bytes), |emitter| {
+            let mask = emitter.at.func.dfg.immediates.push(bytes[..].into());
+            emitter.at.ins().shuffle(a, b, mask)
+        })
+    }
+
+    fn shared(&mut self, step: Step, make: impl FnOnce(&mut Self) -> clif::Value) -> clif::Value {
+        let key = (self.current_block(), step);
+        self.steps.get(&key).copied().unwrap_or_else(|| {
+            let value = make(self);
+            self.steps.insert(key, value);
+            value
+        })
+    }
+}
+
+/// Part of a shuffle, which others in the same block may need too.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Step {
+    AsBytes(clif::Value),
+    Shuffle(clif::Value, clif::Value, Bytes),
+}
+
+fn bytes_of(picks: &[usize]) -> Bytes {
+    let width = 16 / picks.len();
+    std::array::from_fn(|at| (picks[at / width] * width + at % width) as u8)
+}
+
+/// Runs of `width` bytes from one half of each operand in turn.
+fn interleaving(width: u8, is_high: bool) -> Bytes {
+    let start = if is_high { 8 } else { 0 };
+    std::array::from_fn(|at| at as u8).map(|at| start + at / width % 2 * 16 + at / width / 2 * width + at % width)
+}
+
+/// Whether bytes stay together in aligned fours.
+fn moves_words(bytes: &Bytes) -> bool {
+    bytes.chunks(4).all(|word| word[0] % 4 == 0 && word.iter().copied().eq(word[0]..word[0] + 4))
+}
+
+/// For any other shuffle Cranelift calls a routine that libc lacks.
+fn is_one_sse2_instruction(bytes: &Bytes) -> bool {
+    let halves_have_one_source = bytes.chunks(8).all(|half| half[0] / 16 == half[4] / 16);
+    let interleaves = |width| [false, true].iter().any(|&is_high| *bytes == interleaving(width, is_high));
+    moves_words(bytes) && halves_have_one_source || [1, 2, 4].into_iter().any(interleaves)
+}
