@@ -1,6 +1,6 @@
 //! Values with no operands: constants, and the addresses of symbols and of stack slots.
 //!
-//! Each is made again near its uses, just outside the innermost loop. Kept in one place it would
+//! Each is made again near its uses, at most just outside an innermost loop. Kept in one place it would
 //! be live across whole loop nests, and many such values make register allocation quadratic.
 
 use std::sync::Arc;

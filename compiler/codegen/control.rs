@@ -5,6 +5,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, SourceLoc, TrapCode};
 use smallvec::SmallVec;
 
+use super::parking::is_short_and_innermost;
 use super::{Emitter, clif_type};
 use crate::diagnostics::Result;
 use crate::lir::{Block, Exit, Kind, Op, Stmt, Value};
@@ -56,7 +57,7 @@ impl Emitter<'_> {
             self.at.ins().brif(runs, entry, &[], skip.0, &skip.1);
             self.enter(entry);
         }
-        let outer = self.enter_loop(top, &[&[lower], &stmt.args[3..]].concat());
+        let outer = self.enter_loop(stmt, top, &[&[lower], &stmt.args[3..]].concat());
         self.statements(body)?;
         self.locate(stmt);
         let mut carried = self.get_all(&body.yields);
@@ -74,7 +75,7 @@ impl Emitter<'_> {
     fn while_loop(&mut self, stmt: &Stmt) -> Result<()> {
         let (before, after) = (&stmt.blocks[0], &stmt.blocks[1]);
         let [top, body, done] = [&before.params, &after.params, &stmt.results].map(|params| self.block_for(params));
-        let outer = self.enter_loop(top, &stmt.args);
+        let outer = self.enter_loop(stmt, top, &stmt.args);
         self.statements(before)?;
         let edges = [body, done].map(|to| self.edge(to, &before.yields[1..]));
         self.branch(before.yields[0], edges);
@@ -87,11 +88,12 @@ impl Emitter<'_> {
     }
 
     /// Gives the `before_loop` of the loop around this one.
-    fn enter_loop(&mut self, top: clif::Block, args: &[Value]) -> Option<clif::Block> {
+    fn enter_loop(&mut self, stmt: &Stmt, top: clif::Block, args: &[Value]) -> Option<clif::Block> {
         self.jump(top, args);
         let entry = self.current_block();
         self.enter(top);
-        std::mem::replace(&mut self.before_loop, Some(entry).filter(|_| !self.machine.is_hasty()))
+        let keeps_registers = !self.machine.is_hasty() && is_short_and_innermost(stmt);
+        std::mem::replace(&mut self.before_loop, keeps_registers.then_some(entry))
     }
 
     fn choice(&mut self, stmt: &Stmt, rare_else: bool) -> Result<()> {

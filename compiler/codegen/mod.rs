@@ -154,7 +154,7 @@ struct Emitter<'f> {
     steps: FxHashMap<(clif::Block, shuffles::Step), clif::Value>,
     symbols: Symbols,
     signatures: FxHashMap<Signature, clif::SigRef>,
-    /// The block that enters the innermost loop, if a value made there can stay in a register.
+    /// The block that enters the loop, if it is one that values should be made in front of.
     before_loop: Option<clif::Block>,
     cold: bool,
 }
@@ -170,7 +170,7 @@ impl<'f> Emitter<'f> {
             made_in: SecondaryMap::new(),
             slots: FxHashMap::default(),
             frame_bytes: 0,
-            long_lived: if machine.is_hasty() { EntitySet::new() } else { parking::long_lived(function) },
+            long_lived: parking::long_lived(function),
             parked: FxHashMap::default(),
             broadcasts: memory::broadcasts(machine, function),
             steps: FxHashMap::default(),

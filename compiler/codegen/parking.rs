@@ -7,7 +7,7 @@ use cranelift_codegen::ir::{self as clif, InstBuilder, StackSlotData, StackSlotK
 use cranelift_entity::{EntitySet, SecondaryMap};
 
 use super::Emitter;
-use crate::lir::{Block, Function, Value, ValueTable};
+use crate::lir::{Block, Function, Kind, Stmt, Value, ValueTable};
 
 /// A function with no more blocks is left to the register allocator, which does better.
 const FEW_BLOCKS: u32 = 256;
@@ -40,19 +40,42 @@ impl Emitter<'_> {
 }
 
 pub(super) fn long_lived(function: &Function) -> EntitySet<Value> {
-    let mut blocks = 0;
-    function.body.walk(&mut |stmt| blocks += stmt.blocks.len() as u32);
-    let mut lives = Lives { values: &function.values, now: 0, born: SecondaryMap::new(), long: EntitySet::new() };
-    if blocks > FEW_BLOCKS {
+    let (born, long) = Default::default();
+    let mut lives = Lives { values: &function.values, now: 0, long_loop: 0, born, long };
+    if has_more_blocks(&function.body.stmts, FEW_BLOCKS) {
         lives.block(&function.body);
     }
     lives.long
+}
+
+pub(super) fn is_short_and_innermost(stmt: &Stmt) -> bool {
+    let mut inside = stmt.blocks.iter().flat_map(|block| &block.stmts);
+    !is_long(stmt) && !inside.any(|inner| inner.any(&mut may_repeat))
+}
+
+fn may_repeat(stmt: &Stmt) -> bool {
+    matches!(stmt.kind, Kind::For | Kind::While | Kind::Graph(_))
+}
+
+fn is_long(stmt: &Stmt) -> bool {
+    has_more_blocks(std::slice::from_ref(stmt), REACH)
+}
+
+fn has_more_blocks(stmts: &[Stmt], limit: u32) -> bool {
+    let mut blocks = 0;
+    let mut passes_limit = |stmt: &Stmt| {
+        blocks += stmt.blocks.len();
+        blocks > limit as usize
+    };
+    stmts.iter().any(|stmt| stmt.any(&mut passes_limit))
 }
 
 /// Time is counted in blocks.
 struct Lives<'f> {
     values: &'f ValueTable,
     now: u32,
+    /// When the innermost long loop began. Whatever it reads from outside is live in all of it.
+    long_loop: u32,
     born: SecondaryMap<Value, u32>,
     long: EntitySet<Value>,
 }
@@ -63,7 +86,12 @@ impl Lives<'_> {
         self.define(&block.params);
         for stmt in &block.stmts {
             stmt.each_operand(self.values, |value| self.read(value));
+            let outer = self.long_loop;
+            if may_repeat(stmt) && is_long(stmt) {
+                self.long_loop = self.now;
+            }
             stmt.blocks.iter().for_each(|inner| self.block(inner));
+            self.long_loop = outer;
             self.define(&stmt.results);
         }
         block.yields.iter().for_each(|&value| self.read(value));
@@ -74,7 +102,7 @@ impl Lives<'_> {
     }
 
     fn read(&mut self, value: Value) {
-        if self.now - self.born[value] > REACH {
+        if self.now - self.born[value] > REACH || self.born[value] <= self.long_loop {
             self.long.insert(value);
         }
     }
