@@ -18,7 +18,9 @@ impl Emitter<'_> {
             Expr::Splat(_) if self.emitted[value].is_some() => return,
             Expr::Splat(scalar) => self.repeat(clif_type(ty), *scalar),
             Expr::Extract(vector, lane) => self.lane((*vector, *lane)),
-            Expr::Lanes(lanes) => self.permute(clif_type(ty), lanes).unwrap_or_else(|| self.gather(clif_type(ty), lanes)),
+            Expr::Lanes(lanes) => {
+                self.permute(clif_type(ty), lanes).unwrap_or_else(|| self.gather(clif_type(ty), lanes))
+            }
         };
         self.emitted[value] = emitted.into();
     }
