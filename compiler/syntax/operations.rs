@@ -143,17 +143,29 @@ impl<'s> Parser<'s> {
 
     /// A region that may leave out its `terminator`, if that has no operands.
     pub fn region_ending_in(&mut self, draft: &mut Draft, arguments: &[Argument<'s>], terminator: &str) -> Result<()> {
+        let Some(block) = self.unterminated_region(draft, arguments)? else { return Ok(()) };
+        let terminator = self.draft(terminator, draft.place)?;
+        self.append_new(block, terminator).map(drop)
+    }
+
+    /// A region that may leave out a `terminator` whose operands are the results of the op before it.
+    pub fn region_yielding_results(&mut self, draft: &mut Draft, terminator: &str) -> Result<()> {
+        let Some(block) = self.unterminated_region(draft, &[])? else { return Ok(()) };
+        let mut terminator = self.draft(terminator, draft.place)?;
+        terminator.operands.extend(self.module.blocks[block].ops.last().iter().flat_map(|&&op| self.module.ops[op].results.clone()));
+        self.append_new(block, terminator).map(drop)
+    }
+
+    /// A region, and its last block if that lacks a terminator.
+    fn unterminated_region(&mut self, draft: &mut Draft, arguments: &[Argument<'s>]) -> Result<Option<BlockId>> {
         let region = self.region(draft, arguments)?;
         let block = match self.module.regions[region].blocks.last() {
             Some(&block) => block,
             None => self.new_block(region),
         };
         let last = self.module.blocks[block].ops.last().map(|&op| self.module.ops[op].name);
-        if last.is_some_and(|name| self.syntax_of(name, draft.place).is_ok_and(|syntax| syntax.terminator)) {
-            return Ok(());
-        }
-        let terminator = self.draft(terminator, draft.place)?;
-        self.append_new(block, terminator).map(drop)
+        let ends = last.is_some_and(|name| self.syntax_of(name, draft.place).is_ok_and(|syntax| syntax.terminator));
+        Ok(Some(block).filter(|_| !ends))
     }
 
     pub fn empty_region(&mut self, draft: &mut Draft) -> RegionId {

@@ -1,7 +1,67 @@
 //! The vector dialect.
+//!
+//! An n-D vector is a list of 1-D rows. Ops that only move elements describe their result as a `grid`,
+//! those that combine them as a `fold`, and those that reach memory as a `tile`.
 
+mod casts;
+mod contract;
+mod fold;
+mod gather;
+mod grid;
+mod kinds;
+mod masks;
+mod memory;
+mod positions;
 mod print;
+mod products;
+mod reductions;
+mod shuffles;
+mod slices;
+mod staging;
+mod tile;
+mod transfer;
 
 use super::OpDef;
+use crate::diagnostics::Result;
+use crate::ir::{OpRef, Type, ValueRef, VectorType};
 
-pub(super) const TABLES: &[&[OpDef]] = &[print::OPS];
+pub(super) const TABLES: &[&[OpDef]] = &[
+    casts::OPS,
+    contract::OPS,
+    gather::OPS,
+    masks::OPS,
+    memory::OPS,
+    positions::OPS,
+    print::OPS,
+    products::OPS,
+    reductions::OPS,
+    shuffles::OPS,
+    slices::OPS,
+    transfer::OPS,
+];
+
+/// A scalar has no dimensions.
+fn shape_of(ty: &Type) -> &[i64] {
+    if let Type::Vector(vector) = ty { &vector.shape } else { &[] }
+}
+
+/// A vector of `shape`, or without dimensions the element itself.
+fn vector_or_scalar(shape: &[i64], element: &Type) -> Type {
+    if shape.is_empty() { element.clone() } else { Type::vector(shape, element.clone()) }
+}
+
+fn with_dimensions(value: ValueRef<'_>) -> Result<&VectorType> {
+    Some(value.vector_type()?).filter(|ty| ty.rank() > 0).ok_or_else(|| value.mistyped("a vector with dimensions"))
+}
+
+/// The operands that an op may leave out: none, or the one after the first `required`.
+fn optional_operand(op: OpRef<'_>, required: usize) -> Result<Option<ValueRef<'_>>> {
+    let found = op.data().operands.len();
+    op.expect_count("operand", found, found.clamp(required, required + 1))?;
+    Ok(op.operand(required).ok())
+}
+
+/// The name under which the op has an attribute that was renamed.
+fn attr_name<'n>(op: OpRef<'_>, name: &'n str, former: &'n str) -> &'n str {
+    if op.has_attr(former) && !op.has_attr(name) { former } else { name }
+}
