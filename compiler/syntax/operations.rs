@@ -152,7 +152,9 @@ impl<'s> Parser<'s> {
     pub fn region_yielding_results(&mut self, draft: &mut Draft, terminator: &str) -> Result<()> {
         let Some(block) = self.unterminated_region(draft, &[])? else { return Ok(()) };
         let mut terminator = self.draft(terminator, draft.place)?;
-        terminator.operands.extend(self.module.blocks[block].ops.last().iter().flat_map(|&&op| self.module.ops[op].results.clone()));
+        terminator
+            .operands
+            .extend(self.module.blocks[block].ops.last().iter().flat_map(|&&op| self.module.ops[op].results.clone()));
         self.append_new(block, terminator).map(drop)
     }
 

@@ -39,7 +39,9 @@ struct Iterators {
 impl Iterators {
     fn of(op: OpRef<'_>) -> Result<Self> {
         let is_reduction: Vec<_> = op.typed_attr("iterator_types", "a list of `parallel` and `reduction`", |attr| {
-            let kind = |attr: &Attr| attr.as_case().filter(|&kind| kind == "parallel" || kind == "reduction").map(|kind| kind == "reduction");
+            let kind = |attr: &Attr| {
+                attr.as_case().filter(|&kind| kind == "parallel" || kind == "reduction").map(|kind| kind == "reduction")
+            };
             attr.as_array()?.iter().map(kind).collect()
         })?;
         let count = is_reduction.len();
@@ -47,7 +49,8 @@ impl Iterators {
         op.expect_count("indexing map", maps.len(), 3)?;
         let [lhs, rhs, result] = [0, 1, 2].map(|number| {
             let picks = maps[number].as_map().filter(|map| (map.dims, map.symbols) == (count, 0));
-            let complaint = format!("needs indexing map {number} to pick from its {count} iterators, each at most once");
+            let complaint =
+                format!("needs indexing map {number} to pick from its {count} iterators, each at most once");
             picks.and_then(|map| map.as_projection()).ok_or_else(|| op.invalid(complaint))
         });
         let (lhs, rhs, result, mut sizes) = (lhs?, rhs?, result?, vec![None; count]);
@@ -94,6 +97,7 @@ fn verify(op: OpRef<'_>) -> Result<()> {
 /// The rows of operand `number`, as numbers of type `to`.
 fn promoted(cx: &mut Cx<'_>, op: OpRef<'_>, number: usize, to: &Type) -> Result<Values> {
     let (operand, scalar) = (op.operand(number)?, cx.layouts.scalar(to));
+    let rows = cx.get(operand);
     let convert = |row| match (operand.ty().scalar().is_float(), to.is_float()) {
         (false, false) => Ok(cx.b.resize(row, scalar, true)),
         (false, true) => Ok(cx.b.convert(Op::SignedToFloat, row, scalar)),
@@ -102,7 +106,7 @@ fn promoted(cx: &mut Cx<'_>, op: OpRef<'_>, number: usize, to: &Type) -> Result<
         }
         _ => Err(op.unsupported(format!("a contraction of `{}` into `{to}`", operand.ty().scalar()))),
     };
-    cx.get(operand).into_iter().map(convert).collect()
+    rows.into_iter().map(convert).collect()
 }
 
 fn lower(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {

@@ -120,7 +120,8 @@ impl Fold<'_> {
         cx.for_each(&sums.sizes, |cx, position| {
             let start = staging::read(cx, &sums, position);
             let total = cx.loop_nest(&steps, &[start], |cx, step, sum| {
-                let values: Values = views.iter().map(|view| staging::read(cx, view, &[position, step].concat())).collect();
+                let values: Values =
+                    views.iter().map(|view| staging::read(cx, view, &[position, step].concat())).collect();
                 let term = self.term(&mut cx.b, &values);
                 Ok(Values::from_elem(self.combiner.combine(&mut cx.b, sum[0], term), 1))
             })?;

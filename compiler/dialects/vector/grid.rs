@@ -104,7 +104,9 @@ impl<'r> Grid<'r> {
     fn lanes_at(&self, position: &[i64]) -> impl Iterator<Item = (Value, usize)> + use<'r> {
         let (first, step) = (self.offset_of(position) as usize, self.strides.last().map_or(0, |&step| step as usize));
         let Self { source, width, .. } = *self;
-        (0..split_rows(&self.shape).1).map(move |lane| first + lane * step).map(move |at| (source[at / width], at % width))
+        (0..split_rows(&self.shape).1)
+            .map(move |lane| first + lane * step)
+            .map(move |at| (source[at / width], at % width))
     }
 
     pub fn elements(&self) -> Vec<(Value, usize)> {

@@ -132,7 +132,9 @@ pub(super) fn parse_masked_load(p: &mut Parser<'_>, draft: &mut Draft) -> Result
 }
 
 /// The base, its indices, and the `N` vectors after them.
-pub(super) fn masked_operands<const N: usize>(op: OpRef<'_>) -> Result<(ValueRef<'_>, Vec<ValueRef<'_>>, [ValueRef<'_>; N])> {
+pub(super) fn masked_operands<const N: usize>(
+    op: OpRef<'_>,
+) -> Result<(ValueRef<'_>, Vec<ValueRef<'_>>, [ValueRef<'_>; N])> {
     op.operand(N)?;
     let mut indices = op.operands_from(1);
     let vectors = indices.split_off(indices.len() - N);
@@ -140,7 +142,11 @@ pub(super) fn masked_operands<const N: usize>(op: OpRef<'_>) -> Result<(ValueRef
 }
 
 /// What all accesses with a mask have in common.
-pub(super) fn verify_masked(base: ValueRef<'_>, indices: &[ValueRef<'_>], [mask, vector]: [ValueRef<'_>; 2]) -> Result<()> {
+pub(super) fn verify_masked(
+    base: ValueRef<'_>,
+    indices: &[ValueRef<'_>],
+    [mask, vector]: [ValueRef<'_>; 2],
+) -> Result<()> {
     let shape = &with_dimensions(vector)?.shape;
     base.op.expect_indices(indices, base.buffer_shape()?.len())?;
     vector.expect(&Type::vector(&shape[..], base.element_type()?.clone()))?;

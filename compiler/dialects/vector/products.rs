@@ -131,9 +131,12 @@ fn verify_matrix_multiply(op: OpRef<'_>) -> Result<()> {
 
 fn lower_matrix_multiply(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let ([lhs, rhs, product], result) = (matrix_shapes(op)?, op.result()?);
-    let (operands, element, space) = (cx.get_all(&op.operands()), result.ty().scalar(), [product[0], product[1], lhs[0]]);
-    let factors =
-        vec![Grid::new(&operands[..1], &lhs).spread(&space, [2, 1]), Grid::new(&operands[1..], &rhs).spread(&space, [0, 2])];
+    let (operands, element, space) =
+        (cx.get_all(&op.operands()), result.ty().scalar(), [product[0], product[1], lhs[0]]);
+    let factors = vec![
+        Grid::new(&operands[..1], &lhs).spread(&space, [2, 1]),
+        Grid::new(&operands[1..], &rhs).spread(&space, [0, 2]),
+    ];
     let zero = cx.b.zero(cx.layouts.row(element));
     let start = filled(&mut cx.b, zero, &product);
     let columns = Fold { combiner: combiner(op, element)?, element, factors, mask: None, kept: 2 }.run(cx, &start)?;

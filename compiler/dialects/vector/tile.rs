@@ -44,7 +44,18 @@ impl Tile {
     pub fn new(cx: &mut Cx<'_>, view: View, start: Values, axes: Vec<usize>, shape: &[i64]) -> Self {
         let ranges = shape.iter().map(|&size| [0, size].map(|bound| cx.b.i64(bound))).collect();
         let (shape, is_whole) = (shape.into(), cx.b.bool(true));
-        Self { view, start, axes, shape, ranges, is_whole, mask: None, packed: false, compressed: false, overruns: false }
+        Self {
+            view,
+            start,
+            axes,
+            shape,
+            ranges,
+            is_whole,
+            mask: None,
+            packed: false,
+            compressed: false,
+            overruns: false,
+        }
     }
 
     /// Turns off the positions in dimension `dim` that lie outside the memref.
@@ -108,7 +119,8 @@ impl Tile {
         let range = |&[low, high]: &[Value; 2]| Some(cx.b.signed(low)?..cx.b.signed(high)?);
         let ranges: Vec<_> = self.ranges.iter().map(range).collect::<Option<_>>()?;
         let inside = |point: Vec<i64>| ranges.iter().zip(&point).all(|(range, index)| range.contains(index));
-        let masked_in = self.mask.as_ref().map_or(Some(Vec::new()), |mask| super::masks::constant_bits(&mut cx.b, mask))?;
+        let masked_in =
+            self.mask.as_ref().map_or(Some(Vec::new()), |mask| super::masks::constant_bits(&mut cx.b, mask))?;
         let masked_in = masked_in.into_iter().chain(std::iter::repeat(true));
         Some(points(&self.shape).zip(masked_in).map(|(point, masked_in)| masked_in && inside(point)).collect())
     }
@@ -204,6 +216,7 @@ pub(super) fn either(
     mut arm: impl FnMut(&mut Cx<'_>, bool) -> Result<Values>,
 ) -> Result<Values> {
     let mut outcome = Ok(());
-    let rows = cx.branch(usual, true, |cx, taken| arm(cx, taken).map_err(|fault| outcome = Err(fault)).unwrap_or_default());
+    let rows =
+        cx.branch(usual, true, |cx, taken| arm(cx, taken).map_err(|fault| outcome = Err(fault)).unwrap_or_default());
     outcome.map(|()| rows)
 }

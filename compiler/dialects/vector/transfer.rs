@@ -46,7 +46,13 @@ fn parse_write(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 }
 
 /// Adds the map if it is left out, and the mask, whose type follows from the map.
-fn finish<'s>(p: &mut Parser<'s>, draft: &mut Draft, mask: Option<Use<'s>>, buffer: &Type, vector: &Type) -> Result<()> {
+fn finish<'s>(
+    p: &mut Parser<'s>,
+    draft: &mut Draft,
+    mask: Option<Use<'s>>,
+    buffer: &Type,
+    vector: &Type,
+) -> Result<()> {
     let fault = |complaint: &str| Fault::invalid(draft.place, format!("`{}` {complaint}", draft.syntax.name));
     let rank = buffer.shape().ok_or_else(|| fault("needs a ranked memref or tensor"))?.len();
     let shape = own_shape(buffer, vector).ok_or_else(|| fault(TOO_SHALLOW))?;
@@ -54,7 +60,8 @@ fn finish<'s>(p: &mut Parser<'s>, draft: &mut Draft, mask: Option<Use<'s>>, buff
         Some(attr) => attr.as_map().ok_or_else(|| fault("needs an affine map as its `permutation_map`"))?.clone(),
         None if (rank, shape) == (0, &[1]) => AffineMap { dims: 0, symbols: 0, results: vec![AffineExpr::Constant(0)] },
         None => {
-            let first = rank.checked_sub(shape.len()).ok_or_else(|| fault("needs a `permutation_map` to add dimensions"))?;
+            let first =
+                rank.checked_sub(shape.len()).ok_or_else(|| fault("needs a `permutation_map` to add dimensions"))?;
             AffineMap::projection(rank, first..rank)
         }
     };
@@ -82,9 +89,13 @@ struct Walk {
 impl Walk {
     fn new(map: &AffineMap, rank: usize, shape: &[i64]) -> Result<Self, String> {
         if (map.dims, map.symbols, map.results.len()) != (rank, 0, shape.len()) {
-            return Err(format!("needs a `permutation_map` from {rank} dimensions to {}, with no symbols", shape.len()));
+            return Err(format!(
+                "needs a `permutation_map` from {rank} dimensions to {}, with no symbols",
+                shape.len()
+            ));
         }
-        let mut walked: Vec<_> = map.results.iter().zip(0..).filter_map(|(dim, place)| Some((dim.as_dim()?, place))).collect();
+        let mut walked: Vec<_> =
+            map.results.iter().zip(0..).filter_map(|(dim, place)| Some((dim.as_dim()?, place))).collect();
         walked.sort_unstable();
         walked.dedup_by_key(|&mut (axis, _)| axis);
         if walked.len() != map.results.iter().filter(|dim| dim.as_constant() != Some(0)).count() {
@@ -122,14 +133,20 @@ impl<'a> Transfer<'a> {
         Self::new(only(op, &base)?, indices, only(op, &vector)?, mask)
     }
 
-    fn new(base: ValueRef<'a>, indices: Vec<ValueRef<'a>>, vector: ValueRef<'a>, mut masks: Vec<ValueRef<'a>>) -> Result<Self> {
+    fn new(
+        base: ValueRef<'a>,
+        indices: Vec<ValueRef<'a>>,
+        vector: ValueRef<'a>,
+        mut masks: Vec<ValueRef<'a>>,
+    ) -> Result<Self> {
         let (op, rank) = (base.op, base.buffer_shape()?.len());
         vector.vector_type()?;
         op.expect_indices(&indices, rank)?;
         op.require(masks.len() <= 1, "takes at most one mask")?;
         masks.extend(outer_mask(op));
         let shape = own_shape(base.ty(), vector.ty()).ok_or_else(|| op.invalid(TOO_SHALLOW))?;
-        let walk = Walk::new(op.map_attr("permutation_map")?, rank, shape).map_err(|complaint| op.invalid(complaint))?;
+        let walk =
+            Walk::new(op.map_attr("permutation_map")?, rank, shape).map_err(|complaint| op.invalid(complaint))?;
         let in_bounds = if op.has_attr("in_bounds") { op.ints_attr("in_bounds")? } else { vec![0; shape.len()] };
         op.require(in_bounds.len() == shape.len(), format_args!("needs {} entries in `in_bounds`", shape.len()))?;
         Ok(Self { base, indices, vector, masks, walk, in_bounds: in_bounds.iter().map(|&flag| flag != 0).collect() })
@@ -173,7 +190,8 @@ impl<'a> Transfer<'a> {
     /// Whether the op's own text shows that dimension `dim` of the walk stays inside the memref.
     fn is_in_bounds(&self, dim: usize) -> bool {
         let axis = self.walk.axes[dim];
-        let (first, size) = (self.indices[axis].constant_int(), self.base.buffer_shape().ok().and_then(|shape| shape[axis]));
+        let (first, size) =
+            (self.indices[axis].constant_int(), self.base.buffer_shape().ok().and_then(|shape| shape[axis]));
         let fits = first.zip(size).is_some_and(|(first, size)| (0..=size - self.walk.shape[dim]).contains(&first));
         fits || self.in_bounds[self.walk.places[dim]]
     }
