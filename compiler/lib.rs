@@ -9,6 +9,7 @@ mod abi;
 mod archive;
 mod bindings;
 mod build_script;
+mod bufferize;
 #[cfg(feature = "cli")]
 mod cli;
 mod codegen;

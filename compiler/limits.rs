@@ -28,3 +28,9 @@ pub(crate) const INITIALIZED_BYTES: u64 = 1 << 31;
 
 /// Bytes of any buffer whose size is static. No target addresses more.
 pub(crate) const STATIC_BYTES: u64 = 1 << 47;
+
+/// For each edge between the blocks of one region, the tensors that are live on it, all added up.
+pub(crate) const TENSORS_ON_EDGES: usize = 1 << 22;
+
+/// Memrefs in one `bufferization.dealloc`, which compares each with each.
+pub(crate) const DEALLOC_OPERANDS: usize = 512;

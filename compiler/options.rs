@@ -25,6 +25,8 @@ pub struct Options {
     pub(crate) split_input_file: bool,
     pub(crate) c_wrappers: bool,
     pub(crate) renames: Vec<(String, String)>,
+    /// Only tests turn this off, for a build that copies every tensor.
+    pub(crate) in_place: bool,
     pub(crate) threads: Option<NonZero<usize>>,
 }
 
@@ -43,6 +45,7 @@ impl Default for Options {
             split_input_file: false,
             c_wrappers: false,
             renames: Vec::new(),
+            in_place: true,
             threads: None,
         }
     }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rayon::prelude::*;
 
+use crate::bufferize::bufferize;
 use crate::codegen::{self, Code, Listing, Machine};
 use crate::diagnostics::{ErrorKind, Fault, Lines, Place, Result, guard};
 use crate::error::{Error, Location, Message};
@@ -51,6 +52,8 @@ impl<'a> Pipeline<'a> {
         let parse = |chunk| syntax::parse(source, chunk, dialects::grammar);
         let parsed: Vec<_> = stage(progress, "parse", || Ok(chunks.into_par_iter().map(parse).collect()))?;
         let modules = stage(progress, "verify", || in_order(parsed.into_par_iter().map(|module| verified(module?))))?;
+        let on_buffers = |mut module| bufferize(&mut module, dialects::BUFFERIZING, options.in_place).map(|()| module);
+        let modules = stage(progress, "bufferize", || in_order(modules.into_par_iter().map(on_buffers)))?;
         self.interface = stage(progress, "lower", || {
             let settings = settings(options, &self.machine, role);
             let interface = lower::lower(&mut self.program, &modules, &settings, dialects::lowering)?;

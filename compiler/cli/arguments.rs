@@ -161,6 +161,7 @@ pub(super) struct Flags {
 impl Flags {
     pub fn options(&self, source: &Path) -> Options {
         Options {
+            in_place: true,
             file_name: if is_standard_stream(source) { "<stdin>".into() } else { source.display().to_string() },
             optimize: self.level > 0,
             target: self.target.clone(),

@@ -1,6 +1,7 @@
 //! `builtin.module` and `builtin.unrealized_conversion_cast`.
 
 use super::OpDef;
+use crate::bufferize::{Effect, OnTensors};
 use crate::diagnostics::{Result, join};
 use crate::ir::{OpRef, Type, ValueRef, types_of};
 use crate::lower::{Cx, Lower};
@@ -8,7 +9,8 @@ use crate::syntax::{Draft, Parser};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("builtin.module", parse_module, verify_module, Lower::Module).regions(1).isolated().open_ended(),
-    OpDef::custom("builtin.unrealized_conversion_cast", parse_cast, verify_cast, lower_cast),
+    OpDef::custom("builtin.unrealized_conversion_cast", parse_cast, verify_cast, lower_cast)
+        .on_tensors(OnTensors::Has(cast_effect)),
 ];
 
 /// `@name attributes {...} { ops }`
@@ -40,6 +42,13 @@ fn parse_cast(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 
 fn verify_cast(op: OpRef<'_>) -> Result<()> {
     op.require(!op.results().is_empty(), "needs a result")
+}
+
+fn cast_effect(op: OpRef<'_>) -> Result<Effect> {
+    match op.operands().iter().chain(&op.results()).any(|value| value.ty().is_tensor()) {
+        true => Err(op.unsupported("a cast of a tensor. Use `bufferization.to_buffer` or `bufferization.to_tensor`")),
+        false => Ok(Effect::Creates),
+    }
 }
 
 /// Upstream leaves such a cast behind only where both sides become the same LLVM type.

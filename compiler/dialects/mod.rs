@@ -1,7 +1,8 @@
-//! The op table: how each op parses, verifies and lowers.
+//! The op table: how each op parses, verifies, bufferizes and lowers.
 
 mod affine;
 mod arith;
+mod bufferization;
 mod builtin;
 mod cf;
 mod complex;
@@ -11,9 +12,11 @@ mod index;
 mod linalg;
 mod math;
 mod memref;
+mod ml_program;
 mod reassociation;
 mod scf;
 mod slices;
+mod tensor;
 mod ub;
 mod vector;
 mod verifier;
@@ -24,6 +27,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use verifier::verify;
 
+use crate::bufferize::{self, OnTensors};
 use crate::diagnostics::{Fault, Place, Result};
 use crate::ir::{OpKind, OpRef};
 use crate::lower::{Lower, LowerFn};
@@ -33,6 +37,7 @@ use crate::syntax::{OpSyntax, ParseFn};
 const DIALECTS: &[&[&[OpDef]]] = &[
     affine::TABLES,
     arith::TABLES,
+    &[bufferization::OPS],
     &[builtin::OPS],
     &[cf::OPS],
     complex::TABLES,
@@ -41,7 +46,9 @@ const DIALECTS: &[&[&[OpDef]]] = &[
     linalg::TABLES,
     math::TABLES,
     memref::TABLES,
+    &[ml_program::OPS],
     scf::TABLES,
+    tensor::TABLES,
     &[ub::OPS],
     vector::TABLES,
 ];
@@ -55,6 +62,7 @@ struct OpDef {
     /// Runs after that of the ops around it. It checks all that `lower` relies on, but for
     /// dominance, the number of regions and the place of terminators, which hold for every op.
     verify: VerifyFn,
+    on_tensors: OnTensors,
     lower: Lower,
     /// `None` if it varies.
     regions: Option<usize>,
@@ -83,6 +91,7 @@ impl OpDef {
             former_names: &[],
             parse,
             verify,
+            on_tensors: OnTensors::Reads,
             lower,
             regions: Some(0),
             position,
@@ -102,6 +111,10 @@ impl OpDef {
 
     const fn formerly(self, former_names: &'static [&'static str]) -> Self {
         Self { former_names, ..self }
+    }
+
+    const fn on_tensors(self, on_tensors: OnTensors) -> Self {
+        Self { on_tensors, ..self }
     }
 
     const fn regions(self, count: usize) -> Self {
@@ -146,6 +159,18 @@ pub(crate) fn op_names() -> impl Iterator<Item = &'static str> {
     let mut names: Vec<_> = TABLE.rows.iter().map(|row| row.name).collect();
     names.sort_unstable();
     names.into_iter()
+}
+
+pub(crate) const BUFFERIZING: bufferize::Table = bufferize::Table { kind: |name| TABLE.by_name[name], on_tensors };
+
+/// An op of arith or math works element by element, unless its row says otherwise.
+fn on_tensors(kind: OpKind) -> OnTensors {
+    match definition(kind) {
+        OpDef { name, on_tensors: OnTensors::Reads, .. } if name.starts_with("arith.") || name.starts_with("math.") => {
+            OnTensors::Expands(tensor::expansions::elementwise)
+        }
+        row => row.on_tensors,
+    }
 }
 
 pub(crate) fn lowering(kind: OpKind) -> Lower {

@@ -1,13 +1,16 @@
 //! Undefined values and undefined behaviour.
 
 use super::OpDef;
+use super::tensor::expansions;
+use crate::bufferize::OnTensors;
 use crate::diagnostics::Result;
 use crate::ir::OpRef;
 use crate::lower::{Cx, Jump, Lower};
 use crate::syntax::{Draft, Parser};
 
 pub(super) const OPS: &[OpDef] = &[
-    OpDef::custom("ub.poison", parse_poison, verify_poison, lower_poison),
+    OpDef::custom("ub.poison", parse_poison, verify_poison, lower_poison)
+        .on_tensors(OnTensors::Expands(expansions::poison)),
     OpDef::new("ub.unreachable", |p, draft| p.attr_dict(draft), verify_unreachable, Lower::Jump(lower_unreachable)),
 ];
 

@@ -2,9 +2,10 @@
 
 use super::layout::part_count;
 use super::{Cx, View};
+use crate::diagnostics::Result;
 use crate::ir::{MemRefType, Type, ValueRef};
 use crate::limits;
-use crate::lir::{self, Access, IntCond, Op, Value, Values};
+use crate::lir::{self, Access, Build, IntCond, Op, Value, Values};
 
 /// The type that a view has in a descriptor.
 fn descriptor_type(element: &Type, rank: usize) -> Type {
@@ -17,6 +18,38 @@ impl Cx<'_> {
         let (parts, rank) = (self.parts_of_view(view), self.b.i64(view.rank() as i64));
         self.store(&descriptor_type(&view.element, view.rank()), &parts, &Access::raw(descriptor, 0));
         Values::from_slice(&[self.narrow_index(rank), descriptor])
+    }
+
+    /// As `define_view`, for a memref that may be unranked.
+    pub fn define_memref(&mut self, value: ValueRef<'_>, view: &View) -> Result<()> {
+        if let Type::MemRef(_) = value.ty() {
+            return self.define_view(value, view);
+        }
+        let parts = self.erase_rank(view);
+        self.define(value, &parts);
+        Ok(())
+    }
+
+    /// A descriptor with the `size` of each dimension and row-major strides, and the number of its elements.
+    pub fn row_major_descriptor(&mut self, rank: Value, size: impl Fn(&mut Self, Value) -> Value) -> (Value, Value) {
+        let (descriptor, zero, one) = (self.descriptor_slot(rank), self.b.i64(0), self.b.i64(1));
+        let last = self.b.sub(rank, one);
+        let count = self.for_loop([zero, rank, one], &[one], |cx, inner_dims, stride| {
+            let dim = cx.b.sub(last, inner_dims);
+            let size = size(cx, dim);
+            for (number, field) in [(dim, size), (cx.b.add(rank, dim), stride[0])] {
+                let (field, to) = (cx.narrow_index(field), cx.descriptor_field(descriptor, number));
+                cx.b.store(field, to);
+            }
+            Values::from_elem(cx.b.mul(stride[0], size), 1)
+        });
+        (descriptor, count[0])
+    }
+
+    /// Gives a descriptor the pointers and the offset of `view`.
+    pub fn point_descriptor(&mut self, descriptor: Value, view: &View) {
+        let start = self.parts_of_view(&view.select_dims([]));
+        self.store(&descriptor_type(&view.element, 0), &start, &Access::raw(descriptor, 0));
     }
 
     /// The first `rank` dimensions' worth of a descriptor. With 0, that is its pointers and offset.

@@ -6,14 +6,15 @@ use crate::dialects::OpDef;
 use crate::dialects::families::verify_block;
 use crate::dialects::scf::branches::{lower_arms, parse_arms, verify_arms};
 use crate::dialects::scf::loops::parse_carried;
+use crate::dialects::tensor::{CHOOSES, COUNTS};
 use crate::ir::{AffineExpr, AffineMap, Attr, IntegerSet, OpRef, Type, ValueRef, types_of};
 use crate::lir::Op;
 use crate::lower::Cx;
 use crate::syntax::{Draft, Parser};
 
 pub(super) const OPS: &[OpDef] = &[
-    OpDef::custom("affine.for", parse_for, verify_for, lower_for).regions(1),
-    OpDef::custom("affine.if", parse_if, verify_if, lower_if).regions(2),
+    OpDef::custom("affine.for", parse_for, verify_for, lower_for).regions(1).on_tensors(COUNTS),
+    OpDef::custom("affine.if", parse_if, verify_if, lower_if).regions(2).on_tensors(CHOOSES),
     OpDef::terminator("affine.yield", verify_yield),
 ];
 

@@ -1,8 +1,10 @@
 //! Comparisons, and `arith.select`.
 
+use crate::bufferize::OnTensors;
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::dialects::families::parse_flags;
+use crate::dialects::tensor::expansions;
 use crate::ir::{Attr, OpRef, Type};
 use crate::lir::{Builder, FloatCond, IntCond, Value, Values};
 use crate::lower::Cx;
@@ -11,7 +13,8 @@ use crate::syntax::{Draft, Parser};
 pub(super) const OPS: &[OpDef] = &[
     OpDef::custom("arith.cmpi", |p, draft| parse_compare(p, draft, INT_PREDICATES), verify_cmpi, lower_cmpi),
     OpDef::custom("arith.cmpf", |p, draft| parse_compare(p, draft, FLOAT_PREDICATES), verify_cmpf, lower_cmpf),
-    OpDef::custom("arith.select", parse_select, verify_select, lower_select),
+    OpDef::custom("arith.select", parse_select, verify_select, lower_select)
+        .on_tensors(OnTensors::Expands(expansions::select)),
 ];
 
 /// In the order of their numbers, as is `INT_CONDS`.

@@ -1,12 +1,15 @@
 //! `arith.constant`.
 
+use crate::bufferize::OnTensors;
 use crate::diagnostics::Result;
+use crate::dialects::tensor::expansions;
 use crate::dialects::{OpDef, func};
 use crate::ir::{Attr, OpRef, Type};
 use crate::lower::Cx;
 use crate::syntax::{Draft, Parser};
 
-pub(super) const OPS: &[OpDef] = &[OpDef::custom("arith.constant", parse_constant, verify_constant, lower_constant)];
+pub(super) const OPS: &[OpDef] = &[OpDef::custom("arith.constant", parse_constant, verify_constant, lower_constant)
+    .on_tensors(OnTensors::Expands(expansions::constant))];
 
 /// `{attributes} value : type`
 fn parse_constant(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {

@@ -5,6 +5,7 @@
 mod body;
 mod loops;
 mod maps;
+mod pack;
 mod softmax;
 mod structure;
 mod syntax;
@@ -13,13 +14,14 @@ mod table;
 pub(super) use structure::Structure;
 
 use super::OpDef;
+use crate::bufferize::OnTensors;
 use crate::diagnostics::Result;
 use crate::ir::{Attr, OpRef, Type};
 use crate::lower::Lower;
 use crate::syntax::{Draft, Parser};
 use table::ROWS;
 
-pub(super) const TABLES: &[&[OpDef]] = &[OPS, &STRUCTURED, softmax::OPS];
+pub(super) const TABLES: &[&[OpDef]] = &[OPS, &STRUCTURED, pack::OPS, softmax::OPS];
 
 const OPS: &[OpDef] = &[
     // The op around it defines its result.
@@ -28,7 +30,9 @@ const OPS: &[OpDef] = &[
 ];
 
 const STRUCTURED: [OpDef; ROWS.len()] = {
-    let common = OpDef::custom("", syntax::parse_named, structure::verify, loops::lower).regions(1);
+    let common = OpDef::custom("", syntax::parse_named, structure::verify, loops::lower)
+        .regions(1)
+        .on_tensors(OnTensors::Has(structure::effect));
     let (mut ops, mut at) = ([common; ROWS.len()], 0);
     while at < ROWS.len() {
         let row = &ROWS[at];

@@ -3,6 +3,7 @@
 use super::loops::cell;
 use super::structure::verify_results;
 use super::syntax::parse_operands;
+use crate::bufferize::{Destination, Effect, OnTensors};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::dialects::families::shapes_agree;
@@ -11,7 +12,8 @@ use crate::lir::{Build, Op, Value, Values};
 use crate::lower::{Cx, View};
 use crate::syntax::{Draft, Parser};
 
-pub(super) const OPS: &[OpDef] = &[OpDef::custom("linalg.softmax", parse, verify, lower)];
+pub(super) const OPS: &[OpDef] =
+    &[OpDef::custom("linalg.softmax", parse, verify, lower).on_tensors(OnTensors::Has(effect))];
 
 /// `{attributes} dimension(1) ins(%a : type) outs(%b : type) -> type`
 fn parse(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
@@ -32,6 +34,11 @@ fn verify(op: OpRef<'_>) -> Result<()> {
     let rank = shape.len() as i64;
     op.require((0..rank).contains(&op.int_attr("dimension")?), format_args!("needs a dimension below {rank}"))?;
     if element.is_float() { Ok(()) } else { Err(op.unsupported(format!("`linalg.softmax` of `{element}`"))) }
+}
+
+fn effect(op: OpRef<'_>) -> Result<Effect> {
+    let output = |_| Destination { alongside: vec![0], ..Destination::overwritten(1) };
+    Ok(Effect::Writes(op.results().iter().map(output).collect()))
 }
 
 fn lower(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use super::maps::Operands;
 use super::table;
+use crate::bufferize::{Destination, Effect};
 use crate::diagnostics::{Result, count};
 use crate::dialects::families::verify_block;
 use crate::ir::{AffineExpr, AffineMap, Extent, OpRef, Type, ValueRef};
@@ -68,6 +69,21 @@ impl<'a> Structure<'a> {
         }
         extents
     }
+}
+
+/// A cell of the first init is written once, and after the inputs are read, if no loop is missing in its map.
+pub(super) fn effect(op: OpRef<'_>) -> Result<Effect> {
+    let structure = Structure::of(op)?;
+    let (reads, maps, first) = (structure.reads()?, &structure.maps, structure.inputs.len());
+    let destination = |operand: usize| {
+        let inputs = if operand == first && maps[first].as_permutation().is_some() { 0..first } else { 0..0 };
+        Destination {
+            operand,
+            is_read: reads[operand],
+            alongside: inputs.filter(|&at| maps[at] == maps[first]).collect(),
+        }
+    };
+    Ok(Effect::Writes((first..).take(op.results().len()).map(destination).collect()))
 }
 
 /// What the body sees of an operand.

@@ -15,7 +15,7 @@ pub(super) const OPS: &[OpDef] = &[
 ];
 
 /// `%memref[%i, %j]`
-pub(super) struct Cell<'s>(Use<'s>, Vec<Use<'s>>);
+pub struct Cell<'s>(Use<'s>, Vec<Use<'s>>);
 
 impl<'s> Cell<'s> {
     pub fn parse(p: &mut Parser<'s>) -> Result<Self> {
@@ -65,7 +65,7 @@ fn verify_load(op: OpRef<'_>) -> Result<()> {
     op.expect_result(verify_cell(op, 0)?)
 }
 
-fn lower_load(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+pub fn lower_load(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let from = lower_cell(cx, op, 0)?;
     let parts = cx.load(op.result()?.ty(), &from);
     cx.define_results(op, &parts)
@@ -88,7 +88,7 @@ fn verify_store(op: OpRef<'_>) -> Result<()> {
     op.operand(0)?.expect(verify_cell(op, 1)?)
 }
 
-fn lower_store(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+pub fn lower_store(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let value = op.operand(0)?;
     let (parts, to) = (cx.lasting_parts(value), lower_cell(cx, op, 1)?);
     cx.store(value.ty(), &parts, &to);

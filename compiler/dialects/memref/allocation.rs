@@ -5,6 +5,7 @@ use super::{strides_of, view_at_rank};
 use crate::diagnostics::{Fault, Result};
 use crate::dialects::OpDef;
 use crate::dialects::families::verify_block;
+use crate::dialects::tensor::CHOOSES;
 use crate::ir::{Layout, OpRef, Type, types_of};
 use crate::limits;
 use crate::lir::{IntCond, Op, Value};
@@ -16,7 +17,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::custom("memref.alloca", parse_alloc, verify_alloc, lower_alloca),
     OpDef::custom("memref.realloc", parse_realloc, verify_realloc, lower_realloc),
     OpDef::custom("memref.dealloc", |p, draft| parse_memref(p, draft).map(drop), verify_dealloc, lower_dealloc),
-    OpDef::custom("memref.alloca_scope", parse_scope, verify_scope, lower_scope).regions(1),
+    OpDef::custom("memref.alloca_scope", parse_scope, verify_scope, lower_scope).regions(1).on_tensors(CHOOSES),
     OpDef::terminator(SCOPE_RETURN, verify_scope_return),
 ];
 

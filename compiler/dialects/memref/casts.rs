@@ -35,12 +35,13 @@ fn layouts_agree(from: &MemRefType, to: &MemRefType) -> bool {
     extents_agree(a.offset, b.offset) && (0..from.rank()).all(agrees)
 }
 
-fn lower_cast(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+pub fn lower_cast(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let (source, result) = (op.operand(0)?, op.result()?);
     let Type::MemRef(ty) = result.ty() else {
-        let view = cx.view(source)?;
-        let parts = cx.erase_rank(&view);
-        return cx.define_results(op, &parts);
+        return match source.ty() {
+            Type::MemRef(_) => cx.view(source).and_then(|view| cx.define_memref(result, &view)),
+            _ => cx.define_results(op, &cx.get(source)),
+        };
     };
     let view = view_of_rank(cx, source, ty.rank())?;
     if cx.settings.check_bounds {

@@ -25,7 +25,7 @@ fn verify_copy(op: OpRef<'_>) -> Result<()> {
     op.require(agree, format_args!("needs one shape, found `{}` and `{}`", source.ty(), target.ty()))
 }
 
-fn lower_copy(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+pub fn lower_copy(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let [source, target] = op.fixed_operands()?;
     let Some(shape) = source.ty().shape().or(target.ty().shape()) else {
         return copy_unranked(cx, source.element_type()?, [cx.get(source), cx.get(target)]);
@@ -41,7 +41,7 @@ fn lower_copy(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
 }
 
 /// Copies row by row. Each row's place comes from its number, digit by digit.
-fn copy_unranked(cx: &mut Cx<'_>, element: &Type, memrefs: [Values; 2]) -> Result<()> {
+pub fn copy_unranked(cx: &mut Cx<'_>, element: &Type, memrefs: [Values; 2]) -> Result<()> {
     let [rank, other_rank] = memrefs.each_ref().map(|memref| cx.widen_index(memref[0]));
     let (descriptors, zero, one) = (memrefs.each_ref().map(|memref| memref[1]), cx.b.i64(0), cx.b.i64(1));
     cx.check_same("the rank of the source", rank, other_rank);

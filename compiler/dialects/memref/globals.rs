@@ -156,10 +156,14 @@ fn verify_get_global(op: OpRef<'_>) -> Result<()> {
 }
 
 fn lower_get_global(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    let global = op.referenced("name")?;
+    let view = view_of_global(cx, op.referenced("name")?)?;
+    cx.define_view(op.result()?, &view)
+}
+
+pub fn view_of_global(cx: &mut Cx<'_>, global: OpRef<'_>) -> Result<View> {
     let (Placement { offset, dims, .. }, element) = (placement(cx, global)?, global_type(global)?.element.clone());
     let (allocated, aligned, offset) =
         (cx.b.i64(GLOBAL_ALLOCATION), cx.b.address(cx.symbol(global)?), cx.b.i64(offset));
     let (sizes, strides) = dims.into_iter().map(|(size, stride)| (cx.b.i64(size), cx.b.i64(stride))).unzip();
-    cx.define_view(op.result()?, &View { element, allocated, aligned, offset, sizes, strides, one_to_one: false })
+    Ok(View { element, allocated, aligned, offset, sizes, strides, one_to_one: false })
 }

@@ -16,7 +16,7 @@ pub(super) const OPS: &[OpDef] = &[
 ];
 
 /// `{attributes} %memref, %dim : type`, where the standard dialect also took a number for `%dim`.
-fn parse_dim(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+pub fn parse_dim(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     p.attr_dict(draft)?;
     let memref = p.operand()?;
     p.expect(",")?;
@@ -33,7 +33,7 @@ fn parse_dim(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 }
 
 /// `%memref {attributes} : type`
-fn parse_rank(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+pub fn parse_rank(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let ty = parse_memref(p, draft)?;
     finish_query(p, draft, &ty, "tensor.rank")
 }
@@ -48,10 +48,15 @@ fn finish_query(p: &mut Parser<'_>, draft: &mut Draft, ty: &Type, for_tensors: &
 }
 
 fn verify_dim(op: OpRef<'_>) -> Result<()> {
-    let memref = op.operand(0)?;
-    contents(memref)?;
-    let rank = memref.ty().shape().map(|shape| shape.len() as i64);
-    memref.expect_that(|_| rank != Some(0), "a memref with a dimension")?;
+    contents(op.operand(0)?).and_then(|_| verify_dimension(op))
+}
+
+/// What holds for the `dim` of a tensor too.
+pub fn verify_dimension(op: OpRef<'_>) -> Result<()> {
+    let source = op.operand(0)?;
+    let rank = source.ty().shape().map(|shape| shape.len() as i64);
+    let noun = if source.ty().is_tensor() { "tensor" } else { "memref" };
+    source.expect_that(|_| rank != Some(0), &format!("a {noun} with a dimension"))?;
     op.expect_result(&Type::Index)?;
     if op.operands().len() > 1 || !op.has_attr("index") {
         return op.expect_indices(&op.operands_from(1), 1);
@@ -60,7 +65,7 @@ fn verify_dim(op: OpRef<'_>) -> Result<()> {
     op.require((0..rank.unwrap_or(i64::MAX)).contains(&dim), format_args!("finds no dimension {dim}"))
 }
 
-fn lower_dim(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+pub fn lower_dim(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let memref = op.operand(0)?;
     let dim = match op.operands().get(1) {
         Some(&dim) => cx.index(dim),
@@ -93,7 +98,7 @@ fn rank(cx: &mut Cx<'_>, memref: ValueRef<'_>) -> Value {
     if let Type::MemRef(ty) = memref.ty() { cx.b.i64(ty.rank() as i64) } else { cx.index(memref) }
 }
 
-fn lower_rank(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+pub fn lower_rank(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let rank = rank(cx, op.operand(0)?);
     cx.define_indices(op, &[rank])
 }

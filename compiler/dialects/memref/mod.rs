@@ -1,14 +1,14 @@
 //! The memref dialect. Most of its ops are arithmetic on views, and leave no code behind.
 
-mod access;
+pub(super) mod access;
 mod allocation;
 mod atomics;
-mod casts;
-mod copy;
-mod globals;
-mod metadata;
-mod reshapes;
-mod subviews;
+pub(super) mod casts;
+pub(super) mod copy;
+pub(super) mod globals;
+pub(super) mod metadata;
+pub(super) mod reshapes;
+pub(super) mod subviews;
 
 use super::OpDef;
 use crate::diagnostics::Result;
@@ -95,7 +95,7 @@ fn alignment(cx: &Cx<'_>, op: OpRef<'_>, element: &Type, default: u64) -> Result
 }
 
 /// The view of a ranked memref, or that of an unranked one as if it had `rank`.
-fn view_at_rank(cx: &mut Cx<'_>, memref: ValueRef<'_>, rank: usize) -> Result<View> {
+pub(super) fn view_at_rank(cx: &mut Cx<'_>, memref: ValueRef<'_>, rank: usize) -> Result<View> {
     match memref.ty() {
         Type::UnrankedMemRef(ty) => Ok(cx.assume_rank(&ty.element, &cx.get(memref), rank)),
         _ => cx.view(memref),
@@ -103,7 +103,7 @@ fn view_at_rank(cx: &mut Cx<'_>, memref: ValueRef<'_>, rank: usize) -> Result<Vi
 }
 
 /// As `view_at_rank`, where the program is at fault if the rank is another.
-fn view_of_rank(cx: &mut Cx<'_>, memref: ValueRef<'_>, rank: usize) -> Result<View> {
+pub(super) fn view_of_rank(cx: &mut Cx<'_>, memref: ValueRef<'_>, rank: usize) -> Result<View> {
     if let Type::UnrankedMemRef(_) = memref.ty() {
         let (found, wanted) = (cx.index(memref), cx.b.i64(rank as i64));
         cx.check_same("the rank", found, wanted);

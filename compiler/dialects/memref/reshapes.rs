@@ -6,7 +6,7 @@ use crate::dialects::OpDef;
 use crate::dialects::families::extents_agree;
 use crate::dialects::reassociation::{collapsed_groups, expand, expanded_groups, parse_regrouping};
 use crate::ir::{AffineMap, Attr, Extent, Layout, MemRefType, OpRef, Strides, Type, multiply_extents};
-use crate::lir::{Access, Build, IntCond, Op, Value, Values};
+use crate::lir::{IntCond, Op, Value, Values};
 use crate::lower::{Cx, View};
 use crate::syntax::{Draft, Parser};
 
@@ -39,7 +39,7 @@ fn verify_expand(op: OpRef<'_>) -> Result<()> {
     expect_layout(op, Strides { offset: source.offset, strides })
 }
 
-fn lower_expand(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+pub fn lower_expand(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let source = cx.view(op.operand(0)?)?;
     let view = expand(cx, op, &source)?;
     cx.define_view(op.result()?, &view)
@@ -75,7 +75,7 @@ fn joined_stride(sizes: &[Extent], strides: &[Extent]) -> Option<Extent> {
     (0..inner).rev().all(follows).then_some(joined)
 }
 
-fn lower_collapse(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+pub fn lower_collapse(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let (source, is_row_major) = (cx.view(op.operand(0)?)?, is_row_major(op)?);
     let mut view = source.select_dims([]);
     for group in collapsed_groups(op)? {
@@ -134,7 +134,7 @@ fn lower_transpose(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
 }
 
 /// `%source(%shape) {attributes} : (type, type) -> type`
-fn parse_reshape(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+pub fn parse_reshape(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let operands = [p.operand()?, p.between("(", ")", Parser::operand)?];
     p.attr_dict(draft)?;
     p.expect(":")?;
@@ -157,7 +157,7 @@ fn verify_reshape(op: OpRef<'_>) -> Result<()> {
     Ok(())
 }
 
-fn lower_reshape(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+pub fn lower_reshape(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let ([memref, shape], result) = (op.fixed_operands()?, op.result()?);
     let (source, list) = (view_at_rank(cx, memref, 0)?, cx.view(shape)?);
     let count = if let Type::MemRef(ty) = result.ty() {
@@ -170,7 +170,8 @@ fn lower_reshape(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
         cx.define_view(result, &view)?;
         view.element_count(&mut cx.b)
     } else {
-        let (descriptor, count) = unranked_descriptor(cx, &source, &list);
+        let (descriptor, count) = cx.row_major_descriptor(list.sizes[0], |cx, dim| listed_size(cx, &list, dim));
+        cx.point_descriptor(descriptor, &source);
         let rank = cx.narrow_index(list.sizes[0]);
         cx.define(result, &[rank, descriptor]);
         count
@@ -185,23 +186,4 @@ fn lower_reshape(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
 fn listed_size(cx: &mut Cx<'_>, list: &View, dim: Value) -> Value {
     let size = cx.read(list, &[dim])[0];
     cx.widen_index(size)
-}
-
-/// A row-major descriptor of the sizes in `list`, and the number of its elements.
-fn unranked_descriptor(cx: &mut Cx<'_>, source: &View, list: &View) -> (Value, Value) {
-    let (rank, zero, one) = (list.sizes[0], cx.b.i64(0), cx.b.i64(1));
-    let (descriptor, start) = (cx.descriptor_slot(rank), cx.parts_of_view(&source.select_dims([])));
-    let scalar = MemRefType::row_major(Vec::new(), source.element.clone());
-    cx.store(&scalar.into(), &start, &Access::raw(descriptor, 0));
-    let last = cx.b.sub(rank, one);
-    let count = cx.for_loop([zero, rank, one], &[one], |cx, inner_dims, stride| {
-        let dim = cx.b.sub(last, inner_dims);
-        let size = listed_size(cx, list, dim);
-        for (number, field) in [(dim, size), (cx.b.add(rank, dim), stride[0])] {
-            let (field, to) = (cx.narrow_index(field), cx.descriptor_field(descriptor, number));
-            cx.b.store(field, to);
-        }
-        Values::from_elem(cx.b.mul(stride[0], size), 1)
-    });
-    (descriptor, count[0])
 }

@@ -17,7 +17,7 @@ pub(super) const OPS: &[OpDef] = &[
 ];
 
 /// `%source[offsets] [sizes] [strides] {attributes} : type to type`
-fn parse_subview(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+pub fn parse_subview(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let (source, slice) = (p.operand()?, parse_slice(p, draft)?);
     parse_types(p, draft, source)?;
     push_slice(p, draft, &slice)

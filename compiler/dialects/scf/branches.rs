@@ -5,15 +5,18 @@ use rustc_hash::FxHashSet;
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::dialects::families::verify_block;
+use crate::dialects::tensor::CHOOSES;
 use crate::ir::{Attr, BlockRef, OpRef, Type, types_of};
 use crate::lir::{IntCond, Op, Value, Values};
 use crate::lower::Cx;
 use crate::syntax::{Draft, Parser};
 
 pub(super) const OPS: &[OpDef] = &[
-    OpDef::custom("scf.if", parse_if, verify_if, lower_if).regions(2),
-    OpDef::custom("scf.index_switch", parse_switch, verify_switch, lower_switch).any_regions(),
-    OpDef::custom("scf.execute_region", parse_execute_region, verify_execute_region, lower_execute_region).regions(1),
+    OpDef::custom("scf.if", parse_if, verify_if, lower_if).regions(2).on_tensors(CHOOSES),
+    OpDef::custom("scf.index_switch", parse_switch, verify_switch, lower_switch).any_regions().on_tensors(CHOOSES),
+    OpDef::custom("scf.execute_region", parse_execute_region, verify_execute_region, lower_execute_region)
+        .regions(1)
+        .on_tensors(CHOOSES),
 ];
 
 fn parse_if(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {

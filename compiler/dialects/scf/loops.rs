@@ -1,7 +1,9 @@
 //! `scf.for` and `scf.while`.
 
+use crate::bufferize::{Effect, OnTensors};
 use crate::diagnostics::{Fault, Result, count};
 use crate::dialects::families::verify_block;
+use crate::dialects::tensor::COUNTS;
 use crate::dialects::{OpDef, Position};
 use crate::ir::{Attr, OpRef, Type, types_of};
 use crate::lir::{IntCond, Value, Values};
@@ -9,8 +11,10 @@ use crate::lower::{Cx, Lower};
 use crate::syntax::{Argument, Draft, Parser, Use};
 
 pub(super) const OPS: &[OpDef] = &[
-    OpDef::custom("scf.for", parse_for, verify_for, lower_for).regions(1),
-    OpDef::custom("scf.while", parse_while, verify_while, lower_while).regions(2),
+    OpDef::custom("scf.for", parse_for, verify_for, lower_for).regions(1).on_tensors(COUNTS),
+    OpDef::custom("scf.while", parse_while, verify_while, lower_while)
+        .regions(2)
+        .on_tensors(OnTensors::Has(|_| Ok(Effect::Loops { bounds: 0, counters: 0, tests: true }))),
     OpDef::new("scf.condition", parse_condition, verify_condition, Lower::Nothing).at(Position::Last),
 ];
 

@@ -1,8 +1,10 @@
 //! `scf.parallel` and `scf.forall`, whose iterations run in sequence.
 
 use super::loops::parse_carried;
+use crate::bufferize::OnTensors;
 use crate::diagnostics::Result;
 use crate::dialects::families::verify_block;
+use crate::dialects::tensor::{COUNTS, expansions};
 use crate::dialects::{OpDef, Position};
 use crate::ir::{Attr, BlockRef, Mixed, OpRef, Type, ValueRef, types_of};
 use crate::lir::{Value, Values};
@@ -11,13 +13,17 @@ use crate::syntax::{Argument, Draft, Parser};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::custom("scf.parallel", parse_parallel, verify_parallel, lower_parallel).regions(1),
-    OpDef::new("scf.reduce", parse_reduce, verify_reduce, Lower::Nothing).any_regions().at(Position::Anywhere),
+    OpDef::new("scf.reduce", parse_reduce, verify_reduce, Lower::Nothing)
+        .any_regions()
+        .at(Position::Anywhere)
+        .on_tensors(OnTensors::Has(|op| Err(op.unsupported("a tensor in `scf.reduce`")))),
     OpDef::terminator("scf.reduce.return", |op| verify_inside(op, "scf.reduce")),
-    OpDef::custom("scf.forall", parse_forall, verify_forall, lower_forall).regions(1),
+    OpDef::custom("scf.forall", parse_forall, verify_forall, lower_forall).regions(1).on_tensors(COUNTS),
     OpDef::new("scf.forall.in_parallel", parse_in_parallel, verify_in_parallel, Lower::Nothing)
         .any_regions()
         .at(Position::Last)
-        .open_ended(),
+        .open_ended()
+        .on_tensors(OnTensors::Expands(expansions::in_parallel)),
 ];
 
 fn verify_inside(op: OpRef<'_>, parent: &str) -> Result<()> {
@@ -160,8 +166,10 @@ fn verify_forall(op: OpRef<'_>) -> Result<()> {
 
 fn lower_forall(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let [lower, upper, steps] = forall_bounds(op)?.map(|list| cx.mixed(&list));
-    cx.loop_nest(&loop_bounds(&lower, &upper, &steps), &[], |cx, counters, _| cx.loop_body(op.body(0)?, counters, &[]))
-        .map(drop)
+    let ([.., outputs], body, bounds) = (op.segments::<4>()?, op.body(0)?, loop_bounds(&lower, &upper, &steps));
+    let results =
+        cx.loop_nest(&bounds, &cx.get_all(&outputs), |cx, counters, shared| cx.loop_body(body, counters, shared))?;
+    cx.define_results(op, &results)
 }
 
 fn parse_in_parallel(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {

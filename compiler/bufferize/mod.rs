@@ -1,0 +1,119 @@
+//! Tensors to buffers, from `ir` to `ir`.
+//!
+//! Every tensor becomes a memref. An op stays where it is, and lowers on views like any other; this
+//! stage decides which buffer it writes, and adds the copies and the frees. One walk finds the last
+//! reads of each tensor (`uses`). A second, in program order, puts each tensor in a *storage*, and
+//! writes a storage in place if no tensor in it is read any more (`storage`).
+//!
+//! Each block argument, carried value and result owns its buffer, unless it is known to be one from
+//! outside. An edge moves a dead owned buffer and copies any other, so nothing is decided at run time.
+
+mod editor;
+mod effect;
+mod graph;
+mod ops;
+mod regions;
+mod storage;
+#[cfg(test)]
+mod tests;
+mod uses;
+
+use std::sync::Arc;
+
+pub(crate) use editor::Editor;
+pub(crate) use effect::{Cells, Destination, Effect, Slice};
+
+use crate::diagnostics::Result;
+use crate::ir::{Attr, FRESH_RESULTS, FunctionType, Module, OpId, OpKind, OpRef, Type};
+use storage::Rewriter;
+use uses::Uses;
+
+/// How one kind of op bufferizes.
+#[derive(Clone, Copy)]
+pub(crate) enum OnTensors {
+    /// It reads its tensor operands and gives no tensor. Its regions may run any number of times.
+    Reads,
+    Has(fn(OpRef<'_>) -> Result<Effect>),
+    /// It adds the ops that take its place, if it takes or gives a tensor or has a region.
+    /// That of a global changes the op where it stands.
+    Expands(fn(&mut Editor<'_, '_>, OpId) -> Result<()>),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Table {
+    pub kind: fn(&str) -> OpKind,
+    pub on_tensors: fn(OpKind) -> OnTensors,
+}
+
+/// Rewrites a verified module. Without `in_place` every write goes to a copy, for tests to compare with.
+pub(crate) fn bufferize(module: &mut Module<'_>, table: Table, in_place: bool) -> Result<()> {
+    let mut members = Vec::new();
+    module.top_ops().for_each(|op| collect_members(op, &mut members));
+    let has_bodies = module.values.values().any(|value| mentions_tensor(&value.ty));
+    let mut editor = Editor::new(module, table);
+    for member in members {
+        let op = editor.op(member);
+        if op.name().ends_with(".func") {
+            if has_bodies && editor.expand_inside(member)? {
+                let uses = Uses::new(editor.op(member), table, in_place)?;
+                Rewriter::new(&mut editor, &uses, in_place).function(member)?;
+            }
+            change_signature(editor.module, member)?;
+        } else if let OnTensors::Expands(expand) = (table.on_tensors)(op.kind())
+            && op.name().ends_with(".global")
+        {
+            expand(&mut editor, member)?;
+        }
+    }
+    Ok(())
+}
+
+fn collect_members(op: OpRef<'_>, found: &mut Vec<OpId>) {
+    if op.name().ends_with(".module") {
+        let members = op.regions().flat_map(|region| region.blocks()).flat_map(|block| block.ops());
+        members.for_each(|op| collect_members(op, found));
+    } else {
+        found.push(op.id);
+    }
+}
+
+fn change_signature(module: &mut Module<'_>, id: OpId) -> Result<()> {
+    let function = module.op(id);
+    let ty = function.function_type()?;
+    if ty.inputs.iter().chain(&ty.results).any(mentions_tensor) {
+        ty.inputs.iter().chain(&ty.results).try_for_each(|ty| refuse_sparse(function, ty))?;
+        let fresh = Attr::ints(ty.results.iter().map(|ty| ty.is_tensor().into()));
+        let ty = Attr::Type(signature_on_buffers(ty));
+        module.ops[id].attrs.set("function_type", ty);
+        module.ops[id].attrs.set(FRESH_RESULTS, fresh);
+    }
+    Ok(())
+}
+
+fn signature_on_buffers(ty: &FunctionType) -> Type {
+    let [inputs, results] = [&ty.inputs, &ty.results].map(|types| types.iter().map(on_buffers).collect());
+    Type::Function(Arc::new(FunctionType { inputs, results, variadic: ty.variadic }))
+}
+
+/// The type with a row-major memref for each tensor.
+pub(crate) fn on_buffers(ty: &Type) -> Type {
+    match ty {
+        Type::Function(function) => signature_on_buffers(function),
+        _ if ty.is_tensor() => Cells::RowMajor.memref_like(ty),
+        _ => ty.clone(),
+    }
+}
+
+fn mentions_tensor(ty: &Type) -> bool {
+    ty.is_tensor() || matches!(ty, Type::Function(_)) && ty.contains(&mut Type::is_tensor)
+}
+
+/// No other encoding says anything about a tensor's buffer.
+fn refuse_sparse(op: OpRef<'_>, ty: &Type) -> Result<()> {
+    match ty {
+        Type::Tensor(tensor) if matches!(&tensor.encoding, Some(Attr::Dialect(attr)) if attr.name.starts_with("sparse_tensor")) => {
+            Err(op.unsupported("a sparse tensor. Lower it first: mlir-opt --sparsification-and-bufferization"))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,253 @@
+//! Where the tensors of one function are read, and which come from which.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Effect, OnTensors, Table, mentions_tensor, refuse_sparse};
+use crate::diagnostics::Result;
+use crate::ir::{BlockId, BlockRef, Dominance, OpId, OpRef, Origin, RegionRef, ValueId, ValueRef};
+
+/// An op's number in its block, from 1. A read in its regions counts as the op's own.
+pub(super) type Position = u32;
+
+/// The two last reads, the later first. Zero stands for none.
+#[derive(Clone, Copy, Default)]
+pub(super) struct LastReads(pub [Position; 2]);
+
+impl LastReads {
+    pub fn add(&mut self, position: Position) {
+        let [last, before] = self.0;
+        self.0 = [last.max(position), before.max(last.min(position))];
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        other.0.into_iter().for_each(|position| self.add(position));
+    }
+}
+
+/// How a loop passes on one tensor.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Carried {
+    Unchanged,
+    /// Each iteration gives an update of what it got, so one buffer serves for all.
+    Updated,
+    Replaced,
+}
+
+#[derive(Default)]
+pub(super) struct Uses {
+    /// Of each op that has a tensor anywhere in it.
+    pub effects: FxHashMap<OpId, Effect>,
+    pub reads: FxHashMap<(BlockId, ValueId), LastReads>,
+    /// The tensors that a block reads and does not define.
+    pub imports: FxHashMap<BlockId, Vec<ValueId>>,
+    /// The tensors from outside that an op's regions read, once for each region.
+    pub captures: FxHashMap<OpId, Vec<ValueId>>,
+    pub carried: FxHashMap<OpId, Vec<Carried>>,
+    /// For a slice whose update is inserted where it came from, the op that does so and its position.
+    pub put_back: FxHashMap<ValueId, (OpId, Position)>,
+    /// The tensor that another is an update of, after any number of steps.
+    originals: FxHashMap<ValueId, ValueId>,
+    /// For each view of a memref that a tensor lends, that memref. It is followed as tensors are.
+    pub lent: FxHashMap<ValueId, ValueId>,
+    /// Lent memrefs that go where they cannot be followed, and so are the program's to free.
+    pub given_away: FxHashSet<ValueId>,
+}
+
+impl Uses {
+    pub fn new(function: OpRef<'_>, table: Table, in_place: bool) -> Result<Self> {
+        let mut finder = Finder { uses: Self::default(), table, in_place };
+        finder.regions(function)?;
+        Ok(finder.uses)
+    }
+
+    pub fn original(&self, tensor: ValueId) -> ValueId {
+        self.originals.get(&tensor).copied().unwrap_or(tensor)
+    }
+
+    /// What `op` reads through its operands and in its regions.
+    pub fn read_by(&self, op: OpRef<'_>, effect: &Effect) -> Vec<ValueId> {
+        let mut operands: Vec<_> = op.operands().into_iter().map(|operand| self.followed(operand)).collect();
+        match effect {
+            Effect::Measures => operands.clear(),
+            Effect::Writes(all) => all.iter().filter(|to| !to.is_read).for_each(|to| operands[to.operand] = None),
+            _ => {}
+        }
+        operands.into_iter().flatten().chain(self.captures.get(&op.id).into_iter().flatten().copied()).collect()
+    }
+
+    fn followed(&self, value: ValueRef<'_>) -> Option<ValueId> {
+        if value.ty().is_tensor() { Some(value.id) } else { self.lent.get(&value.id).copied() }
+    }
+}
+
+struct Finder {
+    uses: Uses,
+    table: Table,
+    in_place: bool,
+}
+
+impl Finder {
+    /// Tells whether there is any tensor in them.
+    fn regions(&mut self, op: OpRef<'_>) -> Result<bool> {
+        let mut found = false;
+        for region in op.regions() {
+            let mut captures = Vec::<ValueId>::new();
+            for block in blocks_in_order(region) {
+                found |= self.block(block)?;
+                let imports = self.uses.imports.get(&block.id).into_iter().flatten();
+                captures.extend(imports.filter(|&&value| op.module.blocks[home(op, value)].parent != region.id));
+            }
+            if !captures.is_empty() {
+                captures.sort_unstable();
+                captures.dedup();
+                self.uses.captures.entry(op.id).or_default().extend(captures);
+            }
+        }
+        Ok(found)
+    }
+
+    fn block(&mut self, block: BlockRef<'_>) -> Result<bool> {
+        let mut found = block.arguments().iter().any(|argument| mentions_tensor(argument.ty()));
+        for (position, op) in (1..).zip(block.ops()) {
+            let (data, values) = (op.data(), &op.module.values);
+            let is_followed = |value| mentions_tensor(&values[value].ty) || self.uses.lent.contains_key(&value);
+            let is_on_tensors = data.operands.iter().chain(&data.results).copied().any(is_followed);
+            self.follow_memrefs(op, position as usize == block.ops().len());
+            if !(self.regions(op)? || is_on_tensors) {
+                continue;
+            }
+            found = true;
+            let effect = self.effect(op)?;
+            for value in self.uses.read_by(op, &effect) {
+                self.read(block, value, position);
+            }
+            self.relate(op, &effect, position);
+            if matches!(effect, Effect::Lends { .. }) {
+                // Its address may have been taken.
+                self.read(block, op.result()?.id, block.ops().len() as Position);
+            }
+            self.uses.effects.insert(op.id, effect);
+        }
+        Ok(found)
+    }
+
+    fn effect(&self, op: OpRef<'_>) -> Result<Effect> {
+        op.results().iter().try_for_each(|result| refuse_sparse(op, result.ty()))?;
+        let mut effect = match (self.table.on_tensors)(op.kind()) {
+            OnTensors::Has(effect) => effect(op)?,
+            _ if op.results().iter().any(|result| result.ty().is_tensor()) => {
+                return Err(op.unsupported(format!("`{}` on tensors", op.name())));
+            }
+            _ => Effect::Creates,
+        };
+        match &mut effect {
+            Effect::Writes(all) if !self.in_place => all.iter_mut().for_each(|to| to.is_read = true),
+            // A second way into a tensor's buffer could not be followed.
+            Effect::Borrows { .. } if op.operands().iter().any(|memref| self.uses.lent.contains_key(&memref.id)) => {
+                effect = Effect::Creates;
+            }
+            _ => {}
+        }
+        Ok(effect)
+    }
+
+    fn read(&mut self, block: BlockRef<'_>, value: ValueId, position: Position) {
+        let reads = self.uses.reads.entry((block.id, value)).or_default();
+        if reads.0[0] == 0 && home(block.op, value) != block.id {
+            self.uses.imports.entry(block.id).or_default().push(value);
+        }
+        reads.add(position);
+    }
+
+    /// Any memref that an op makes from a lent one may be a view of it.
+    fn follow_memrefs(&mut self, op: OpRef<'_>, is_terminator: bool) {
+        let lent = &self.uses.lent;
+        let operands = op.data().operands.iter().enumerate();
+        let sources: Vec<_> = operands.filter_map(|(at, operand)| Some((at, *lent.get(operand)?))).collect();
+        let Some(&(first, source)) = sources.first() else { return };
+        let views: Vec<_> = op.results().into_iter().filter(|result| result.ty().is_memref()).collect();
+        let verb = op.name().rsplit('.').next().unwrap_or_default();
+        let is_lost = is_terminator
+            || matches!(verb, "dealloc" | "realloc" | "unrealized_conversion_cast")
+            || verb == "store" && first == 0
+            || !views.is_empty() && (sources.len() > 1 || op.regions().len() > 0);
+        if is_lost {
+            self.uses.given_away.extend(sources.into_iter().map(|(_, source)| source));
+        } else {
+            self.uses.lent.extend(views.iter().map(|view| (view.id, source)));
+        }
+    }
+
+    /// Notes what the results come from.
+    fn relate(&mut self, op: OpRef<'_>, effect: &Effect, position: Position) {
+        let (uses, operands, results) = (&mut self.uses, &op.data().operands, &op.data().results);
+        let mut updates = Vec::new();
+        match effect {
+            Effect::Lends { .. } => _ = uses.lent.insert(results[0], results[0]),
+            _ if !self.in_place => {}
+            Effect::Writes(all) => {
+                updates.extend(results.iter().zip(all).map(|(&new, to)| (new, operands[to.operand])))
+            }
+            Effect::Inserts { slice } => {
+                updates.push((results[0], operands[1]));
+                let part = ValueRef { op, id: uses.original(operands[0]) };
+                if let Some(extract) = part.defining_op().filter(|extract| extract.data().parent == op.data().parent)
+                    && matches!(uses.effects.get(&extract.id), Some(Effect::Extracts { slice: same, .. }) if same == slice)
+                    && extract.data().operands[0] == operands[1]
+                {
+                    uses.put_back.entry(part.id).or_insert((op.id, position));
+                }
+            }
+            Effect::Chooses if op.regions().all(|region| region.blocks().len() == 1) => {
+                let exits: Vec<_> = op.regions().filter_map(|region| region.block(0).last_op()).collect();
+                for (at, &result) in results.iter().enumerate() {
+                    let mut given = exits.iter().map(|exit| exit.data().operands.get(at).map(|&id| uses.original(id)));
+                    let first = given.next().flatten();
+                    updates.extend(first.filter(|_| given.all(|other| other == first)).map(|first| (result, first)));
+                }
+            }
+            &Effect::Loops { bounds, counters, tests } => {
+                let slots = 0..operands.len() - bounds;
+                let carried: Vec<_> = slots.map(|slot| carried(uses, op, slot, counters, tests)).collect();
+                let kept = carried.iter().enumerate().filter(|(_, how)| **how != Carried::Replaced);
+                updates.extend(kept.map(|(slot, _)| (results[slot], operands[bounds + slot])));
+                uses.carried.insert(op.id, carried);
+            }
+            _ => {}
+        }
+        for (new, old) in updates {
+            uses.originals.insert(new, uses.original(old));
+        }
+    }
+}
+
+fn carried(uses: &Uses, op: OpRef<'_>, slot: usize, counters: usize, tests: bool) -> Carried {
+    let ends = |(number, region): (usize, RegionRef<'_>)| {
+        let got = *op.module.blocks[region.entry()?.id].arguments.get(counters + slot)?;
+        let given = *region.entry()?.last_op()?.data().operands.get(slot + usize::from(tests && number == 0))?;
+        op.module.values[got].ty.is_tensor().then_some((got, given))
+    };
+    match op.regions().enumerate().map(ends).collect::<Option<Vec<_>>>() {
+        Some(ends) if ends.iter().all(|(got, given)| got == given) => Carried::Unchanged,
+        Some(ends) if ends.iter().all(|&(got, given)| got == uses.original(given)) => Carried::Updated,
+        _ => Carried::Replaced,
+    }
+}
+
+/// The blocks that can be reached, each after all that dominate it.
+pub(super) fn blocks_in_order(region: RegionRef<'_>) -> Vec<BlockRef<'_>> {
+    match region.blocks().len() {
+        0 | 1 => region.blocks().collect(),
+        _ => Dominance::new(region).order.into_iter().map(|number| region.block(number)).collect(),
+    }
+}
+
+/// The block that defines a value of the function that `inside` is in.
+pub(super) fn home(inside: OpRef<'_>, value: ValueId) -> BlockId {
+    let block = match inside.module.values[value].origin {
+        Origin::Argument(block) => Some(block),
+        Origin::Result(op) => inside.module.ops[op].parent,
+        Origin::Pending => None,
+    };
+    block.expect("a function sees only its own values")
+}
