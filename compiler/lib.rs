@@ -8,8 +8,8 @@
 mod abi;
 mod archive;
 mod bindings;
-mod build_script;
 mod bufferize;
+mod build_script;
 #[cfg(feature = "cli")]
 mod cli;
 mod codegen;
