@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::ops::Deref;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, absolute};
 
 use memmap2::Mmap;
 use tempfile::TempPath;
@@ -34,7 +34,7 @@ pub(super) fn read(path: &Path) -> Result<Source, Error> {
 pub(super) fn refuse_same(output: &Path, other: &Path, what: &str) -> Result<(), Error> {
     let is_same = match [output, other].map(|path| (is_standard_stream(path), path.is_file())) {
         [(false, true), (false, true)] => same_file::is_same_file(output, other).unwrap_or(false),
-        [(false, _), (false, _)] => !output.exists() && output.components().eq(other.components()),
+        [(false, _), (false, _)] => !output.exists() && absolute(output).ok() == absolute(other).ok(),
         _ => false,
     };
     if is_same {

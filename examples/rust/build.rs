@@ -1,0 +1,3 @@
+fn main() -> Result<(), memrefc::Error> {
+    memrefc::Build::new().file("kernel.mlir").compile("kernel")
+}

@@ -1,0 +1,67 @@
+//! Programs in C, C++ and Rust that call `bindings.mlir` through what memrefc writes for them.
+
+use crate::{ROOT, Shell};
+
+const STRICT: &str = "-Wall -Wextra -pedantic -Werror -I. -I\"$ROOT/rt/include\"";
+
+fn with_headers(flags: &str) -> Shell {
+    let shell = Shell::new();
+    shell.run(&format!("memrefc \"$ROOT/tests/usage/bindings.mlir\" --header bindings.h {flags}"));
+    shell.run(&format!("memrefc \"$ROOT/examples/c/smooth.mlir\" --header smooth.h {flags}"));
+    shell.write("main.c", include_str!("bindings.c"));
+    shell
+}
+
+#[test]
+fn headers_are_clean_c99() {
+    with_headers("").run(&format!("cc -std=c99 {STRICT} main.c bindings.o -o main; ./main"));
+}
+
+#[test]
+#[ignore = "needs C++ compilers and valgrind"]
+fn headers_are_clean_cpp_and_free_all() {
+    let shell = with_headers("");
+    for compiler in ["c++", "clang++-22"] {
+        shell.run(&format!("{compiler} -std=c++17 {STRICT} -x c++ main.c -x none bindings.o -o main"));
+        shell.run("valgrind --quiet --leak-check=full --error-exitcode=1 ./main");
+    }
+}
+
+#[test]
+#[ignore = "needs qemu and cross compilers"]
+fn headers_hold_on_other_instruction_sets() {
+    for isa in ["aarch64", "riscv64", "s390x"] {
+        let shell = with_headers(&format!("--target {isa}-linux-gnu"));
+        shell.run(&format!("{isa}-linux-gnu-gcc -O2 -static {STRICT} main.c bindings.o -o main; qemu-{isa} ./main"));
+    }
+}
+
+#[test]
+fn descriptors_follow_the_width_of_index() {
+    let shell = with_headers("--index-bits 32");
+    let body = "float x[] = {4, 8, 4}; memref32_1d_f32 in = memref32_1d_f32_of(x, 3), out;
+        _mlir_ciface_smooth(&out, &in); return out.sizes[0] != 1 || out.aligned[0] != 6;";
+    shell.write("main.c", format!("#include \"smooth.h\"\nint main(void) {{ {body} }}\n"));
+    shell.run(&format!("cc {STRICT} main.c smooth.o -o main; ./main"));
+}
+
+#[test]
+fn only_a_fresh_result_can_be_freed() {
+    let header = with_headers("").run("cat bindings.h");
+    let helpers = ["mixed_free", "borrowed_free", "borrowed_plain", "twice_free"];
+    assert_eq!(helpers.map(|name| header.contains(name)), [true, false, false, false]);
+    assert!(header.contains("float move_plain(const float *arg0, float *arg1)"));
+    assert_eq!(header.matches("Not declared").count(), 4);
+}
+
+#[test]
+fn rust_calls_what_build_makes() {
+    let shell = Shell::new();
+    let files = ["tests/usage/bindings.mlir", "examples/c/smooth.mlir"].map(|name| format!("{ROOT}/{name}"));
+    memrefc::Build::new().file(&files[0]).file(&files[1]).out_dir(shell.path("")).compile("both").unwrap();
+    shell.run("rustc --edition 2024 --crate-type lib --crate-name memrefc_rt \"$ROOT/rt/src/lib.rs\"");
+    for edition in ["2021", "2024"] {
+        let flags = format!("--edition {edition} -D warnings -L . --extern memrefc_rt -l static=both -o main");
+        shell.run(&format!("OUT_DIR=$PWD rustc {flags} \"$ROOT/tests/usage/bindings_user.rs\"; ./main"));
+    }
+}

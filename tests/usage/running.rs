@@ -1,0 +1,109 @@
+//! `memrefc run`, on the functions of `running.mlir`.
+
+use std::os::unix::process::ExitStatusExt;
+
+use npyz::{DType, NpyFile, Order, WriteOptions, WriterBuilder};
+
+use crate::Shell;
+
+const ROWS: [f32; 6] = [1.0, 2.0, 3.0, 4.0, 5.0, 6.0];
+
+fn npy(dtype: &str, order: Order, shape: &[u64], elements: &[f32]) -> Vec<u8> {
+    let (mut file, dtype) = (Vec::new(), DType::Plain(dtype.parse().unwrap()));
+    let mut writer = WriteOptions::new().order(order).dtype(dtype).shape(shape).writer(&mut file).begin_nd().unwrap();
+    writer.extend(elements.iter().copied()).unwrap();
+    writer.finish().unwrap();
+    file
+}
+
+/// With `f.mlir`, and `x.npy`, which is `ROWS` in two rows.
+fn prepared() -> Shell {
+    let shell = Shell::with("f.mlir", include_str!("running.mlir"));
+    shell.write("x.npy", npy("<f4", Order::C, &[2, 3], &ROWS));
+    shell
+}
+
+#[test]
+fn any_order_of_elements_and_bytes_gives_the_same_results() {
+    let shell = prepared();
+    shell.write("big.npy", npy(">f4", Order::C, &[2, 3], &ROWS));
+    shell.write("fortran.npy", npy("<f4", Order::Fortran, &[2, 3], &[1.0, 4.0, 2.0, 5.0, 3.0, 6.0]));
+    for flags in ["x.npy", "big.npy", "fortran.npy", "x.npy -O0", "x.npy --index-bits 32"] {
+        let printed = shell.run(&format!("memrefc run f.mlir -e scale --input {flags} --input -0.5"));
+        assert_eq!(printed, "[[-0.5, -1.0, -1.5],\n [-2.0, -2.5, -3.0]]\n2\n");
+    }
+    assert_eq!(shell.listing(), "big.npy f.mlir fortran.npy x.npy");
+}
+
+#[test]
+fn writes_each_result() {
+    let shell = prepared();
+    assert_eq!(shell.run("memrefc run f.mlir -e scale --input x.npy --input 2 --output y.npy --output n.npy"), "");
+    let [scaled, rows] = ["y.npy", "n.npy"].map(|name| NpyFile::new(std::io::Cursor::new(shell.read(name))).unwrap());
+    assert_eq!((scaled.shape(), rows.shape()), (&[2, 3][..], &[][..]));
+    assert_eq!(scaled.into_vec::<f32>().unwrap(), ROWS.map(|element| 2.0 * element));
+    assert_eq!(rows.into_vec::<i64>().unwrap(), [2]);
+}
+
+#[test]
+fn passes_any_layout_and_rank() {
+    let shell = prepared();
+    shell.write("empty.npy", npy("<f4", Order::C, &[0, 3], &[]));
+    shell.write("zeros.npy", npy("<f4", Order::C, &[2, 3], &[0.0; 6]));
+    assert_eq!(shell.run("memrefc run f.mlir -e upside_down --input x.npy"), "[[4.0, 6.0],\n [1.0, 3.0]]\n");
+    assert_eq!(shell.run("memrefc run f.mlir -e scale --input empty.npy --input 1"), "[]\n0\n");
+    assert_eq!(shell.run("memrefc run f.mlir -e unranked --input 7"), "7.0\n0\n");
+    shell.run("memrefc run f.mlir -e copy --input x.npy --input 0 --input zeros.npy --output y.npy");
+    assert_eq!(shell.run("memrefc run f.mlir -e unranked --input y.npy"), "[[1.0, 2.0, 3.0],\n [4.0, 5.0, 6.0]]\n2\n");
+}
+
+#[test]
+fn takes_numbers_of_each_type() {
+    let inputs = ["true", "255", "18446744073709551615", "0.5", "-inf", "1e-300"].map(|text| format!("--input {text}"));
+    let printed = prepared().run(&format!("memrefc run f.mlir -e scalars {}", inputs.join(" ")));
+    assert_eq!(printed, "true\n-1\n18446744073709551615\n0.5\n-inf\n1e-300\n");
+}
+
+#[test]
+fn says_what_was_expected_and_what_was_given() {
+    let shell = prepared();
+    shell.write("tall.npy", npy("<f4", Order::C, &[3, 2], &ROWS));
+    shell.write("cut.npy", shell.read("x.npy").split_last().unwrap().1);
+    for (flags, message) in [
+        ("scale", "`@scale` has 2 arguments, but --input is given 0 times"),
+        ("scale --input x.npy --input 1 --output y.npy", "has 2 results, but --output is given 1 time"),
+        ("crash --output y.npy", "has no result and 0 memrefs"),
+        ("scale --input tall.npy --input 1", "takes `memref<?x3xf32>` as argument 0, but `tall.npy` holds `3x2xf32`"),
+        ("scale --input 1 --input 1", "as argument 0, but `1` is a single `f32`"),
+        ("scale --input x.npy --input x.npy", "takes `f32` as argument 1, but `x.npy` holds `2x3xf32`"),
+        ("same --input x.npy --input 1 --input 1 --input 1", "takes `memref<?xi1>` as argument 0"),
+        ("copy --input x.npy --input 256 --input x.npy", "`256` is not a value of `i8`"),
+        ("unranked --input cut.npy", "cannot read `cut.npy` as a NumPy file"),
+        ("unranked --input f.mlir", "cannot read `f.mlir` as a NumPy file"),
+        ("absent", "no function `@absent`"),
+    ] {
+        shell.refuses(&format!("memrefc run f.mlir -e {flags}"), message);
+    }
+}
+
+#[test]
+fn passes_on_how_the_program_ended() {
+    let shell = prepared();
+    assert_eq!(shell.output("memrefc run f.mlir -e leave --input 3 --output y.npy").status.code(), Some(3));
+    assert_eq!(shell.output("ulimit -c 0; exec memrefc run f.mlir -e crash").status.signal(), Some(6));
+    shell.refuses("memrefc run f.mlir -e leave --input 0 --output y.npy", "ended without giving its results");
+    assert_eq!(shell.listing(), "f.mlir x.npy");
+}
+
+#[test]
+#[ignore = "needs NumPy"]
+fn numpy_gets_back_what_it_saved() {
+    let shell = prepared();
+    let arrays = "import numpy as np
+arrays = [np.array([True, False]), np.arange(-3, 3, dtype='>i2').reshape(2, 3).T, np.float16([0.1]), np.array(1 - 2j, '>c16')]";
+    shell.write("save.py", format!("{arrays}\nfor n, a in enumerate(arrays): np.save(f'in{{n}}', a)"));
+    shell.write("load.py", format!("{arrays}\nprint([np.array_equal(np.load(f'out{{n}}.npy'), a) for n, a in enumerate(arrays)])"));
+    let flags: String = (0..4).map(|number| format!(" --input in{number}.npy --output out{number}.npy")).collect();
+    let printed = shell.run(&format!("python3 save.py; memrefc run f.mlir -e same{flags}; python3 load.py"));
+    assert_eq!(printed, "[True, True, True, True]\n");
+}
