@@ -66,7 +66,8 @@ fn describes_itself() {
 
 #[test]
 fn the_manual_names_every_flag() {
-    let (help, manual) = (Shell::new().run("memrefc --help; memrefc run --help"), include_str!("../../docs/command-line.md"));
+    let (help, manual) =
+        (Shell::new().run("memrefc --help; memrefc run --help"), include_str!("../../docs/command-line.md"));
     let flags = help.split([' ', ',', '\n', '`']).filter(|word| word.starts_with("--"));
     assert_eq!(flags.filter(|flag| !manual.contains(flag)).collect::<Vec<_>>(), [""; 0]);
 }

@@ -6,7 +6,11 @@ const SMOOTH: &str = include_str!("../../examples/c/smooth.mlir");
 
 /// Enough functions for several threads.
 fn many_functions() -> String {
-    let copy = |number| ["@smooth", "@weights", "@calls"].iter().fold(SMOOTH.into(), |text: String, name| text.replace(name, &format!("{name}{number}")));
+    let copy = |number| {
+        ["@smooth", "@weights", "@calls"]
+            .iter()
+            .fold(SMOOTH.into(), |text: String, name| text.replace(name, &format!("{name}{number}")))
+    };
     (0..12).map(copy).collect()
 }
 

@@ -63,7 +63,9 @@ fn cross() {
 fn rust() {
     let shell = checkout();
     // The project's lock file keeps the versions of the crates.
-    shell.run("ln -s \"$ROOT/compiler\" \"$ROOT/README.md\" \"$ROOT/Cargo.toml\" .; cp \"$ROOT/Cargo.lock\" examples/rust");
+    shell.run(
+        "ln -s \"$ROOT/compiler\" \"$ROOT/README.md\" \"$ROOT/Cargo.toml\" .; cp \"$ROOT/Cargo.lock\" examples/rust",
+    );
     shell.run("ln -s \"$ROOT/tests\" \"$ROOT/benches\" .");
     let run = format!("cd examples/rust; cargo run --quiet --target-dir '{}/rust'", env!("CARGO_TARGET_TMPDIR"));
     assert_eq!(shell.run(&run), "rows [6.0, 15.0]\ncolumns [5, 7, 9]\n");

@@ -48,7 +48,8 @@ fn imports_point_down() {
 fn imports(text: &str) -> Vec<String> {
     let lines = text.lines().take_while(|&line| line != "mod tests {");
     let code: String = lines.filter(|line| !line.trim_start().starts_with("//")).collect();
-    let first_word = |path: &str| path.trim().chars().take_while(|&c| c.is_alphanumeric() || c == '_').collect::<String>();
+    let first_word =
+        |path: &str| path.trim().chars().take_while(|&c| c.is_alphanumeric() || c == '_').collect::<String>();
     let paths = code.split("crate::").skip(1).flat_map(|rest| match rest.strip_prefix('{') {
         Some(group) => group.split(['}', ';']).next().unwrap().split(',').collect(),
         None => vec![rest],

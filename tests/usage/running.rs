@@ -102,7 +102,10 @@ fn numpy_gets_back_what_it_saved() {
     let arrays = "import numpy as np
 arrays = [np.array([True, False]), np.arange(-3, 3, dtype='>i2').reshape(2, 3).T, np.float16([0.1]), np.array(1 - 2j, '>c16')]";
     shell.write("save.py", format!("{arrays}\nfor n, a in enumerate(arrays): np.save(f'in{{n}}', a)"));
-    shell.write("load.py", format!("{arrays}\nprint([np.array_equal(np.load(f'out{{n}}.npy'), a) for n, a in enumerate(arrays)])"));
+    shell.write(
+        "load.py",
+        format!("{arrays}\nprint([np.array_equal(np.load(f'out{{n}}.npy'), a) for n, a in enumerate(arrays)])"),
+    );
     let flags: String = (0..4).map(|number| format!(" --input in{number}.npy --output out{number}.npy")).collect();
     let printed = shell.run(&format!("python3 save.py; memrefc run f.mlir -e same{flags}; python3 load.py"));
     assert_eq!(printed, "[True, True, True, True]\n");
