@@ -50,6 +50,11 @@ impl Target {
         if self.isa == Isa::X86_64 { 16 } else { 31 }
     }
 
+    /// More values than this, carried round a loop, make Cranelift spill.
+    pub fn most_accumulators(&self) -> usize {
+        if self.isa == Isa::X86_64 { 9 } else { 20 }
+    }
+
     /// What `malloc` aligns its blocks to, and the calling convention the stack.
     pub fn natural_alignment(&self) -> u32 {
         if self.isa == Isa::S390x { 8 } else { 16 }

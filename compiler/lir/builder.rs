@@ -70,6 +70,21 @@ impl Builder {
         }
     }
 
+    /// A builder for more expressions over `values`, which is used as a table and never finished.
+    pub fn over(values: &ValueTable) -> Self {
+        let known = values.0.iter().filter_map(|(value, (ty, expr))| Some(((*ty, expr.clone()?), value)));
+        Self { values: values.clone(), known: known.collect(), ..Self::new(Place::default()) }
+    }
+
+    /// A value that nothing defines yet.
+    pub fn unknown(&mut self, ty: Type) -> Value {
+        self.new_value(ty, None, 0)
+    }
+
+    pub fn unknown_index(&mut self) -> Value {
+        self.unknown(Type::I64)
+    }
+
     pub fn finish(mut self, signature: Arc<Signature>, results: &[Value]) -> Function {
         let body = self.close(results);
         let mut function = Function { signature, values: self.values, body };

@@ -366,6 +366,15 @@ impl ValueTable {
         }
     }
 
+    /// Bytes from `root(address)` to `address`, if that is constant.
+    pub fn constant_offset(&self, mut address: Value) -> Option<i64> {
+        let mut bytes = 0i64;
+        while let Some((Op::Offset, args)) = self.applied(address) {
+            (address, bytes) = (args[0], bytes.checked_add(self.signed(args[1])?)?);
+        }
+        Some(bytes)
+    }
+
     /// The pointer that `address` is an offset from.
     pub fn root(&self, mut address: Value) -> Value {
         while let Some((Op::Offset, args)) = self.applied(address) {

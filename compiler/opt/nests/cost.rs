@@ -1,0 +1,298 @@
+//! Estimates the cycles and the code that a nest takes with a given register block.
+//!
+//! The numbers are those of a core that does four vector operations, two loads and one store a cycle.
+
+use rustc_hash::FxHashMap;
+
+use super::Cx;
+use super::tree::{Leaves, Loop, Memory, Node};
+use crate::lir::{Op, Scalar, Type, Value};
+use crate::opt::scalar::is_inlined;
+use crate::target::VECTOR_BYTES;
+
+/// Taken for a loop whose bounds are not constant.
+const USUAL_TRIPS: f64 = 160.0;
+/// Cycles that one more instruction has to save, for the time that it takes to compile.
+const CYCLES_AN_INSTRUCTION: f64 = 6.0;
+/// Code of this size has to be twice as fast.
+const LARGE_CODE: f64 = 4000.0;
+const LOAD: f64 = 0.5;
+const STORE: f64 = 1.0;
+const SIMPLE: f64 = 0.25;
+const SHUFFLE: f64 = 0.5;
+
+/// A set of loops, by their numbers.
+pub(super) type Mask = u64;
+
+/// One loop's part in a register block.
+#[derive(Clone, Copy)]
+pub(super) struct Side {
+    pub level: usize,
+    pub lanes: usize,
+    pub copies: usize,
+}
+
+/// A register block: vectors along one loop, and copies of them along another.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Shape {
+    pub columns: Option<Side>,
+    pub rows: Option<Side>,
+}
+
+/// The loops of a nest, outer ones first, and what is done in them.
+pub(super) struct Work<'n> {
+    pub levels: Vec<Level<'n>>,
+    pub items: Vec<Item<'n>>,
+    masks: FxHashMap<Value, Mask>,
+    inside: Leaves,
+}
+
+pub(super) struct Level<'n> {
+    pub nest: &'n Loop,
+    /// Itself and the loops around it.
+    pub around: Mask,
+    /// The loops that its bounds vary with.
+    pub bounds: Mask,
+    pub trips: Option<i64>,
+    /// Cycles from one iteration's carried values to the next one's.
+    latency: f64,
+}
+
+pub(super) struct Item<'n> {
+    pub task: Task<'n>,
+    pub ty: Type,
+    pub varies: Mask,
+    pub around: Mask,
+}
+
+pub(super) enum Task<'n> {
+    Compute(Op),
+    /// With the stride along each loop.
+    Load(&'n Memory, Vec<Option<i64>>),
+    Store(Vec<Option<i64>>),
+}
+
+/// What one instance of an item takes.
+#[derive(Clone, Copy, Default)]
+struct Price {
+    arithmetic: f64,
+    memory: f64,
+    instructions: f64,
+}
+
+impl Shape {
+    fn sides(self) -> impl Iterator<Item = Side> {
+        self.columns.into_iter().chain(self.rows)
+    }
+}
+
+impl<'n> Work<'n> {
+    pub fn of(cx: &Cx, nest: &'n Loop) -> Self {
+        let mut work = Self { levels: Vec::new(), items: Vec::new(), masks: FxHashMap::default(), inside: nest.inside() };
+        work.add_loop(cx, nest, 0);
+        work
+    }
+
+    fn add_loop(&mut self, cx: &Cx, nest: &'n Loop, outer: Mask) {
+        let (axis, own) = (nest.axis, 1 << self.levels.len());
+        let bounds = [axis.lower, axis.upper, axis.step].iter().fold(0, |all, &it| all | self.mask(cx, it, false));
+        let latency = nest.carried.iter().map(|it| latency(cx, it.next, &Leaves::of([it.param]))).fold(0.0, f64::max);
+        self.levels.push(Level { nest, around: outer | own, bounds, trips: axis.trips(&cx.terms), latency });
+        self.masks.insert(axis.counter, own);
+        for carried in &nest.carried {
+            self.mask(cx, carried.init, true);
+            self.masks.extend([(carried.param, outer | own), (carried.result, outer)]);
+        }
+        for node in &nest.body {
+            match node {
+                Node::Loop(inner) => self.add_loop(cx, inner, outer | own),
+                Node::Check(_, args, _) => _ = self.mask(cx, args[0], true),
+                Node::Load(memory) | Node::Store(memory) => {
+                    self.add_access(cx, memory, matches!(node, Node::Store(_)), outer | own);
+                }
+            }
+        }
+        nest.carried.iter().for_each(|carried| _ = self.mask(cx, carried.next, true));
+    }
+
+    fn add_access(&mut self, cx: &Cx, memory: &'n Memory, writes: bool, around: Mask) {
+        let subscripts: Vec<_> = memory.access.dims.iter().map(|dim| self.mask(cx, dim.index, false)).collect();
+        let varies = subscripts.iter().fold(0, |all, mask| all | mask);
+        // A subscript that was loaded moves in a way that no stride tells.
+        let terms = memory.access.dims.iter().flat_map(|dim| crate::lir::Linear::of(&cx.terms, dim.index).terms);
+        let is_counter = |value| self.levels.iter().any(|level| level.nest.axis.counter == value);
+        let irregular = terms.filter(|term| !is_counter(term.0)).filter_map(|term| self.masks.get(&term.0));
+        let irregular = irregular.fold(0, |all, mask| all | mask);
+        let stride = |(at, level): (usize, &Level)| match 1 << at {
+            bit if varies & bit == 0 => Some(0),
+            bit if irregular & bit != 0 => None,
+            _ => cx.stride(memory, level.nest.axis.counter),
+        };
+        let strides = self.levels.iter().enumerate().map(stride).collect();
+        let task = if writes {
+            self.mask(cx, memory.value, true);
+            Task::Store(strides)
+        } else {
+            self.masks.insert(memory.value, varies);
+            Task::Load(memory, strides)
+        };
+        self.items.push(Item { task, ty: cx.terms.ty(memory.value), varies, around });
+    }
+
+    /// The loops that a value varies with. Its operations become items if they `count`.
+    fn mask(&mut self, cx: &Cx, value: Value, count: bool) -> Mask {
+        if let Some(&known) = self.masks.get(&value) {
+            return known;
+        }
+        let Some((op, args)) = cx.terms.applied(value).filter(|_| self.inside.may_reach(value)) else { return 0 };
+        let varies = args.iter().fold(0, |all, &arg| all | self.mask(cx, arg, count));
+        self.masks.insert(value, varies);
+        if count && varies != 0 {
+            let ty = [value, args[0]].map(|it| cx.terms.ty(it)).into_iter().max_by_key(|ty| ty.bytes()).expect("of two");
+            self.items.push(Item { task: Task::Compute(op), ty, varies, around: self.levels[varies.ilog2() as usize].around });
+        }
+        varies
+    }
+
+    /// Enough lanes to fill a register with the narrowest of the common types that vary along `level`.
+    pub fn lanes(&self, level: usize) -> usize {
+        let sizes = || self.items.iter().filter(|item| item.varies & 1 << level != 0).map(|item| item.ty.bytes());
+        let bytes = sizes().filter(|&bytes| bytes >= 4).min().or_else(|| sizes().max()).unwrap_or(4);
+        (VECTOR_BYTES / bytes).max(1) as usize
+    }
+
+    pub fn trips(&self, level: usize) -> f64 {
+        self.levels[level].trips.map_or(USUAL_TRIPS, |trips| trips as f64)
+    }
+
+    /// Registers for the carried values of one iteration.
+    pub fn accumulators(&self, cx: &Cx, lanes: usize) -> usize {
+        let registers = |value| cx.target.registers_for(cx.terms.ty(value).scalar.times(lanes));
+        let of_level = |level: &Level| level.nest.carried.iter().map(|carried| registers(carried.param)).sum();
+        self.levels.iter().map(of_level).max().unwrap_or(0)
+    }
+
+    /// How often something runs that lies in the loops `around`.
+    pub fn count(&self, shape: Shape, around: Mask, varies: Mask) -> f64 {
+        let of_level = |level: usize| {
+            let Some(side) = shape.sides().find(|side| side.level == level) else { return self.trips(level) };
+            let together = if varies & 1 << level != 0 { side.lanes } else { side.lanes * side.copies } as f64;
+            match self.levels[level].trips {
+                Some(trips) => (trips as f64 / together).ceil(),
+                None => USUAL_TRIPS / together + 0.5,
+            }
+        };
+        (0..self.levels.len()).filter(|level| around & 1 << level != 0).map(of_level).product()
+    }
+
+    /// How often it is in the code.
+    fn repetitions(&self, shape: Shape, around: Mask, varies: Mask) -> f64 {
+        let of_side = |side: Side| {
+            let (width, varies) = (side.lanes * side.copies, varies & 1 << side.level != 0);
+            let units = match self.levels[side.level].trips.map(|trips| trips as usize) {
+                Some(trips) => [side.copies * usize::from(trips >= width), (trips % width).div_ceil(side.lanes), 0],
+                None => [side.copies, usize::from(side.copies > 1), usize::from(side.lanes > 1)],
+            };
+            units.iter().map(|&units| if varies { units } else { units.min(1) }).sum::<usize>() as f64
+        };
+        shape.sides().filter(|side| around & 1 << side.level != 0).map(of_side).product()
+    }
+
+    /// Cycles, and instructions. The loads that are `packed` are read in order, and filled this often.
+    pub fn estimate(&self, cx: &Cx, shape: Shape, packed: &[(usize, Mask)]) -> (f64, f64) {
+        let (mut total, mut waiting) = (Price::default(), 0.0);
+        let mut add = |price: Price, around, varies| {
+            let count = self.count(shape, around, varies);
+            total.arithmetic += price.arithmetic * count;
+            total.memory += price.memory * count;
+            total.instructions += price.instructions * self.repetitions(shape, around, varies);
+        };
+        for (at, item) in self.items.iter().enumerate() {
+            let price = item.price(cx, shape);
+            let Some(&(_, filled)) = packed.iter().find(|pack| pack.0 == at) else {
+                add(price, item.around, item.varies);
+                continue;
+            };
+            add(Price { arithmetic: 0.0, memory: LOAD, instructions: 1.0 }, item.around, item.varies);
+            add(Price { memory: price.memory + STORE, ..price }, filled, item.varies);
+        }
+        for level in &self.levels {
+            add(Price { arithmetic: SIMPLE, memory: SIMPLE, instructions: 5.0 }, level.around, 0);
+            waiting += level.latency * self.count(shape, level.around, 0);
+        }
+        let busiest = total.arithmetic.max(total.memory).max(waiting);
+        (0.8 * busiest + 0.2 * (total.arithmetic + total.memory), total.instructions)
+    }
+
+    /// Less is better.
+    pub fn score(&self, cx: &Cx, shape: Shape, packed: &[(usize, Mask)]) -> f64 {
+        let (cycles, instructions) = self.estimate(cx, shape, packed);
+        cycles * cx.runs() * (1.0 + instructions / LARGE_CODE) + instructions * CYCLES_AN_INSTRUCTION
+    }
+}
+
+impl Cx<'_> {
+    /// How often the part in hand runs in a call.
+    pub(super) fn runs(&self) -> f64 {
+        let trips = self.outer.iter().map(|axis| axis.trips(&self.terms).map_or(USUAL_TRIPS, |trips| trips as f64));
+        trips.product::<f64>() * if self.repeats { USUAL_TRIPS } else { 1.0 }
+    }
+}
+
+impl Item<'_> {
+    fn price(&self, cx: &Cx, shape: Shape) -> Price {
+        let across = shape.columns.filter(|side| self.varies & 1 << side.level != 0);
+        let lanes = across.map_or(1, |side| side.lanes);
+        let registers = cx.target.registers_for(self.ty.scalar.times(lanes)) as f64;
+        let (strides, each) = match &self.task {
+            Task::Compute(op) => return compute_price(*op, self.ty.scalar, lanes as f64, registers),
+            Task::Load(_, strides) => (strides, LOAD),
+            Task::Store(strides) => (strides, STORE),
+        };
+        let cells = |side: Side| strides.get(side.level).copied().flatten().map(|by| by as f64 / self.ty.bytes() as f64);
+        let turns = shape.rows.is_some_and(|rows| rows.copies % lanes == 0 && cells(rows) == Some(1.0));
+        let (accesses, shuffles) = match across.map(cells) {
+            None | Some(Some(1.0)) => (registers, 0.0),
+            Some(Some(-1.0)) => (registers, registers),
+            Some(Some(2.0)) if each == LOAD => (2.0 * registers, registers),
+            _ if each == LOAD && turns => (registers, lanes as f64 / 2.0),
+            _ => (lanes as f64 * 1.2, lanes as f64),
+        };
+        Price { arithmetic: shuffles * SHUFFLE, memory: accesses * each, instructions: accesses + shuffles }
+    }
+}
+
+fn compute_price(op: Op, scalar: Scalar, lanes: f64, registers: f64) -> Price {
+    let one_by_one = if lanes > 1.0 { lanes * 1.3 } else { 1.0 };
+    let (cycles, instructions) = match op {
+        Op::Math(_) if is_inlined(op, scalar) => (8.0 * registers, 25.0 * registers),
+        Op::Math(_) => (20.0 * one_by_one, 4.0 * one_by_one),
+        Op::FDiv | Op::Sqrt => (4.0 * registers, registers),
+        Op::FMin | Op::FMax => (1.5 * registers, 3.0 * registers),
+        Op::DivS | Op::DivU | Op::RemS | Op::RemU => (3.0 * one_by_one, 5.0 * one_by_one),
+        Op::MulHighS | Op::MulHighU | Op::LeadingZeros | Op::TrailingZeros | Op::CountOnes => (one_by_one, one_by_one),
+        _ if scalar == Scalar::I128 => (one_by_one, 2.0 * one_by_one),
+        Op::Mul | Op::ShrS | Op::MinS | Op::MinU | Op::MaxS | Op::MaxU if scalar == Scalar::I64 && lanes > 1.0 => {
+            (registers, registers)
+        }
+        _ => (SIMPLE * registers, registers),
+    };
+    Price { arithmetic: cycles, memory: 0.0, instructions }
+}
+
+/// Cycles along one path from `source` to `value`.
+fn latency(cx: &Cx, mut value: Value, source: &Leaves) -> f64 {
+    const LONGEST_PATH: usize = 16;
+    let mut cycles = 0.0;
+    for _ in 0..LONGEST_PATH {
+        let Some((op, args)) = cx.terms.applied(value) else { break };
+        let Some(&earlier) = args.iter().find(|&&arg| source.reach(&cx.terms, [arg])) else { break };
+        cycles += match op {
+            Op::FDiv | Op::Sqrt | Op::Math(_) | Op::FMin | Op::FMax => 10.0,
+            _ if op == Op::Mul || cx.terms.ty(earlier).scalar.is_float() => 4.0,
+            _ => 1.0,
+        };
+        value = earlier;
+    }
+    cycles
+}

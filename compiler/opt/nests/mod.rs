@@ -1,0 +1,237 @@
+//! Loop nests: formed by distribution, interchange and fusion, scheduled, and then emitted once.
+
+mod cells;
+mod coalesce;
+mod cost;
+mod dependence;
+mod distribute;
+mod emit;
+mod fuse;
+mod interchange;
+mod overlap;
+mod pack;
+mod reductions;
+mod schedule;
+mod tree;
+
+use std::sync::Arc;
+
+use overlap::Guard;
+use tree::{Axis, Leaves, Loop, Memory, Node};
+
+use super::Remark;
+use super::analysis::{Root, Roots};
+use crate::lir::{Build, Builder, Data, Function, Kind, Linear, Program, Rewrite, Rewriter, Stmt, Value, Values};
+use crate::target::Target;
+
+/// What the transforms share.
+struct Cx<'f> {
+    /// The function's values, and every term that is made of them.
+    terms: Builder,
+    roots: &'f Roots,
+    target: &'f Target,
+    /// The loops of the nest that lie around the part in hand.
+    outer: Vec<Axis>,
+    /// Whether the nest lies in a loop that is not part of it.
+    repeats: bool,
+    /// What has been done to the nest.
+    notes: Vec<String>,
+}
+
+/// Neighbouring loops of the function, which share a guard.
+#[derive(Default)]
+struct Group<'f> {
+    nodes: Vec<Node>,
+    guard: Guard,
+    /// What runs if the guard fails.
+    originals: Vec<&'f Stmt>,
+    /// Put off, so that they do not stand between the group and a loop that could join it.
+    frees: Vec<&'f Stmt>,
+    notes: Vec<String>,
+}
+
+struct Nests<'f, 'r> {
+    r: Rewriter<'f>,
+    cx: Cx<'f>,
+    remarks: &'r mut Vec<Remark>,
+}
+
+pub(super) fn optimize(function: &Function, program: &Program, target: &Target, remarks: &mut Vec<Remark>) -> Function {
+    let (terms, roots) = (Builder::over(&function.values), &Roots::of(function, program));
+    let cx = Cx { terms, roots, target, outer: Vec::new(), repeats: false, notes: Vec::new() };
+    Nests { r: Rewriter::new(&function.values), cx, remarks }.run(function)
+}
+
+impl Build for Nests<'_, '_> {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.r.b
+    }
+}
+
+impl<'f> Rewrite<'f> for Nests<'f, '_> {
+    fn rewriter(&mut self) -> &mut Rewriter<'f> {
+        &mut self.r
+    }
+
+    fn stmts(&mut self, stmts: &'f [Stmt]) {
+        let mut group = Group::default();
+        for stmt in stmts {
+            match stmt.kind {
+                Kind::For => match self.form(stmt) {
+                    Ok(next) => self.join(&mut group, next),
+                    Err(obstacle) => {
+                        self.emit(std::mem::take(&mut group));
+                        self.remarks.push(Remark { place: stmt.place, text: format!("not a nest: {obstacle}") });
+                        self.keep(stmt);
+                    }
+                },
+                Kind::Free if !group.nodes.is_empty() => group.frees.push(stmt),
+                Kind::Let if self.r.old.applied(stmt.results[0]).is_some_and(|(op, _)| op.is_division()) => {
+                    // A check in the group may be what keeps it from trapping.
+                    if tree::has_check(&group.nodes) {
+                        self.emit(std::mem::take(&mut group));
+                    }
+                    self.keep(stmt);
+                }
+                Kind::Let | Kind::Alloc { .. } | Kind::Slot { .. } | Kind::Check(_) => self.keep(stmt),
+                _ => {
+                    self.emit(std::mem::take(&mut group));
+                    self.keep(stmt);
+                }
+            }
+        }
+        self.emit(group);
+    }
+}
+
+impl<'f> Nests<'f, '_> {
+    fn keep(&mut self, stmt: &'f Stmt) {
+        let repeats = self.cx.repeats;
+        self.cx.repeats |= matches!(stmt.kind, Kind::For | Kind::While | Kind::Graph(_));
+        self.r.b.place = stmt.place;
+        let results = self.copy(stmt);
+        self.r.set_all(&stmt.results, &results);
+        self.cx.repeats = repeats;
+    }
+
+    fn form(&mut self, stmt: &'f Stmt) -> Result<Group<'f>, &'static str> {
+        let (cx, mut guard) = (&mut self.cx, Guard::default());
+        let mut nest = tree::convert(&cx.terms, stmt)?;
+        guard.cover(&mut cx.terms, &mut nest.body);
+        if !guard.is_affordable(cx) {
+            return Err("too many of its buffers may overlap");
+        }
+        let mut pieces = cx.distribute(nest);
+        pieces.iter_mut().for_each(|piece| cx.sink_reductions(piece));
+        let nodes = cx.fuse_all(pieces.into_iter().map(Node::Loop).collect());
+        Ok(Group { nodes, guard, originals: vec![stmt], frees: Vec::new(), notes: std::mem::take(&mut cx.notes) })
+    }
+
+    /// Fuses `next` to the end of `group`, or else starts anew with it.
+    fn join(&mut self, group: &mut Group<'f>, mut next: Group<'f>) {
+        let cx = &mut self.cx;
+        let gives_results = !next.originals[0].results.is_empty();
+        if let (Some(Node::Loop(last)), Some(Node::Loop(first))) = (group.nodes.last_mut(), next.nodes.first())
+            && cx.may_fuse(last, first)
+            && let Some(guard) = Some(group.guard.joined(&next.guard)).filter(|guard| guard.is_affordable(cx))
+            && let Node::Loop(first) = next.nodes.remove(0)
+        {
+            cx.fuse(last, first);
+            group.guard = guard;
+            group.nodes.append(&mut next.nodes);
+            group.originals.append(&mut next.originals);
+            group.notes.extend(next.notes.into_iter().chain(cx.notes.drain(..)));
+        } else {
+            self.emit(std::mem::replace(group, next));
+        }
+        if gives_results {
+            self.emit(std::mem::take(group));
+        }
+    }
+
+    fn emit(&mut self, group: Group<'f>) {
+        let Some(&first) = group.originals.first() else { return };
+        let cx = &mut self.cx;
+        let schedule = |node| if let Node::Loop(nest) = node { cx.schedule(nest) } else { vec![node] };
+        let nodes: Vec<_> = group.nodes.into_iter().flat_map(schedule).collect();
+        let mut notes: Vec<_> = group.notes.into_iter().chain(cx.notes.drain(..)).collect();
+        let is_changed = notes.iter().any(|note| !note.starts_with("not "));
+        let condition = if is_changed { group.guard.condition(cx) } else { cx.terms.bool(false) };
+        if !cx.terms.is_constant(condition) {
+            notes.push("tested its buffers at run time".into());
+        }
+        self.r.b.place = first.place;
+        let holds = emit::nodes(&mut self.r, &self.cx.terms, &[], &[condition])[0];
+        let results = self.branch(holds, true, |pass, holds| {
+            if holds {
+                return emit::nodes(&mut pass.r, &pass.cx.terms, &nodes, &first.results);
+            }
+            let mut plain = Plain(&mut pass.r);
+            group.originals.iter().flat_map(|stmt| plain.copy(stmt)).collect()
+        });
+        self.r.set_all(&first.results, &results);
+        group.frees.iter().for_each(|free| self.keep(free));
+        let notes: indexmap::IndexSet<_> = notes.iter().map(String::as_str).collect();
+        self.remarks.push(Remark { place: first.place, text: Vec::from_iter(notes).join("; ") });
+    }
+}
+
+/// Copies statements as they are.
+struct Plain<'r, 'f>(&'r mut Rewriter<'f>);
+
+impl Build for Plain<'_, '_> {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.0.b
+    }
+}
+
+impl<'f> Rewrite<'f> for Plain<'_, 'f> {
+    fn rewriter(&mut self) -> &mut Rewriter<'f> {
+        self.0
+    }
+}
+
+impl Cx<'_> {
+    /// A note that starts with "not" tells of no change.
+    fn note(&mut self, text: impl Into<String>) {
+        self.notes.push(text.into());
+    }
+
+    fn replace_inner_loops(&mut self, nest: &mut Loop, mut replace: impl FnMut(&mut Self, Loop) -> Vec<Node>) {
+        self.outer.push(nest.axis);
+        let replace = |node| if let Node::Loop(inner) = node { replace(self, inner) } else { vec![node] };
+        nest.body = std::mem::take(&mut nest.body).into_iter().flat_map(replace).collect();
+        self.outer.pop();
+    }
+
+    fn each_inner_loop(&mut self, nest: &mut Loop, mut edit: impl FnMut(&mut Self, &mut Loop)) {
+        self.replace_inner_loops(nest, |cx, mut inner| {
+            edit(cx, &mut inner);
+            vec![Node::Loop(inner)]
+        });
+    }
+
+    /// Bytes that the access moves when `counter` goes up by one, if that is constant.
+    fn stride(&self, memory: &Memory, counter: Value) -> Option<i64> {
+        memory.access.dims.iter().try_fold(0i64, |bytes, dim| {
+            let index = Linear::of(&self.terms, dim.index);
+            let others: Values = index.terms.iter().map(|term| term.0).filter(|&value| value != counter).collect();
+            match index.factor(counter) {
+                _ if Leaves::of([counter]).reach(&self.terms, others) => None,
+                0 => Some(bytes),
+                factor => bytes.checked_add(self.terms.signed(dim.stride)?.checked_mul(factor)?),
+            }
+        })
+    }
+
+    fn is_contiguous(&self, memory: &Memory, counter: Value) -> bool {
+        self.stride(memory, counter) == Some(self.terms.ty(memory.value).bytes().into())
+    }
+
+    fn constant_data(&self, memory: &Memory) -> Option<&Arc<Data>> {
+        match self.roots.get(self.terms.root(memory.access.base))? {
+            Root::Constant(data) if data.pointers.is_empty() => Some(data),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! Passes on single values and small statements.
+
+mod functions;
+
+pub(super) use functions::is_inlined;
