@@ -89,7 +89,7 @@ impl<'a> Pipeline<'a> {
     }
 
     pub fn back_end(&self, listing: Option<Listing>) -> Result<SecondaryMap<ItemId, Option<Code>>, Error> {
-        let functions: Vec<_> = functions(&self.program).collect();
+        let functions: Vec<_> = self.program.functions().collect();
         let compile = |&(item, function): &(ItemId, &Function)| {
             let name = self.program.items[item].name.escape_debug();
             let code = guard(format_args!("compiling `@{name}`"), || self.compile(item, function, listing))?;
@@ -212,13 +212,6 @@ fn settings(options: &Options, machine: &Machine, role: Role) -> lower::Settings
     }
 }
 
-fn functions(program: &Program) -> impl Iterator<Item = (ItemId, &Function)> {
-    program.items.iter().filter_map(|(id, item)| match &item.definition {
-        Definition::Function(function) => Some((id, function)),
-        _ => None,
-    })
-}
-
 /// The names that the program leaves to the linker.
 fn imports(program: &Program) -> BTreeSet<Arc<str>> {
     let mut names = BTreeSet::new();
@@ -241,7 +234,7 @@ fn imports(program: &Program) -> BTreeSet<Arc<str>> {
 }
 
 fn check_all(program: &Program, after: &str) -> Result<()> {
-    functions(program).try_for_each(|(item, function)| check(function, &program.items[item].name, after))
+    program.functions().try_for_each(|(item, function)| check(function, &program.items[item].name, after))
 }
 
 /// Debug builds, and so all tests, verify what each stage makes.

@@ -294,6 +294,15 @@ impl Block {
     }
 }
 
+impl Program {
+    pub fn functions(&self) -> impl Iterator<Item = (ItemId, &Function)> {
+        self.items.iter().filter_map(|(id, item)| match &item.definition {
+            Definition::Function(function) => Some((id, function)),
+            _ => None,
+        })
+    }
+}
+
 impl Function {
     pub fn each_symbol<'a>(&'a self, mut visit: impl FnMut(&'a Symbol)) {
         self.body.walk(&mut |stmt| match &stmt.kind {

@@ -9,7 +9,10 @@ use crate::lir::{Data, Definition, Expr, Function, Kind, Linkage, Op, Program, S
 #[derive(Clone)]
 pub(crate) enum Root {
     /// Memory that this function allocates. It escapes if its address is used for anything but accesses.
-    Local { block: Option<Value>, escapes: bool },
+    Local {
+        block: Option<Value>,
+        escapes: bool,
+    },
     Constant(Arc<Data>),
     Global(Symbol),
     /// A parameter, or a symbol that the linker may make anything of.

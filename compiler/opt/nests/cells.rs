@@ -29,7 +29,8 @@ impl Cx<'_> {
                 }
                 Node::Loop(inner) => {
                     for node in all_nodes(&inner.body) {
-                        let is_apart = |it: &Memory, from: &Memory| self.overlap(&it.access, &from.access).is_ruled_out();
+                        let is_apart =
+                            |it: &Memory, from: &Memory| self.overlap(&it.access, &from.access).is_ruled_out();
                         match node {
                             Node::Load(load) => unread.retain(|(_, store)| is_apart(store, load)),
                             Node::Store(store) => at_hand.retain(|known| is_apart(known, store)),
@@ -70,7 +71,8 @@ impl Cx<'_> {
         let (mut before, mut after, mut needs_test) = (Vec::new(), Vec::new(), false);
         // Without a trip, the cell need not exist. The test for that cannot pass on a carried value.
         let may_test = !carries && !has_check(&nest.body);
-        let is_safe = |cx: &Self, nest: &Loop, cell: &Memory| runs && !has_check(&nest.body) || cx.is_in_bounds(cell, &[]);
+        let is_safe =
+            |cx: &Self, nest: &Loop, cell: &Memory| runs && !has_check(&nest.body) || cx.is_in_bounds(cell, &[]);
         while let Some(cell) = self.fixed_cell(&nest, |cell| may_test || is_safe(self, &nest, cell)) {
             needs_test |= !is_safe(self, &nest, &cell);
             let (load, store) = self.hold(&mut nest, cell);

@@ -20,7 +20,12 @@ impl Cx<'_> {
             for node in &mut nest.descend(length - 1).body {
                 if let Node::Load(memory) | Node::Store(memory) = node {
                     memory.access.dims.retain(|dim| dim.index != outer.counter);
-                    memory.access.dims.iter_mut().filter(|dim| dim.index == inner.counter).for_each(|dim| dim.size = cells);
+                    memory
+                        .access
+                        .dims
+                        .iter_mut()
+                        .filter(|dim| dim.index == inner.counter)
+                        .for_each(|dim| dim.size = cells);
                 }
             }
             let body = std::mem::take(&mut nest.descend(depth).body);

@@ -88,7 +88,8 @@ impl Shape {
 
 impl<'n> Work<'n> {
     pub fn of(cx: &Cx, nest: &'n Loop) -> Self {
-        let mut work = Self { levels: Vec::new(), items: Vec::new(), masks: FxHashMap::default(), inside: nest.inside() };
+        let mut work =
+            Self { levels: Vec::new(), items: Vec::new(), masks: FxHashMap::default(), inside: nest.inside() };
         work.add_loop(cx, nest, 0);
         work
     }
@@ -148,8 +149,14 @@ impl<'n> Work<'n> {
         let varies = args.iter().fold(0, |all, &arg| all | self.mask(cx, arg, count));
         self.masks.insert(value, varies);
         if count && varies != 0 {
-            let ty = [value, args[0]].map(|it| cx.terms.ty(it)).into_iter().max_by_key(|ty| ty.bytes()).expect("of two");
-            self.items.push(Item { task: Task::Compute(op), ty, varies, around: self.levels[varies.ilog2() as usize].around });
+            let ty =
+                [value, args[0]].map(|it| cx.terms.ty(it)).into_iter().max_by_key(|ty| ty.bytes()).expect("of two");
+            self.items.push(Item {
+                task: Task::Compute(op),
+                ty,
+                varies,
+                around: self.levels[varies.ilog2() as usize].around,
+            });
         }
         varies
     }
@@ -249,7 +256,8 @@ impl Item<'_> {
             Task::Load(_, strides) => (strides, LOAD),
             Task::Store(strides) => (strides, STORE),
         };
-        let cells = |side: Side| strides.get(side.level).copied().flatten().map(|by| by as f64 / self.ty.bytes() as f64);
+        let cells =
+            |side: Side| strides.get(side.level).copied().flatten().map(|by| by as f64 / self.ty.bytes() as f64);
         let turns = shape.rows.is_some_and(|rows| rows.copies % lanes == 0 && cells(rows) == Some(1.0));
         let (accesses, shuffles) = match across.map(cells) {
             None | Some(Some(1.0)) => (registers, 0.0),

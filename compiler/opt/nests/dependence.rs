@@ -101,7 +101,8 @@ impl Cx<'_> {
         let pairs = || a.subscripts.iter().zip(&b.subscripts).filter_map(|(x, y)| x.as_ref().zip(y.as_ref()));
         // Nearly always some subscript is the very counter, which settles it.
         let is_counter = |sum: &Linear, axis: &Axis| sum.constant == 0 && sum.terms[..] == [(axis.counter, 1)];
-        let is_pinned = |depth: usize| pairs().any(|(x, y)| is_counter(x, &a.axes[depth]) && is_counter(y, &b.axes[depth]));
+        let is_pinned =
+            |depth: usize| pairs().any(|(x, y)| is_counter(x, &a.axes[depth]) && is_counter(y, &b.axes[depth]));
         if orders.iter().any(|&(depth, order)| order != Order::Same && is_pinned(depth)) {
             return false;
         }
@@ -135,7 +136,8 @@ impl Cx<'_> {
     pub(super) fn parallel_levels(&self, nest: &Loop) -> Vec<bool> {
         let sites = self.sites(nest);
         let is_parallel = |depth| {
-            let orders: Vec<_> = (0..depth).map(|outer| (outer, Order::Same)).chain([(depth, Order::Earlier)]).collect();
+            let orders: Vec<_> =
+                (0..depth).map(|outer| (outer, Order::Same)).chain([(depth, Order::Earlier)]).collect();
             !self.any_depends(&sites, &sites, &orders)
         };
         (0..nest.chain().len()).map(is_parallel).collect()

@@ -56,7 +56,8 @@ impl Cx<'_> {
             return false;
         }
         let (from, to) = (self.sites(first), self.sites(second));
-        (0..depth).all(|at| [Order::Earlier, Order::Later].iter().all(|&order| !self.any_depends(&from, &to, &[(at, order)])))
+        (0..depth)
+            .all(|at| [Order::Earlier, Order::Later].iter().all(|&order| !self.any_depends(&from, &to, &[(at, order)])))
     }
 
     fn have_same_points(&mut self, a: &[&Loop], b: &[&Loop]) -> bool {
@@ -101,7 +102,9 @@ impl Cx<'_> {
 
     pub(super) fn stores_are_fixed(&self, nest: &Loop) -> bool {
         let inside: Leaves = nest.inside();
-        all_nodes(&nest.body).iter().all(|node| !matches!(node, Node::Store(it) if inside.vary(&self.terms, &it.access)))
+        all_nodes(&nest.body)
+            .iter()
+            .all(|node| !matches!(node, Node::Store(it) if inside.vary(&self.terms, &it.access)))
     }
 
     fn buffers(&self, nest: &Loop) -> FxHashSet<Value> {
@@ -116,7 +119,9 @@ impl Cx<'_> {
         let next = all.iter().filter_map(|node| node.as_loop()).flat_map(|inner| &inner.carried).map(|it| it.next);
         let (mut pending, mut count) = (stored.chain(next).collect::<Vec<_>>(), all.len());
         while let Some(value) = pending.pop() {
-            if let Some((op, args)) = self.terms.applied(value).filter(|_| inside.may_reach(value) && seen.insert(value)) {
+            if let Some((op, args)) =
+                self.terms.applied(value).filter(|_| inside.may_reach(value) && seen.insert(value))
+            {
                 count += if matches!(op, Op::Math(_)) { OF_A_FUNCTION } else { 1 };
                 pending.extend(args);
             }

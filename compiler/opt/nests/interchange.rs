@@ -79,7 +79,14 @@ impl Cx<'_> {
     }
 
     /// The widest that the bound of `counter` gets over `outer`. What that lets in, `clipped` keeps out.
-    fn projected(&mut self, pieces: Vec<Linear>, op: Op, outer: Axis, counter: Value, clipped: &mut Axis) -> Option<Value> {
+    fn projected(
+        &mut self,
+        pieces: Vec<Linear>,
+        op: Op,
+        outer: Axis,
+        counter: Value,
+        clipped: &mut Axis,
+    ) -> Option<Value> {
         let (b, mut widest) = (&mut self.terms, Vec::new());
         for mut piece in pieces {
             let slope = Some(piece.factor(outer.counter)).filter(|slope| (0..=1).contains(slope))?;

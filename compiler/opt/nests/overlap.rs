@@ -66,7 +66,10 @@ impl Guard {
                     // Any other stride was computed here, and is a column's more likely than not.
                     let is_given = |stride| Linear::of(terms, stride).terms.iter().all(|it| terms.expr(it.0).is_none());
                     let is_free = |dim: &Dim| !terms.is_constant(dim.stride) && is_given(dim.stride);
-                    if !access.one_to_one && access.dims.iter().all(is_free) && let Some(last) = access.dims.last_mut() {
+                    if !access.one_to_one
+                        && access.dims.iter().all(is_free)
+                        && let Some(last) = access.dims.last_mut()
+                    {
                         let assumed = (last.stride, i64::from(access.cell));
                         self.strides.extend(Some(assumed).filter(|it| !self.strides.contains(it)));
                         last.stride = terms.i64(assumed.1);

@@ -42,8 +42,14 @@ impl Cx<'_> {
                 return Some((at, 0));
             }
             let is_written = |node: &&Node| matches!(node, Node::Store(to) if !self.overlap(&to.access, &load.access).is_ruled_out());
-            let loaded = Leaves::of(all_nodes(&nest.body).iter().filter_map(|node| if let Node::Load(it) = node { Some(it.value) } else { None }));
-            let carried = Leaves::of(work.levels.iter().flat_map(|level| &level.nest.carried).flat_map(|it| [it.param, it.result]));
+            let loaded = Leaves::of(
+                all_nodes(&nest.body)
+                    .iter()
+                    .filter_map(|node| if let Node::Load(it) = node { Some(it.value) } else { None }),
+            );
+            let carried = Leaves::of(
+                work.levels.iter().flat_map(|level| &level.nest.carried).flat_map(|it| [it.param, it.result]),
+            );
             let is_fixed = |level: usize| work.levels[level].trips.is_some();
             let pays = item.varies & reusing == 0 && cells(reusing) >= FEWEST_ROWS;
             let fits = !levels(summed).all(is_fixed) || cells(summed & item.varies) <= LARGEST_PANEL_CELLS;
@@ -67,7 +73,8 @@ impl Cx<'_> {
             Some(packed) => packed,
             None => {
                 let reusing = &path[position + 1..band];
-                let Some(packed) = self.pack_panel(nest, &load, &path[..=position], reusing, &path[band..], width, within)
+                let Some(packed) =
+                    self.pack_panel(nest, &load, &path[..=position], reusing, &path[band..], width, within)
                 else {
                     return;
                 };

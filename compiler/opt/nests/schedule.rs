@@ -2,7 +2,7 @@
 
 use super::Cx;
 use super::cost::{Mask, Shape, Side, Task, Work};
-use super::dependence::Order;
+use super::dependence::{Order, Site};
 use super::interchange::set_axes;
 use super::reductions::combiner;
 use super::tree::{Loop, Node, Plan, all_nodes, each_loop_mut};
@@ -48,7 +48,8 @@ impl Cx<'_> {
         }
         let mut outside_in = nest.clone();
         self.replace_inner_loops(&mut nest, Self::schedule);
-        if band > 0 && !all_nodes(&nest.body).iter().any(|node| node.as_loop().is_some_and(|it| it.plan != Plan::Plain)) {
+        if band > 0 && !all_nodes(&nest.body).iter().any(|node| node.as_loop().is_some_and(|it| it.plan != Plan::Plain))
+        {
             self.notes.retain(|note| !note.starts_with("not "));
             return self.schedule_band(std::mem::replace(&mut outside_in, nest), band);
         }
@@ -58,7 +59,15 @@ impl Cx<'_> {
     /// Whether rows may go through the inner loop side by side.
     fn may_jam(&self, nest: &Loop) -> bool {
         let sites = self.sites(nest);
+        // An access that leaves the inner loop is made for all rows before any of them goes in.
+        let inside = nest.chain()[1].inside();
+        let may_leave = |site: &&Site| !inside.vary(&self.terms, &site.memory.access);
+        let meets_other_row = |site| {
+            let orders = [Order::Earlier, Order::Later];
+            orders.iter().any(|&order| self.any_depends(std::slice::from_ref(site), &sites, &[(0, order)]))
+        };
         !self.any_depends(&sites, &sites, &[(0, Order::Earlier), (1, Order::Later)])
+            && !sites.iter().filter(may_leave).any(meets_other_row)
     }
 
     /// An innermost loop whose iterations depend on each other.
@@ -101,7 +110,9 @@ impl Cx<'_> {
         self.plan(&mut nest, Freedom { band, columns, rows: (0..band).collect() });
         match band {
             1 if is_elementwise => return self.promote(nest),
-            2.. if is_elementwise => self.at_depth(&mut nest, band - 2, |cx, it| cx.replace_inner_loops(it, Self::promote)),
+            2.. if is_elementwise => {
+                self.at_depth(&mut nest, band - 2, |cx, it| cx.replace_inner_loops(it, Self::promote))
+            }
             _ => {}
         }
         vec![Node::Loop(nest)]
@@ -140,7 +151,9 @@ impl Cx<'_> {
             plans.push((counter(side), Plan::Block { lanes: side.lanes, copies: side.copies, within }));
         }
         plans.extend(self.unrolled(&work, shape, &packed).map(|counter| (counter, Plan::Unrolled)));
-        let loads = packed.iter().filter_map(|pack| if let Task::Load(load, _) = work.items[pack.0].task { Some(load.value) } else { None });
+        let loads = packed
+            .iter()
+            .filter_map(|pack| if let Task::Load(load, _) = work.items[pack.0].task { Some(load.value) } else { None });
         let (loads, along) = (loads.collect::<Vec<_>>(), shape.columns.map(counter));
         let axes: Vec<_> = work.levels[..freedom.band].iter().map(|level| level.nest.axis).collect();
         let axes = self.permuted(&axes, &order).expect("the choice was tried");
@@ -163,7 +176,9 @@ impl Cx<'_> {
 
     fn choose(&mut self, work: &Work, freedom: &Freedom) -> Choice {
         let has_unit_step = |&&level: &&usize| work.levels[level].nest.axis.has_unit_step(&self.terms);
-        let choices = |levels: &[usize]| [None].into_iter().chain(levels.iter().filter(has_unit_step).map(|&it| Some(it))).collect();
+        let choices = |levels: &[usize]| {
+            [None].into_iter().chain(levels.iter().filter(has_unit_step).map(|&it| Some(it))).collect()
+        };
         let columns: Vec<_> = choices(if self.target.has_vectors { &freedom.columns } else { &[] });
         let rows: Vec<_> = choices(&freedom.rows);
         let mut best = Choice { shape: Shape::default(), order: (0..freedom.band).collect(), packed: Vec::new() };
@@ -192,9 +207,21 @@ impl Cx<'_> {
         // If all rows read the same vectors, those stay in the cache while the rows go by.
         let shares_panel = panel != 0 && panel & bit(down) == 0 && down.is_some();
         let rank = |&level: &usize| match Some(level) {
-            it if it == across => if shares_panel { 1 } else { 4 },
+            it if it == across => {
+                if shares_panel {
+                    1
+                } else {
+                    4
+                }
+            }
             it if it == down => 3,
-            _ => if panel & 1 << level != 0 { 0 } else { 2 * usize::from(shares_panel) },
+            _ => {
+                if panel & 1 << level != 0 {
+                    0
+                } else {
+                    2 * usize::from(shares_panel)
+                }
+            }
         };
         let mut order: Vec<_> = (0..band).collect();
         order.sort_by_key(rank);
@@ -211,7 +238,8 @@ impl Cx<'_> {
         let mut may_fringe = work.levels.len() > band;
         for at in (0..band).filter(|&at| blocked & 1 << order[at] != 0) {
             let counter = super::tree::Leaves::of([axes[at].counter]);
-            let has_fringe = |inner: usize| may_fringe && inner == at + 1 && self.is_affine_in(&axes[inner], axes[at].counter);
+            let has_fringe =
+                |inner: usize| may_fringe && inner == at + 1 && self.is_affine_in(&axes[inner], axes[at].counter);
             if (at + 1..band).any(|inner| axes[inner].depends_on(&self.terms, &counter) && !has_fringe(inner)) {
                 return None;
             }
@@ -230,7 +258,9 @@ impl Cx<'_> {
             counts.iter().filter(fits).map(|&copies| Some(Side { level, lanes, copies })).collect()
         };
         let is_far = |level: usize| {
-            work.items.iter().any(|item| matches!(&item.task, Task::Load(_, by) | Task::Store(by) if by.get(level) == Some(&None)))
+            work.items
+                .iter()
+                .any(|item| matches!(&item.task, Task::Load(_, by) | Task::Store(by) if by.get(level) == Some(&None)))
         };
         let most_rows = if down.is_some_and(is_far) { ROWS_WITH_REGISTERS } else { usize::MAX };
         let mut shapes = Vec::new();

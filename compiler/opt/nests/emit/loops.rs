@@ -87,9 +87,13 @@ impl Emitter<'_, '_> {
             // Each copy of each instance sums on its own, from a value that changes nothing.
             let mut inits = Values::new();
             for &lanes in &part.widths {
-                inits.extend(totals.iter().zip(combiners.iter().cycle()).map(|(&total, &op)| self.neutral(op, total, lanes)));
+                inits.extend(
+                    totals.iter().zip(combiners.iter().cycle()).map(|(&total, &op)| self.neutral(op, total, lanes)),
+                );
             }
-            let block = |emitter: &mut Self, start, carried: &[Value]| emitter.block(nest, start, &part.widths, instances, carried);
+            let block = |emitter: &mut Self, start, carried: &[Value]| {
+                emitter.block(nest, start, &part.widths, instances, carried)
+            };
             let partials = match part.is_one_block {
                 true => block(self, part.bounds[0], &inits),
                 false => self.for_loop(part.bounds, &inits, block),
@@ -97,9 +101,11 @@ impl Emitter<'_, '_> {
             let (b, count) = (&mut self.r.b, totals.len());
             for (at, (total, &op)) in totals.iter_mut().zip(combiners.iter().cycle()).enumerate() {
                 let mut own: Values = partials[at..].iter().step_by(count).copied().collect();
-                own.dedup_by(|next, sum| b.ty(*next) == b.ty(*sum) && {
-                    *sum = b.apply(op, &[*sum, *next]);
-                    true
+                own.dedup_by(|next, sum| {
+                    b.ty(*next) == b.ty(*sum) && {
+                        *sum = b.apply(op, &[*sum, *next]);
+                        true
+                    }
                 });
                 for partial in own {
                     let sum = b.reduce_lanes(partial, |b, x, y| b.apply(op, &[x, y]));
@@ -124,8 +130,10 @@ impl Emitter<'_, '_> {
     fn parts(&mut self, [lower, upper, one]: [Value; 3], (lanes, copies): (usize, usize)) -> Vec<Part> {
         let (b, width) = (&mut self.r.b, lanes * copies);
         if let Some(trips) = difference(b, upper, lower).as_constant().map(|trips| trips.max(0) as usize) {
-            let (end, step, rest) = (b.with(Op::Add, lower, (trips - trips % width) as i64), b.i64(width as i64), trips % width);
-            let whole = Part { bounds: [lower, end, step], widths: vec![lanes; copies], is_one_block: trips / width == 1 };
+            let (end, step, rest) =
+                (b.with(Op::Add, lower, (trips - trips % width) as i64), b.i64(width as i64), trips % width);
+            let whole =
+                Part { bounds: [lower, end, step], widths: vec![lanes; copies], is_one_block: trips / width == 1 };
             let widths = (0..rest).step_by(lanes).map(|first| lanes.min(rest - first)).collect();
             let last = Part { bounds: [end, upper, one], widths, is_one_block: true };
             return [(trips >= width).then_some(whole), (rest > 0).then_some(last)].into_iter().flatten().collect();
@@ -150,7 +158,9 @@ impl Emitter<'_, '_> {
                 let within = self.r.b.i64(passed);
                 let mut instance = self.placed(nest, outer, start, within);
                 match nest.plan {
-                    Plan::Block { lanes: 1, .. } => instance.row = Some(Row { counter: nest.axis.counter, number, rows: widths.len() }),
+                    Plan::Block { lanes: 1, .. } => {
+                        instance.row = Some(Row { counter: nest.axis.counter, number, rows: widths.len() })
+                    }
                     Plan::Block { within, .. } if lanes > 1 => {
                         (instance.lanes, instance.across) = (lanes, [nest.axis.counter, within][..].into());
                     }
@@ -161,7 +171,9 @@ impl Emitter<'_, '_> {
             passed += lanes as i64;
         }
         match nest.body.split_last() {
-            Some((Node::Loop(inner), panels)) if passed > 1 && inner.axis.depends_on(self.terms, &Leaves::of([nest.axis.counter])) => {
+            Some((Node::Loop(inner), panels))
+                if passed > 1 && inner.axis.depends_on(self.terms, &Leaves::of([nest.axis.counter])) =>
+            {
                 self.at_hand.clear();
                 self.body(panels, &mut instances, &[]);
                 self.triangle(nest, inner, (start, passed), &outer[0], &mut instances);
@@ -169,7 +181,8 @@ impl Emitter<'_, '_> {
             }
             _ if nest.carried.is_empty() && outer.len() > 1 && nest.is_leaf() => {
                 // Row by row is the order of the source, which rows that depend on each other need.
-                let mut by_rows: Vec<_> = (0..outer.len()).flat_map(|row| instances[row..].iter().step_by(outer.len())).cloned().collect();
+                let mut by_rows: Vec<_> =
+                    (0..outer.len()).flat_map(|row| instances[row..].iter().step_by(outer.len())).cloned().collect();
                 self.iteration(nest, &mut by_rows, carried)
             }
             _ => self.iteration(nest, &mut instances, carried),
@@ -184,7 +197,14 @@ impl Emitter<'_, '_> {
     }
 
     /// The bounds of `inner` differ across the block. It runs as a block where they all agree, and plainly around that.
-    fn triangle(&mut self, nest: &Loop, inner: &Loop, (start, width): (Value, i64), outer: &Instance, instances: &mut [Instance]) {
+    fn triangle(
+        &mut self,
+        nest: &Loop,
+        inner: &Loop,
+        (start, width): (Value, i64),
+        outer: &Instance,
+        instances: &mut [Instance],
+    ) {
         let [first, last] = [0, width - 1].map(|within| {
             let within = self.r.b.i64(within);
             let mut instance = self.placed(nest, outer, start, within);
@@ -197,7 +217,8 @@ impl Emitter<'_, '_> {
             emitter.repeat(width, |emitter, within| {
                 let mut instance = emitter.placed(nest, outer, start, within);
                 let [from, to, step] = emitter.bounds(&inner.axis, &mut instance);
-                let bounds = if is_before { [from, emitter.r.b.apply(Op::MinS, &[to, lower]), step] } else { [upper, to, step] };
+                let bounds =
+                    if is_before { [from, emitter.r.b.apply(Op::MinS, &[to, lower]), step] } else { [upper, to, step] };
                 emitter.plain = true;
                 emitter.nest(inner, bounds, &mut [instance]);
                 emitter.plain = false;

@@ -63,7 +63,11 @@ impl Emitter<'_, '_> {
             subscripts.push(subscript);
         }
         let base = self.value(access.base, instance);
-        let dim = |dim: &Dim| Dim { index: base, size: self.value(dim.size, instance), stride: self.value(dim.stride, instance) };
+        let dim = |dim: &Dim| Dim {
+            index: base,
+            size: self.value(dim.size, instance),
+            stride: self.value(dim.stride, instance),
+        };
         Cells { access: Access { base, dims: access.dims.iter().map(dim).collect(), ..*access }, subscripts }
     }
 
@@ -74,11 +78,13 @@ impl Emitter<'_, '_> {
     }
 
     pub(super) fn load(&mut self, load: &Memory, instance: &mut Instance) -> Value {
-        let (cells, scalar, lanes) = (self.cells(&load.access, instance), self.terms.ty(load.value).scalar, instance.lanes);
+        let (cells, scalar, lanes) =
+            (self.cells(&load.access, instance), self.terms.ty(load.value).scalar, instance.lanes);
         let (bytes, vector) = (i64::from(scalar.bytes()), scalar.times(lanes));
         let place = std::mem::replace(&mut self.r.b.place, load.place);
         let turned = instance.row.filter(|row| {
-            (row.number / lanes + 1) * lanes <= row.rows && cells.stride(&self.r.b, |it| it.row_step) == Some(bytes)
+            (row.number / lanes + 1) * lanes <= row.rows
+                && cells.stride(&self.r.b, |it| it.row_step) == Some(bytes)
                 && self.moves_evenly(&load.access, row.counter)
         });
         let picks: Vec<_> = match cells.stride(&self.r.b, |subscript| subscript.step) {
@@ -96,7 +102,9 @@ impl Emitter<'_, '_> {
                 let first = cells.at(&mut self.r.b, 0, 0);
                 let second = first.plus((lanes - 1) as u64 * bytes as u64);
                 let [low, high] = [first, second].map(|from| self.read_at(vector, from));
-                (0..lanes).map(|lane| if 2 * lane < lanes { (low, 2 * lane) } else { (high, 2 * lane + 1 - lanes) }).collect()
+                (0..lanes)
+                    .map(|lane| if 2 * lane < lanes { (low, 2 * lane) } else { (high, 2 * lane + 1 - lanes) })
+                    .collect()
             }
             // The rows share a square of cells, which is loaded along its other side.
             _ if let Some(row) = turned => {

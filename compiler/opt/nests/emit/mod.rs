@@ -97,7 +97,8 @@ impl Emitter<'_, '_> {
             return b.check(holds, format, &args[1..]);
         }
         for lane in 0..lanes {
-            let args: Values = args.iter().map(|&arg| if b.ty(arg).is_vector() { b.extract(arg, lane) } else { arg }).collect();
+            let args: Values =
+                args.iter().map(|&arg| if b.ty(arg).is_vector() { b.extract(arg, lane) } else { arg }).collect();
             b.check(args[0], format, &args[1..]);
         }
     }
