@@ -1,0 +1,212 @@
+// Products of matrices and vectors, from i8 into i32. A hash of each result is printed.
+
+!i8_1 = memref<?xi8>
+!i8_2 = memref<?x?xi8>
+!i8_3 = memref<?x?x?xi8>
+!i8_4 = memref<?x?x?x?xi8>
+!i8_5 = memref<?x?x?x?x?xi8>
+!i32_1 = memref<?xi32>
+!i32_2 = memref<?x?xi32>
+!i32_3 = memref<?x?x?xi32>
+!i32_4 = memref<?x?x?x?xi32>
+!i32_5 = memref<?x?x?x?x?xi32>
+
+func.func @main() {
+  %c2 = arith.constant 2 : index
+  %c3 = arith.constant 3 : index
+  %c4 = arith.constant 4 : index
+  %c5 = arith.constant 5 : index
+  %a_zero = arith.constant 3 : i32
+  %b_zero = arith.constant -7 : i32
+
+  %a1 = call @i8_2(%c3, %c4) : (index, index) -> !i8_2
+  %b1 = call @i8_2(%c4, %c2) : (index, index) -> !i8_2
+  %out1 = call @i32_2(%c3, %c2) : (index, index) -> !i32_2
+  linalg.matmul ins(%a1, %b1 : !i8_2, !i8_2) outs(%out1 : !i32_2)
+  %flat1 = memref.collapse_shape %out1 [[0, 1]] : !i32_2 into !i32_1
+  call @digest(%flat1) : (!i32_1) -> ()
+
+  %a2 = call @i8_3(%c2, %c3, %c4) : (index, index, index) -> !i8_3
+  %b2 = call @i8_3(%c2, %c4, %c2) : (index, index, index) -> !i8_3
+  %out2 = call @i32_3(%c2, %c3, %c2) : (index, index, index) -> !i32_3
+  linalg.batch_matmul ins(%a2, %b2 : !i8_3, !i8_3) outs(%out2 : !i32_3)
+  %flat2 = memref.collapse_shape %out2 [[0, 1, 2]] : !i32_3 into !i32_1
+  call @digest(%flat2) : (!i32_1) -> ()
+
+  %a3 = call @i8_3(%c2, %c3, %c4) : (index, index, index) -> !i8_3
+  %b3 = call @i8_3(%c2, %c4, %c2) : (index, index, index) -> !i8_3
+  %out3 = call @i32_2(%c3, %c2) : (index, index) -> !i32_2
+  linalg.batch_reduce_matmul ins(%a3, %b3 : !i8_3, !i8_3) outs(%out3 : !i32_2)
+  %flat3 = memref.collapse_shape %out3 [[0, 1]] : !i32_2 into !i32_1
+  call @digest(%flat3) : (!i32_1) -> ()
+
+  %a4 = call @i8_2(%c3, %c4) : (index, index) -> !i8_2
+  %b4 = call @i8_1(%c4) : (index) -> !i8_1
+  %out4 = call @i32_1(%c3) : (index) -> !i32_1
+  linalg.matvec ins(%a4, %b4 : !i8_2, !i8_1) outs(%out4 : !i32_1)
+  call @digest(%out4) : (!i32_1) -> ()
+
+  %a5 = call @i8_1(%c4) : (index) -> !i8_1
+  %b5 = call @i8_2(%c4, %c2) : (index, index) -> !i8_2
+  %out5 = call @i32_1(%c2) : (index) -> !i32_1
+  linalg.vecmat ins(%a5, %b5 : !i8_1, !i8_2) outs(%out5 : !i32_1)
+  call @digest(%out5) : (!i32_1) -> ()
+
+  %a6 = call @i8_3(%c2, %c3, %c4) : (index, index, index) -> !i8_3
+  %b6 = call @i8_2(%c2, %c4) : (index, index) -> !i8_2
+  %out6 = call @i32_2(%c2, %c3) : (index, index) -> !i32_2
+  linalg.batch_matvec ins(%a6, %b6 : !i8_3, !i8_2) outs(%out6 : !i32_2)
+  %flat6 = memref.collapse_shape %out6 [[0, 1]] : !i32_2 into !i32_1
+  call @digest(%flat6) : (!i32_1) -> ()
+
+  %a7 = call @i8_2(%c2, %c4) : (index, index) -> !i8_2
+  %b7 = call @i8_3(%c2, %c4, %c2) : (index, index, index) -> !i8_3
+  %out7 = call @i32_2(%c2, %c2) : (index, index) -> !i32_2
+  linalg.batch_vecmat ins(%a7, %b7 : !i8_2, !i8_3) outs(%out7 : !i32_2)
+  %flat7 = memref.collapse_shape %out7 [[0, 1]] : !i32_2 into !i32_1
+  call @digest(%flat7) : (!i32_1) -> ()
+
+  %a8 = call @i8_4(%c3, %c4, %c2, %c5) : (index, index, index, index) -> !i8_4
+  %b8 = call @i8_4(%c2, %c4, %c3, %c5) : (index, index, index, index) -> !i8_4
+  %out8 = call @i32_4(%c3, %c2, %c2, %c3) : (index, index, index, index) -> !i32_4
+  linalg.mmt4d ins(%a8, %b8 : !i8_4, !i8_4) outs(%out8 : !i32_4)
+  %flat8 = memref.collapse_shape %out8 [[0, 1, 2, 3]] : !i32_4 into !i32_1
+  call @digest(%flat8) : (!i32_1) -> ()
+
+  %a9 = call @i8_5(%c2, %c3, %c4, %c2, %c5) : (index, index, index, index, index) -> !i8_5
+  %b9 = call @i8_5(%c2, %c2, %c4, %c3, %c5) : (index, index, index, index, index) -> !i8_5
+  %out9 = call @i32_5(%c2, %c3, %c2, %c2, %c3) : (index, index, index, index, index) -> !i32_5
+  linalg.batch_mmt4d ins(%a9, %b9 : !i8_5, !i8_5) outs(%out9 : !i32_5)
+  %flat9 = memref.collapse_shape %out9 [[0, 1, 2, 3, 4]] : !i32_5 into !i32_1
+  call @digest(%flat9) : (!i32_1) -> ()
+
+  %a10 = call @i8_2(%c3, %c4) : (index, index) -> !i8_2
+  %b10 = call @i8_2(%c4, %c2) : (index, index) -> !i8_2
+  %out10 = call @i32_2(%c3, %c2) : (index, index) -> !i32_2
+  linalg.quantized_matmul ins(%a10, %b10, %a_zero, %b_zero : !i8_2, !i8_2, i32, i32) outs(%out10 : !i32_2)
+  %flat10 = memref.collapse_shape %out10 [[0, 1]] : !i32_2 into !i32_1
+  call @digest(%flat10) : (!i32_1) -> ()
+
+  %a11 = call @i8_3(%c2, %c3, %c4) : (index, index, index) -> !i8_3
+  %b11 = call @i8_3(%c2, %c4, %c2) : (index, index, index) -> !i8_3
+  %out11 = call @i32_3(%c2, %c3, %c2) : (index, index, index) -> !i32_3
+  linalg.quantized_batch_matmul ins(%a11, %b11, %a_zero, %b_zero : !i8_3, !i8_3, i32, i32) outs(%out11 : !i32_3)
+  %flat11 = memref.collapse_shape %out11 [[0, 1, 2]] : !i32_3 into !i32_1
+  call @digest(%flat11) : (!i32_1) -> ()
+  return
+}
+
+func.func @i8_1(%d0: index) -> !i8_1 {
+  %new = memref.alloc(%d0) : !i8_1
+  call @scramble_i8(%new) : (!i8_1) -> ()
+  return %new : !i8_1
+}
+
+func.func @i8_2(%d0: index, %d1: index) -> !i8_2 {
+  %new = memref.alloc(%d0, %d1) : !i8_2
+  %flat = memref.collapse_shape %new [[0, 1]] : !i8_2 into !i8_1
+  call @scramble_i8(%flat) : (!i8_1) -> ()
+  return %new : !i8_2
+}
+
+func.func @i8_3(%d0: index, %d1: index, %d2: index) -> !i8_3 {
+  %new = memref.alloc(%d0, %d1, %d2) : !i8_3
+  %flat = memref.collapse_shape %new [[0, 1, 2]] : !i8_3 into !i8_1
+  call @scramble_i8(%flat) : (!i8_1) -> ()
+  return %new : !i8_3
+}
+
+func.func @i8_4(%d0: index, %d1: index, %d2: index, %d3: index) -> !i8_4 {
+  %new = memref.alloc(%d0, %d1, %d2, %d3) : !i8_4
+  %flat = memref.collapse_shape %new [[0, 1, 2, 3]] : !i8_4 into !i8_1
+  call @scramble_i8(%flat) : (!i8_1) -> ()
+  return %new : !i8_4
+}
+
+func.func @i8_5(%d0: index, %d1: index, %d2: index, %d3: index, %d4: index) -> !i8_5 {
+  %new = memref.alloc(%d0, %d1, %d2, %d3, %d4) : !i8_5
+  %flat = memref.collapse_shape %new [[0, 1, 2, 3, 4]] : !i8_5 into !i8_1
+  call @scramble_i8(%flat) : (!i8_1) -> ()
+  return %new : !i8_5
+}
+
+func.func @i32_1(%d0: index) -> !i32_1 {
+  %new = memref.alloc(%d0) : !i32_1
+  call @scramble_i32(%new) : (!i32_1) -> ()
+  return %new : !i32_1
+}
+
+func.func @i32_2(%d0: index, %d1: index) -> !i32_2 {
+  %new = memref.alloc(%d0, %d1) : !i32_2
+  %flat = memref.collapse_shape %new [[0, 1]] : !i32_2 into !i32_1
+  call @scramble_i32(%flat) : (!i32_1) -> ()
+  return %new : !i32_2
+}
+
+func.func @i32_3(%d0: index, %d1: index, %d2: index) -> !i32_3 {
+  %new = memref.alloc(%d0, %d1, %d2) : !i32_3
+  %flat = memref.collapse_shape %new [[0, 1, 2]] : !i32_3 into !i32_1
+  call @scramble_i32(%flat) : (!i32_1) -> ()
+  return %new : !i32_3
+}
+
+func.func @i32_4(%d0: index, %d1: index, %d2: index, %d3: index) -> !i32_4 {
+  %new = memref.alloc(%d0, %d1, %d2, %d3) : !i32_4
+  %flat = memref.collapse_shape %new [[0, 1, 2, 3]] : !i32_4 into !i32_1
+  call @scramble_i32(%flat) : (!i32_1) -> ()
+  return %new : !i32_4
+}
+
+func.func @i32_5(%d0: index, %d1: index, %d2: index, %d3: index, %d4: index) -> !i32_5 {
+  %new = memref.alloc(%d0, %d1, %d2, %d3, %d4) : !i32_5
+  %flat = memref.collapse_shape %new [[0, 1, 2, 3, 4]] : !i32_5 into !i32_1
+  call @scramble_i32(%flat) : (!i32_1) -> ()
+  return %new : !i32_5
+}
+
+func.func @scramble_i8(%cells: !i8_1) {
+  %factor = arith.constant 40503 : index
+  %modulus = arith.constant 251 : index
+  linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]} outs(%cells : !i8_1) {
+  ^bb0(%old: i8):
+    %i = linalg.index 0 : index
+    %square = arith.muli %i, %i : index
+    %spread = arith.muli %square, %factor : index
+    %moved = arith.addi %spread, %factor : index
+    %small = arith.remui %moved, %modulus : index
+    %new = arith.index_cast %small : index to i8
+    linalg.yield %new : i8
+  }
+  return
+}
+
+func.func @scramble_i32(%cells: !i32_1) {
+  %factor = arith.constant 40503 : index
+  %modulus = arith.constant 251 : index
+  linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]} outs(%cells : !i32_1) {
+  ^bb0(%old: i32):
+    %i = linalg.index 0 : index
+    %square = arith.muli %i, %i : index
+    %spread = arith.muli %square, %factor : index
+    %moved = arith.addi %spread, %factor : index
+    %small = arith.remui %moved, %modulus : index
+    %new = arith.index_cast %small : index to i32
+    linalg.yield %new : i32
+  }
+  return
+}
+
+func.func @digest(%cells: !i32_1) {
+  %hash = memref.alloca() : memref<i32>
+  %seed = arith.constant 1 : i32
+  %factor = arith.constant 31 : i32
+  memref.store %seed, %hash[] : memref<i32>
+  linalg.reduce ins(%cells : !i32_1) outs(%hash : memref<i32>) dimensions = [0] (%cell: i32, %old: i32) {
+    %scaled = arith.muli %old, %factor : i32
+    %new = arith.addi %scaled, %cell : i32
+    linalg.yield %new : i32
+  }
+  %result = memref.load %hash[] : memref<i32>
+  vector.print %result : i32
+  return
+}
