@@ -1,0 +1,92 @@
+//! Random loop nests, which must give the same bits at `-O2` as at `-O0`.
+//!
+//! A seed decides one kernel. `MEMREFC_SEED` is the first seed, and with `MEMREFC_SECONDS` each test
+//! goes on for that long. A kernel that fails is saved as a program for `memrefc run`.
+
+mod buffers;
+mod kernel;
+mod layers;
+mod loops;
+#[path = "../common/platforms.rs"]
+mod platforms;
+mod program;
+mod regular;
+mod scalars;
+mod storage;
+mod tangles;
+
+use std::ops::Range;
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+use std::{env, fs};
+
+use platforms::{EMULATED, HOST, Platform};
+
+/// Kernels in one program. Linking and starting one costs more than a kernel does.
+const BATCH: u64 = 25;
+
+#[test]
+fn on_the_baseline_cpu() {
+    explore(HOST, 0, 4);
+}
+
+#[test]
+fn on_the_native_cpu() {
+    explore(Platform { flags: &["--cpu", "native"], ..HOST }, 1, 4);
+}
+
+#[test]
+#[ignore = "needs qemu and the cross compilers"]
+fn on_other_targets() {
+    std::thread::scope(|scope| {
+        for (number, platform) in (2..).zip(EMULATED) {
+            scope.spawn(move || explore(platform, number, 2));
+        }
+    });
+}
+
+/// Each `stream` has seeds of its own, unless the first is given.
+fn explore(platform: Platform, stream: u64, batches: u64) {
+    let setting = |name| env::var(name).ok().map(|text| text.parse::<u64>().expect("a setting is a whole number"));
+    let first = setting("MEMREFC_SEED").unwrap_or(stream * 1_000_000_000);
+    let deadline = setting("MEMREFC_SECONDS").map(|seconds| Instant::now() + Duration::from_secs(seconds));
+    let mut done = 0;
+    while done == 0 || deadline.map_or(done < batches * BATCH, |deadline| Instant::now() < deadline) {
+        let seeds = first + done..first + done + BATCH;
+        if let Err(complaint) = compare(platform, seeds.clone()) {
+            let alone = seeds.clone().find_map(|seed| Some((seed..seed + 1, compare(platform, seed..seed + 1).err()?)));
+            let (seeds, complaint) = alone.unwrap_or((seeds, complaint));
+            let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("nest-{}.mlir", seeds.start));
+            fs::write(&path, program::program(seeds)).unwrap();
+            let flags = if platform.flags.is_empty() { "--cpu baseline".into() } else { platform.flags.join(" ") };
+            panic!("{complaint}\nafter {done} kernels. Compare -O0 with -O2: memrefc run {flags} {}", path.display());
+        }
+        done += BATCH;
+    }
+    println!("{done} kernels from seed {first} agree with {:?}", platform.flags);
+}
+
+fn compare(platform: Platform, seeds: Range<u64>) -> Result<(), String> {
+    let folder = tempfile::tempdir().unwrap();
+    let (source, executable) = (folder.path().join("nests.mlir"), folder.path().join("nests"));
+    fs::write(&source, program::program(seeds)).unwrap();
+    let run = |level: &[&str]| {
+        let mut compile = Command::new(env!("CARGO_BIN_EXE_memrefc"));
+        compile.arg(&source).args(platform.flags).args(["--emit", "exe", "--linker", platform.compiler]);
+        let compiled = output_of(compile.args(level).arg("-o").arg(&executable));
+        compiled.map_err(|cause| format!("compiling at {} {cause}", level[0]))?;
+        output_of(&mut platform.runner(&executable)).map_err(|cause| format!("the program at {} {cause}", level[0]))
+    };
+    // The checks show that a kernel is well defined, so that a difference is the compiler's fault.
+    let (plain, optimised) = (run(&["-O0", "--check-bounds"])?, run(&["-O2"])?);
+    assert!(!plain.is_empty(), "each kernel prints a hash");
+    let same = plain.lines().zip(optimised.lines()).take_while(|(a, b)| a == b).count();
+    if plain == optimised { Ok(()) } else { Err(format!("-O2 and -O0 differ in line {}", same + 1)) }
+}
+
+fn output_of(command: &mut Command) -> Result<String, String> {
+    let output = command.output().unwrap_or_else(|cause| panic!("cannot start {command:?}: {cause}"));
+    let [printed, said] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    if output.status.success() { Ok(printed) } else { Err(format!("ended with {}\n{said}", output.status)) }
+}
