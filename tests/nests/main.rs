@@ -28,7 +28,7 @@ const BATCH: u64 = 25;
 
 #[test]
 fn on_the_baseline_cpu() {
-    explore(HOST, 0, 4);
+    explore(Platform { flags: &["--cpu", "generic"], ..HOST }, 0, 4);
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn explore(platform: Platform, stream: u64, batches: u64) {
             let (seeds, complaint) = alone.unwrap_or((seeds, complaint));
             let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("nest-{}.mlir", seeds.start));
             fs::write(&path, program::program(seeds)).unwrap();
-            let flags = if platform.flags.is_empty() { "--cpu baseline".into() } else { platform.flags.join(" ") };
+            let flags = platform.flags.join(" ");
             panic!("{complaint}\nafter {done} kernels. Compare -O0 with -O2: memrefc run {flags} {}", path.display());
         }
         done += BATCH;

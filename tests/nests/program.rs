@@ -3,22 +3,19 @@
 use crate::kernel::{Kernel, join};
 use crate::scalars::{ELEMENTS, Element};
 
-/// A wrong loop may never end.
-const SECONDS: u32 = 120;
-
 pub fn program(seeds: impl Iterator<Item = u64> + Clone) -> String {
     let mut text: String = seeds.clone().map(kernel_and_caller).collect();
     let calls: String = seeds.map(|seed| format!("  call @run_{seed}() : () -> ()\n")).collect();
-    text += &format!(
-        "func.func @main() {{\n  %seconds = arith.constant {SECONDS} : i32\n  \
-         call @alarm(%seconds) : (i32) -> i32\n{calls}  return\n}}\n\n"
-    );
+    text += &format!("func.func @main() {{\n  call @prepare() : () -> ()\n{calls}  return\n}}\n\n");
     for (element, _) in ELEMENTS {
         if text.contains(&format!("_{element}(")) {
             text += &support_for(element);
         }
     }
-    text + include_str!("support.mlir")
+    // Only glibc has `mallopt`.
+    let is_kept = |line: &&str| cfg!(target_env = "gnu") || !line.contains("@mallopt");
+    text.extend(include_str!("support.mlir").split_inclusive('\n').filter(is_kept));
+    text
 }
 
 fn kernel_and_caller(seed: u64) -> String {

@@ -1,6 +1,17 @@
 func.func private @alarm(i32) -> i32
 func.func private @getpid() -> i32
+func.func private @mallopt(i32, i32) -> i32
 func.func private @mprotect(index, index, i32) -> i32
+
+// A wrong loop may never end, and a lost fill only shows if new memory is not zero.
+func.func private @prepare() {
+  %seconds = arith.constant 120 : i32
+  %perturb = arith.constant -6 : i32
+  %junk = arith.constant 193 : i32
+  call @alarm(%seconds) : (i32) -> i32
+  call @mallopt(%perturb, %junk) : (i32, i32) -> i32
+  return
+}
 
 // Bytes that start just after an unreadable page, or with `at_end` end just before one.
 func.func private @fenced(%bytes: index, %at_end: index) -> memref<?xi8> {

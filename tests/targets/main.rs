@@ -8,6 +8,8 @@ mod common;
 mod debugging;
 mod linking;
 mod names;
+#[path = "../common/platforms.rs"]
+mod platforms;
 mod programs;
 mod upstream;
 
@@ -15,44 +17,11 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
+use platforms::{EMULATED, HOST, Platform};
 use tempfile::TempDir;
-
-/// A target, and the tools that link and run its programs.
-#[derive(Clone, Copy)]
-struct Platform {
-    flags: &'static [&'static str],
-    compiler: &'static str,
-    emulator: &'static [&'static str],
-}
-
-const HOST: Platform = Platform { flags: &[], compiler: "cc", emulator: &[] };
 
 const WINDOWS: Platform =
     Platform { flags: &["--target", "x86_64-pc-windows-gnu"], compiler: "x86_64-w64-mingw32-gcc", emulator: &["wine"] };
-
-/// Each with its default CPU, on the oldest one that qemu has.
-const EMULATED: [Platform; 4] = [
-    Platform {
-        flags: &["--target", "x86_64-linux-gnu"],
-        compiler: "x86_64-linux-gnu-gcc",
-        emulator: &["qemu-x86_64", "-cpu", "Opteron_G1"],
-    },
-    Platform {
-        flags: &["--target", "aarch64-linux-gnu"],
-        compiler: "aarch64-linux-gnu-gcc",
-        emulator: &["qemu-aarch64", "-cpu", "cortex-a53", "-L", "/usr/aarch64-linux-gnu"],
-    },
-    Platform {
-        flags: &["--target", "riscv64-linux-gnu"],
-        compiler: "riscv64-linux-gnu-gcc",
-        emulator: &["qemu-riscv64", "-cpu", "sifive-u54", "-L", "/usr/riscv64-linux-gnu"],
-    },
-    Platform {
-        flags: &["--target", "s390x-linux-gnu"],
-        compiler: "s390x-linux-gnu-gcc",
-        emulator: &["qemu-s390x", "-cpu", "qemu,vxeh2=off", "-L", "/usr/s390x-linux-gnu"],
-    },
-];
 
 /// A folder in which to build for one platform.
 struct Workshop {
@@ -89,14 +58,7 @@ impl Workshop {
     }
 
     fn run(&self, program: &Path) -> String {
-        succeed(&mut self.runner(program)).replace('\r', "")
-    }
-
-    fn runner(&self, program: &Path) -> Command {
-        let words: Vec<_> = self.platform.emulator.iter().map(OsStr::new).chain([program.as_os_str()]).collect();
-        let mut command = Command::new(words[0]);
-        command.args(&words[1..]).env("WINEDEBUG", "-all");
-        command
+        succeed(&mut self.platform.runner(program)).replace('\r', "")
     }
 
     /// Builds `NAME.mlir` and `NAME.c` into one program, and gives what it prints.

@@ -40,7 +40,7 @@ fn check(shop: &Workshop, path: &Path, level: &str) -> Verdict {
     build.arg(path).args(platform.flags).args(directives(&text, "flags").flat_map(str::split_whitespace));
     build.args([level, "--emit", "exe", "--linker", platform.compiler, "-o"]).arg(&program);
     let mut printed = Vec::new();
-    for mut command in [build, shop.runner(&program)] {
+    for mut command in [build, shop.platform.runner(&program)] {
         let output = finish(&mut command);
         if !output.status.success() {
             return Err(format!("{}\n{}", output.status, String::from_utf8_lossy(&output.stderr)).into());

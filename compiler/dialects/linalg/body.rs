@@ -22,6 +22,8 @@ pub(super) enum Body {
     QuantizedProduct,
     /// A function of the cell and the first input. The second only gives the window its shape.
     Pool(&'static str),
+    /// A number between the first two inputs, made from the third and the counters.
+    Random,
 }
 
 /// How inputs are brought to the type of the init.
@@ -91,6 +93,7 @@ pub(super) fn imply(p: &mut Parser<'_>, draft: &mut Draft, signature: &Signature
     let wanted = match row.body {
         Body::Written | Body::Copy => 1,
         Body::Product | Body::Pool(_) => 2,
+        Body::Random => 3,
         Body::QuantizedProduct => 4,
         Body::Apply(_) | Body::Chosen(..) => writer.function(function)?.1,
     };
@@ -111,6 +114,10 @@ pub(super) fn imply(p: &mut Parser<'_>, draft: &mut Draft, signature: &Signature
         Body::Written | Body::Copy => inputs.remove(0),
         Body::Apply(_) | Body::Chosen(..) => writer.apply(function, inputs)?,
         Body::Pool(function) => writer.apply(function, vec![cell.clone(), inputs.remove(0)])?,
+        Body::Random => {
+            let number = writer.random(&inputs)?;
+            writer.cast(number, &cell.1)?
+        }
         Body::Product | Body::QuantizedProduct => {
             let product = writer.apply("mul", inputs)?;
             writer.apply("add", vec![cell.clone(), product])?
@@ -166,12 +173,37 @@ impl<'p, 's> Writer<'p, 's> {
         Ok((self.p.append_new(self.block, op)?[0], ty.clone()))
     }
 
+    /// An op with one attribute and no operands.
+    fn leaf(&mut self, name: &str, (key, attr): (&'static str, Attr), ty: Type) -> Result<Typed> {
+        let mut op = self.p.draft(name, self.place)?;
+        op.attrs.set(key, attr);
+        op.results.push(ty.clone());
+        Ok((self.p.append_new(self.block, op)?[0], ty))
+    }
+
     fn number(&mut self, value: i64, ty: &Type) -> Result<Typed> {
-        let mut op = self.p.draft("arith.constant", self.place)?;
-        op.attrs.set("value", Attr::i64(value));
-        op.results.push(Type::I64);
-        let integer = self.p.append_new(self.block, op)?[0];
-        self.cast((integer, Type::I64), ty)
+        let integer = self.leaf("arith.constant", ("value", Attr::i64(value)), Type::I64)?;
+        self.cast(integer, ty)
+    }
+
+    /// One step of a linear congruential generator for each counter, scaled from the range of `i32`.
+    fn random(&mut self, inputs: &[Typed]) -> Result<Typed> {
+        let [least, most, mut state] = [0, 1, 2].map(|at| inputs[at].clone());
+        for dim in 0..2 {
+            let counter = self.leaf("linalg.index", ("dim", Attr::i64(dim)), Type::Index)?;
+            let counter = self.cast(counter, &Type::I32)?;
+            state = self.apply("add", vec![counter, state])?;
+            for (function, number) in [("mul", 1_103_515_245), ("add", 12_345)] {
+                let number = self.number(number, &Type::I32)?;
+                state = self.apply(function, vec![state, number])?;
+            }
+        }
+        let unit = self.leaf("arith.constant", ("value", Attr::Float(2.3283064e-10_f64.to_bits(), Type::F64)), Type::F64)?;
+        let (span, centred) = (self.apply("sub", vec![most, least.clone()])?, self.cast(state, &Type::F64)?);
+        let (scale, half) = (self.apply("mul", vec![span, unit])?, self.number(i32::MAX.into(), &Type::F64)?);
+        let positive = self.apply("add", vec![half, centred])?;
+        let scaled = self.apply("mul", vec![positive, scale])?;
+        self.apply("add", vec![scaled, least])
     }
 
     fn function(&self, name: &str) -> Result<&'static (&'static str, usize, [&'static str; 4])> {

@@ -3,13 +3,13 @@
 use super::Structure;
 use super::structure::element;
 use crate::diagnostics::Result;
-use crate::ir::{AffineMap, OpRef};
+use crate::ir::{AffineMap, OpRef, ValueRef};
 use crate::lir::{Access, Value, Values};
 use crate::lower::{Cx, View};
 
 pub(super) fn lower(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let (structure, operands, body) = (Structure::of(op)?, op.operands(), op.body(0)?);
-    let view = |operand: &crate::ir::ValueRef<'_>| operand.ty().is_memref().then(|| cx.view(*operand)).transpose();
+    let view = |operand: &ValueRef<'_>| operand.ty().is_memref().then(|| cx.view(*operand)).transpose();
     let views = operands.iter().map(view).collect::<Result<Vec<_>>>()?;
     // Shapes agree, so any operand can give a loop its size. A constant says the most.
     let size = |extents: &Vec<(usize, usize)>| {

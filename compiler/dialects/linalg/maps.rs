@@ -1,7 +1,7 @@
 //! Each op's indexing maps, and the rules of the attributes that they come from.
 
 use crate::diagnostics::{Result, count};
-use crate::ir::{AffineExpr, AffineMap, OpRef, ValueRef};
+use crate::ir::{AffineExpr, AffineMap, Attr, OpRef, ValueRef};
 
 #[derive(Clone, Copy)]
 pub(super) enum Indexing {
@@ -97,8 +97,8 @@ pub(super) fn contract(Operands { op, .. }: Operands<'_, '_>) -> Result<Maps> {
     let maps = stated(op)?;
     let [left, right, sum] = picked_loops(op, &maps)?;
     for dim in 0..maps[0].dims {
-        let uses = [&left, &right, &sum].iter().filter(|picks| picks.contains(&dim)).count();
-        op.require(uses >= 2, format_args!("needs loop {dim} in at least two of its indexing maps"))?;
+        let is_shared = left.contains(&dim) && right.contains(&dim);
+        op.require(is_shared || sum.contains(&dim), format_args!("needs loop {dim} in both inputs, or in the init"))?;
     }
     op.require(sum.len() < maps[0].dims, "needs a loop to sum over, which the last indexing map leaves out")?;
     Ok(maps)
@@ -106,7 +106,7 @@ pub(super) fn contract(Operands { op, .. }: Operands<'_, '_>) -> Result<Maps> {
 
 pub(super) fn generic(Operands { op, .. }: Operands<'_, '_>) -> Result<Maps> {
     let loops = op.typed_attr("iterator_types", "a list of \"parallel\" and \"reduction\"", |attr| {
-        let is_kind = |kind: &crate::ir::Attr| matches!(kind.as_case(), Some("parallel" | "reduction" | "window"));
+        let is_kind = |kind: &Attr| matches!(kind.as_case(), Some("parallel" | "reduction" | "window"));
         attr.as_array().filter(|kinds| kinds.iter().all(is_kind)).map(<[_]>::len)
     })?;
     with_loops(op, stated(op)?, loops)

@@ -76,7 +76,7 @@ func.func @f(%a: memref<2xf32>, %b: memref<2xf32>, %out: memref<2xf32>) {
 // -----
 
 func.func @f(%a: memref<2x2xf32>, %b: memref<2xf32>, %out: memref<2xf32>) {
-  linalg.contract indexing_maps = [ // error: needs loop 1 in at least two
+  linalg.contract indexing_maps = [ // error: needs loop 1 in both inputs
     affine_map<(i, k) -> (i, k)>, affine_map<(i, k) -> (i)>, affine_map<(i, k) -> (i)>]
     ins(%a, %b : memref<2x2xf32>, memref<2xf32>) outs(%out : memref<2xf32>)
   return

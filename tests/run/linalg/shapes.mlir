@@ -1,4 +1,4 @@
-// linalg.map, reduce, transpose and broadcast.
+// linalg.map, reduce, transpose, broadcast and fill_rng_2d.
 
 memref.global "private" constant @cube : memref<2x3x2xi32> =
   dense<[[[1, 2], [3, 4], [5, 6]], [[7, 8], [9, 10], [11, 12]]]>
@@ -54,5 +54,11 @@ func.func @main() {
   }
   %shown5 = memref.cast %floats : memref<2x2xf32> to memref<*xf32>
   call @printMemrefF32(%shown5) : (memref<*xf32>) -> ()
+
+  %from = arith.constant -1000000.0 : f64
+  %to = arith.constant 3000000.0 : f64
+  linalg.fill_rng_2d ins(%from, %to, %hundred : f64, f64, i32) outs(%sum : memref<2x2xi32>)
+  %random = memref.cast %sum : memref<2x2xi32> to memref<*xi32>
+  call @printMemrefI32(%random) : (memref<*xi32>) -> ()
   return
 }
