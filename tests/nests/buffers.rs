@@ -122,7 +122,11 @@ impl Kernel {
     }
 
     fn mixed(&mut self, entries: &[Size]) -> String {
-        join(entries.iter().map(|entry| if entry.is_dynamic { self.unknown(entry.value).name } else { spelled(entry.stated()) }))
+        join(
+            entries
+                .iter()
+                .map(|entry| if entry.is_dynamic { self.unknown(entry.value).name } else { spelled(entry.stated()) }),
+        )
     }
 
     /// `of` is not empty.
@@ -136,7 +140,8 @@ impl Kernel {
             }
             *stride = stride.zip(step.stated()).map(|(stride, step)| stride * step);
         }
-        let op = format!("subview {}[{}] [{}] [{}]", of.name, self.mixed(&firsts), self.mixed(shape), self.mixed(&steps));
+        let op =
+            format!("subview {}[{}] [{}] [{}]", of.name, self.mixed(&firsts), self.mixed(shape), self.mixed(&steps));
         self.view(of, shape.to_vec(), Some(layout), op, "to")
     }
 
@@ -169,7 +174,8 @@ impl Kernel {
         };
         let op = if at + 1 < shape.len() && self.chance(70) {
             let inner = shape.remove(at + 1);
-            shape[at] = Size { value: shape[at].value * inner.value, is_dynamic: shape[at].is_dynamic || inner.is_dynamic };
+            shape[at] =
+                Size { value: shape[at].value * inner.value, is_dynamic: shape[at].is_dynamic || inner.is_dynamic };
             format!("collapse_shape {} {}", of.name, groups(shape.len()))
         } else {
             let inner = self.pick_if(&(1..=32).collect::<Vec<_>>(), |inner| shape[at].value % inner == 0).unwrap();

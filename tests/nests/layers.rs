@@ -83,7 +83,8 @@ impl Kernel {
             format!("scf.if {} {{", self.op(format!("arith.cmpi ne, {times}, {zero} : index")))
         };
         self.line(head);
-        let (before, outer) = (self.buffers.iter().map(|old| old.name.clone()).collect::<Vec<_>>(), self.allocations.len());
+        let (before, outer) =
+            (self.buffers.iter().map(|old| old.name.clone()).collect::<Vec<_>>(), self.allocations.len());
         let count = self.rng.usize(1..3);
         let last = self.layers(source.clone(), count, outer);
         self.publish(&last);
@@ -102,7 +103,9 @@ impl Kernel {
             self.rng.shuffle(&mut axes);
         }
         let element = match inputs[0].buffer.element {
-            narrow if !reduced.is_empty() && narrow.bits < 32 && !narrow.is_float() && self.chance(70) => crate::scalars::I32,
+            narrow if !reduced.is_empty() && narrow.bits < 32 && !narrow.is_float() && self.chance(70) => {
+                crate::scalars::I32
+            }
             element => self.element_like(element),
         };
         let (buffer, is_fresh) = self.output(element, &shape_of(&axes));
@@ -155,7 +158,11 @@ impl Kernel {
         }
         for _ in 0..self.pick(&[0, 1, 1, 2, 3]) {
             let is_whole = self.chance(50);
-            inputs.push(if is_whole { self.operand(&source, axes.clone(), 15) } else { self.broadcast(source.element, &axes) });
+            inputs.push(if is_whole {
+                self.operand(&source, axes.clone(), 15)
+            } else {
+                self.broadcast(source.element, &axes)
+            });
         }
         if inputs.len() == 1 && self.chance(50) {
             self.rng.shuffle(&mut axes);
@@ -211,7 +218,8 @@ impl Kernel {
         let channel = (rank > 1).then(|| if self.chance(55) { rank - 1 } else { rank.saturating_sub(3) });
         let (mut axes, mut windows, mut subscripts, mut channels) = (Vec::new(), Vec::new(), Vec::new(), None);
         for (dim, &size) in source.shape.iter().enumerate() {
-            let (width, stride, dilation) = (self.pick(&[1, 2, 3, 3, 3, 5]), self.pick(&[1, 1, 2]), self.pick(&[1, 1, 1, 2]));
+            let (width, stride, dilation) =
+                (self.pick(&[1, 2, 3, 3, 3, 5]), self.pick(&[1, 1, 2]), self.pick(&[1, 1, 1, 2]));
             let (room, is_batch) = (size.value - (width - 1) * dilation - 1, dim + 3 < rank);
             if Some(dim) == channel || is_batch || room < 0 || windows.len() > 1 && self.chance(70) {
                 channels = channels.or((Some(dim) == channel).then_some(axes.len()));
@@ -231,7 +239,8 @@ impl Kernel {
             (Some(at), 20..45) => weights.push(axes[at].clone()),
             (Some(at), _) => {
                 windows.insert(if at + 1 == rank { windows.len() } else { 0 }, axes.remove(at));
-                let filters = self.new_axis(&[&axes, &windows], cells(&shape_of(&axes)).max(cells(&shape_of(&windows))));
+                let filters =
+                    self.new_axis(&[&axes, &windows], cells(&shape_of(&axes)).max(cells(&shape_of(&windows))));
                 axes.insert(at, filters.clone());
                 weights.clone_from(&windows);
                 weights.insert(if self.chance(50) { weights.len() } else { 0 }, filters);
@@ -246,7 +255,8 @@ impl Kernel {
         if source.is_empty() || cells(&source.shape) > CELLS {
             return source;
         }
-        let margins: Vec<_> = source.shape.iter().map(|_| self.pick(&[(0, 0), (0, 0), (1, 1), (1, 1), (0, 1), (2, 1)])).collect();
+        let margins: Vec<_> =
+            source.shape.iter().map(|_| self.pick(&[(0, 0), (0, 0), (1, 1), (1, 1), (0, 1), (2, 1)])).collect();
         let grown = |(size, margin): (&Size, &(i64, i64))| Size { value: size.value + margin.0 + margin.1, ..*size };
         let padded = self.local(source.element, &source.shape.iter().zip(&margins).map(grown).collect::<Vec<_>>());
         self.fill(&padded);
@@ -275,7 +285,8 @@ impl Kernel {
         if source.is_empty() {
             return self.elementwise(source);
         }
-        let radii: Vec<_> = source.shape.iter().map(|size| self.pick(&[0, 1, 1, 1, 2]).min((size.value - 1) / 2)).collect();
+        let radii: Vec<_> =
+            source.shape.iter().map(|size| self.pick(&[0, 1, 1, 1, 2]).min((size.value - 1) / 2)).collect();
         let inner = |(size, radius): (&Size, &i64)| Size { value: size.value - 2 * radius, ..*size };
         let shape: Vec<_> = source.shape.iter().zip(&radii).map(inner).collect();
         let (axes, by_views) = (self.axes(&shape), self.chance(40));
@@ -283,7 +294,8 @@ impl Kernel {
             if by_views {
                 return along(kernel.subview(buffer, firsts, &shape, &vec![1; shape.len()]), &axes);
             }
-            let subscripts: Vec<Sum> = axes.iter().zip(firsts).map(|(axis, &first)| axis.counter.times(1).plus(first)).collect();
+            let subscripts: Vec<Sum> =
+                axes.iter().zip(firsts).map(|(axis, &first)| axis.counter.times(1).plus(first)).collect();
             Access { buffer: buffer.clone(), subscripts }
         };
         let mut inputs = Vec::new();

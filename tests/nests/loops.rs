@@ -81,7 +81,12 @@ impl Kernel {
     }
 
     pub fn new_loop(&mut self, lower: Sum, upper: Sum, step: i64) -> Loop {
-        Loop { counter: Index { name: self.name("i"), least: lower.least(), most: upper.most() - 1 }, lower, upper, step }
+        Loop {
+            counter: Index { name: self.name("i"), least: lower.least(), most: upper.most() - 1 },
+            lower,
+            upper,
+            step,
+        }
     }
 
     /// The name of a value that holds `sum`.
@@ -144,7 +149,8 @@ impl Kernel {
     /// The dialect, and what follows the name of its load or the value of its store.
     fn cell(&mut self, Access { buffer, subscripts }: &Access) -> (&'static str, String) {
         // Only loops have counters that affine ops accept.
-        let is_affine = self.is_affine && subscripts.iter().flat_map(|sum| &sum.terms).all(|term| !term.0.name.starts_with("%v"));
+        let is_affine =
+            self.is_affine && subscripts.iter().flat_map(|sum| &sum.terms).all(|term| !term.0.name.starts_with("%v"));
         let subscripts = join(subscripts.iter().map(|sum| if is_affine { sum.spelled() } else { self.index(sum) }));
         (if is_affine { "affine" } else { "memref" }, format!("{}[{subscripts}] : {}", buffer.name, buffer.ty()))
     }

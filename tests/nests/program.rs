@@ -61,7 +61,8 @@ fn kernel_and_caller(seed: u64) -> String {
 
 fn support_for(element: Element) -> String {
     // A cast to a value's own type is spelled as a bitcast.
-    let [narrow, widen] = if element.bits == 64 { ["bitcast"; 2] } else { element.either(["truncf", "extf"], ["trunci", "extsi"]) };
+    let [narrow, widen] =
+        if element.bits == 64 { ["bitcast"; 2] } else { element.either(["truncf", "extf"], ["trunci", "extsi"]) };
     let from_bits = element.either(
         format!("%float = func.call @float_of(%bits, %seed) : (i64, i64) -> f64\n    %cell = arith.{narrow} %float : f64 to $T"),
         format!("%cell = arith.{narrow} %bits : i64 to $T"),

@@ -76,7 +76,13 @@ impl Kernel {
             return;
         }
         let value = if self.chance(60) { self.number(buffer.element, 0) } else { self.coefficient(buffer.element) };
-        self.line(format!("linalg.fill ins({} : {}) outs({} : {})", value.name, value.element, buffer.name, buffer.ty()));
+        self.line(format!(
+            "linalg.fill ins({} : {}) outs({} : {})",
+            value.name,
+            value.element,
+            buffer.name,
+            buffer.ty()
+        ));
     }
 
     /// An input along some of `axes`.
@@ -148,7 +154,8 @@ impl Kernel {
             let (mut lower, mut upper) = (Sum::default(), self.bound(*size));
             let around = self.pick_if(&[outer, &axes[..at]].concat(), |other| other.size.value <= size.value);
             if let Some(other) = around.filter(|_| triangular && self.chance(60)) {
-                *(if self.chance(50) { &mut lower } else { &mut upper }) = other.counter.times(1).plus(self.rng.i64(0..2));
+                *(if self.chance(50) { &mut lower } else { &mut upper }) =
+                    other.counter.times(1).plus(self.rng.i64(0..2));
             }
             loops.push(Loop { counter: counter.clone(), lower, upper, step: 1 });
         }

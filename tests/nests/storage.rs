@@ -57,10 +57,12 @@ impl Kernel {
         let view = format!("memref.view {}[{}]", storage.name, self.constant(shift * element.bytes()));
         let ops = if is_strided {
             let flat = format!("memref<{}x{element}>", storage.cells - shift);
-            let mut entry = |value: i64, is_stated: bool| if is_stated { value.to_string() } else { self.constant(value) };
+            let mut entry =
+                |value: i64, is_stated: bool| if is_stated { value.to_string() } else { self.constant(value) };
             let offset = entry(offset, layout.offset.is_some());
             let sizes = join(shape.iter().map(|size| entry(size.value, !size.is_dynamic)));
-            let strides = join(strides.iter().zip(&layout.strides).map(|(&value, stated)| entry(value, stated.is_some())));
+            let strides =
+                join(strides.iter().zip(&layout.strides).map(|(&value, stated)| entry(value, stated.is_some())));
             format!(
                 "  {name}_flat = {view}[] : memref<?xi8> to {flat}\n  {name} = memref.reinterpret_cast {name}_flat \
                  to offset: [{offset}], sizes: [{sizes}], strides: [{strides}] : {flat} to {}\n",
@@ -113,7 +115,8 @@ impl Kernel {
         let (bytes, seed) = (cells * element.bytes(), self.rng.i64(0..1000));
         let ops = if is_global {
             let (symbol, ty) = (format!("@{}_{}", &name[1..], self.seed), format!("memref<{bytes}xi8>"));
-            self.text.globals += &format!("memref.global \"private\" {symbol} : {ty} = uninitialized {{alignment = 8}}\n");
+            self.text.globals +=
+                &format!("memref.global \"private\" {symbol} : {ty} = uninitialized {{alignment = 8}}\n");
             let ops = format!(
                 "  {name}_all = memref.get_global {symbol} : {ty}\n  {name} = memref.cast {name}_all : {ty} to memref<?xi8>\n"
             );

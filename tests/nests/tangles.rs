@@ -163,7 +163,8 @@ impl Tangle {
         let access = match old.filter(|_| k.chance(reuse)) {
             Some(buffer) => {
                 let mut unused = scope.counters.clone();
-                let mut subscripts: Vec<_> = buffer.shape.iter().rev().map(|size| self.subscript(k, scope, &mut unused, size.value)).collect();
+                let mut subscripts: Vec<_> =
+                    buffer.shape.iter().rev().map(|size| self.subscript(k, scope, &mut unused, size.value)).collect();
                 subscripts.reverse();
                 Access { buffer, subscripts }
             }

@@ -198,7 +198,8 @@ impl<'p, 's> Writer<'p, 's> {
                 state = self.apply(function, vec![state, number])?;
             }
         }
-        let unit = self.leaf("arith.constant", ("value", Attr::Float(2.3283064e-10_f64.to_bits(), Type::F64)), Type::F64)?;
+        let unit =
+            self.leaf("arith.constant", ("value", Attr::Float(2.3283064e-10_f64.to_bits(), Type::F64)), Type::F64)?;
         let (span, centred) = (self.apply("sub", vec![most, least.clone()])?, self.cast(state, &Type::F64)?);
         let (scale, half) = (self.apply("mul", vec![span, unit])?, self.number(i32::MAX.into(), &Type::F64)?);
         let positive = self.apply("add", vec![half, centred])?;
