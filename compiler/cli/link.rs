@@ -57,12 +57,13 @@ impl Linker {
         }
         command.arg("-o").arg(&path).arg("-lm").stdin(Stdio::null());
 
-        let program = self.program.display();
-        let missing = |cause| Error::io(format_args!("start the linker `{program}` (--linker names another)"), cause);
+        let words = [command.get_program()].into_iter().chain(command.get_args());
+        let tried = words.collect::<Vec<_>>().join(" ".as_ref()).to_string_lossy().into_owned();
+        let missing = |cause| Error::io(format_args!("start the linker (--linker names another) as `{tried}`"), cause);
         let output = command.output().map_err(missing)?;
         if !output.status.success() {
             let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-            return Err(Error::io(format_args!("link with `{program}`"), format!("{}\n{said}", output.status).trim()));
+            return Err(Error::io(format_args!("link with `{tried}`"), format!("{}\n{said}", output.status).trim()));
         }
         Ok(Linked { path, _folder: folder })
     }
