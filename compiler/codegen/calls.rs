@@ -72,6 +72,7 @@ impl Emitter<'_> {
                 self.call_symbol(&set_al_and_jump(offset), passed, &registers)
             }
         };
+        self.settle();
         let mut results = Registers::from_slice(self.at.func.dfg.inst_results(call));
         for at in x87 {
             let ty = signature.results[at].ty;

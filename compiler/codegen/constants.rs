@@ -5,7 +5,6 @@
 
 use std::sync::Arc;
 
-use cranelift_codegen::cursor::Cursor;
 use cranelift_codegen::ir::immediates::{Ieee32, Ieee64};
 use cranelift_codegen::ir::{self as clif, GlobalValueData, InstBuilder, StackSlotData, StackSlotKind, types};
 use smallvec::SmallVec;
@@ -28,21 +27,18 @@ pub(super) struct Slot {
 impl Emitter<'_> {
     pub(super) fn get(&mut self, value: Value) -> clif::Value {
         if let (Some(emitted), None) = (self.emitted[value].expand(), self.made_in[value].expand()) {
-            return emitted;
+            return self.at_hand(emitted);
         }
         let (ty, here) = (self.values.ty(value), self.current_block());
         let is_immediate = !ty.is_vector() && !ty.scalar.is_float();
         if is_immediate && self.values.signed(value).is_some_and(|number| i32::try_from(number).is_ok()) {
             return self.make(value);
         }
-        let is_invariant = self.parked.get(&value).is_none_or(|parked| parked.before_loop != self.before_loop);
-        let home = self.before_loop.filter(|_| is_invariant).unwrap_or(here);
+        let is_stored = |entry: &_| self.parked.get(&value).is_none_or(|parked| parked.hot_loop != Some(*entry));
+        let home = self.hot.as_ref().map(|hot| hot.entry).filter(is_stored).unwrap_or(here);
         if self.made_in[value] != home.into() {
-            if home != here {
-                self.at.goto_last_inst(home);
-            }
-            (self.emitted[value], self.made_in[value]) = (self.make(value).into(), home.into());
-            self.at.goto_bottom(here);
+            let made = self.in_block(home, |emitter| emitter.make(value));
+            (self.emitted[value], self.made_in[value]) = (made.into(), home.into());
         }
         self.emitted[value].unwrap()
     }
@@ -55,7 +51,10 @@ impl Emitter<'_> {
         let (values, ty) = (self.values, clif_type(self.values.ty(value)));
         let bits = |lane| values.bits(lane).expect("a value is defined before it is used");
         match values.expr(value) {
-            _ if let Some(parked) = self.parked.get(&value) => self.at.ins().stack_load(types::I64, ty, parked.slot, 0),
+            _ if let Some(parked) = self.parked.get(&value) => {
+                let loaded = self.at.ins().stack_load(types::I64, ty, parked.slot, 0);
+                self.kept_apart(loaded)
+            }
             None => self.slot_address(self.slots[&value]),
             Some(Expr::Address(symbol)) => self.symbol_address(symbol),
             Some(Expr::Lanes(lanes)) => self.vector_constant(ty, |lane| bits(lanes[lane].0)),

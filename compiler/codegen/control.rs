@@ -10,6 +10,7 @@ use super::{Emitter, clif_type};
 use crate::diagnostics::Result;
 use crate::lir::{Block, Exit, Kind, Op, Stmt, Value};
 use crate::target::Isa;
+use cranelift_entity::EntityRef;
 
 /// A block to go to, and its arguments.
 struct Edge(clif::Block, SmallVec<[BlockArg; 8]>);
@@ -21,6 +22,7 @@ impl Emitter<'_> {
             self.locate(stmt);
             self.statement(stmt)?;
             self.park(&stmt.results);
+            stmt.each_operand(self.values, |operand| self.uses.count_off(operand));
         }
         Ok(())
     }
@@ -57,7 +59,7 @@ impl Emitter<'_> {
             self.at.ins().brif(runs, entry, &[], skip.0, &skip.1);
             self.enter(entry);
         }
-        let outer = self.enter_loop(stmt, top, &[&[lower], &stmt.args[3..]].concat());
+        self.enter_loop(stmt, top, &[&[lower], &stmt.args[3..]].concat());
         self.statements(body)?;
         self.locate(stmt);
         let mut carried = self.get_all(&body.yields);
@@ -67,33 +69,39 @@ impl Emitter<'_> {
         let next = self.at.ins().iadd(counter, step);
         let again = self.at.ins().icmp(IntCC::SignedLessThan, next, upper);
         self.at.ins().brif(again, top, [next.into()].iter().chain(&carried), done, &carried);
-        self.before_loop = outer;
-        self.enter(done);
+        self.leave_loop(done);
         Ok(())
     }
 
     fn while_loop(&mut self, stmt: &Stmt) -> Result<()> {
         let (before, after) = (&stmt.blocks[0], &stmt.blocks[1]);
         let [top, body, done] = [&before.params, &after.params, &stmt.results].map(|params| self.block_for(params));
-        let outer = self.enter_loop(stmt, top, &stmt.args);
+        self.enter_loop(stmt, top, &stmt.args);
         self.statements(before)?;
         let edges = [body, done].map(|to| self.edge(to, &before.yields[1..]));
         self.branch(before.yields[0], edges);
         self.enter(body);
         self.statements(after)?;
         self.jump(top, &after.yields);
-        self.before_loop = outer;
-        self.enter(done);
+        self.leave_loop(done);
         Ok(())
     }
 
-    /// Gives the `before_loop` of the loop around this one.
-    fn enter_loop(&mut self, stmt: &Stmt, top: clif::Block, args: &[Value]) -> Option<clif::Block> {
+    fn enter_loop(&mut self, stmt: &Stmt, top: clif::Block, args: &[Value]) {
         self.jump(top, args);
-        let entry = self.current_block();
+        if !self.machine.is_hasty() && is_short_and_innermost(stmt) {
+            let first = self.at.func.dfg.block_params(top).first();
+            let start = first.map_or(self.at.func.dfg.num_values(), |param| param.index());
+            self.hot = Some(self.hot_loop(self.current_block(), start));
+        }
+        self.settle();
         self.enter(top);
-        let keeps_registers = !self.machine.is_hasty() && is_short_and_innermost(stmt);
-        std::mem::replace(&mut self.before_loop, keeps_registers.then_some(entry))
+    }
+
+    fn leave_loop(&mut self, done: clif::Block) {
+        self.hot = None;
+        self.settle();
+        self.enter(done);
     }
 
     fn choice(&mut self, stmt: &Stmt, rare_else: bool) -> Result<()> {
@@ -108,14 +116,13 @@ impl Emitter<'_> {
             if start == done {
                 continue;
             }
-            let outer = (self.cold, self.before_loop);
-            if rare {
-                (self.cold, self.before_loop) = (true, None);
-            }
+            let outer = rare.then(|| (std::mem::replace(&mut self.cold, true), self.hot.take(), self.settled));
             self.enter(start);
             self.statements(arm)?;
             self.jump(done, &arm.yields);
-            (self.cold, self.before_loop) = outer;
+            if let Some(outer) = outer {
+                (self.cold, self.hot, self.settled) = outer;
+            }
         }
         self.enter(done);
         Ok(())

@@ -65,6 +65,10 @@ impl Machine {
         &*self.isa
     }
 
+    pub(super) fn has_avx(&self) -> bool {
+        self.target.widest_register > VECTOR_BYTES
+    }
+
     /// Whether it is x86-64 with SSE4.1, which brought rounding too.
     pub(super) fn has_blends(&self) -> bool {
         self.target.isa == Isa::X86_64 && self.target.has_rounding

@@ -1,12 +1,11 @@
 //! Loads, stores and atomic operations.
 
-use cranelift_codegen::ir::{AtomicRmwOp, InstBuilder, MemFlagsData};
-use rustc_hash::FxHashMap;
+use cranelift_codegen::ir::{self as clif, AtomicRmwOp, InstBuilder, MemFlagsData, types};
 
-use super::{Emitter, Machine, clif_type};
+use super::{Emitter, clif_type};
 use crate::diagnostics::{Fault, Result};
-use crate::lir::{Access, AtomicOp, Expr, Function, Kind, Scalar, Stmt, Type, Value};
-use crate::target::VECTOR_BYTES;
+use crate::lir::{Access, AtomicOp, Kind, Scalar, Stmt, Value};
+use crate::target::Isa;
 
 /// Nothing is said of alignment, so no instruction that needs it is chosen.
 pub(super) const MEMORY: MemFlagsData = MemFlagsData::new().with_notrap();
@@ -14,13 +13,41 @@ pub(super) const MEMORY: MemFlagsData = MemFlagsData::new().with_notrap();
 impl Emitter<'_> {
     pub(super) fn load(&mut self, result: Value, from: &Access) {
         let (ty, base) = (clif_type(self.values.ty(result)), self.get(from.base));
-        let loaded = self.at.ins().load(ty, MEMORY, base, from.offset);
-        self.emitted[result] = loaded.into();
-        if let Some(&splat) = self.broadcasts.get(&result) {
-            let mut repeated = [self.at.ins().splat(clif_type(self.values.ty(splat)), loaded)];
-            self.pass_on(&mut repeated);
-            self.emitted[splat] = repeated[0].into();
+        let Some(&user) = self.uses.merged.get(&result) else {
+            let loaded = self.at.ins().load(ty, MEMORY, base, from.offset);
+            self.emitted[result] = self.kept_apart(loaded).into();
+            return;
+        };
+        let (wide, is_signed) =
+            (clif_type(self.values.ty(user)), self.values.applied(user).map(|(op, _)| op.is_signed()));
+        let (ins, offset) = (self.at.ins(), from.offset);
+        let mut merged = [match (is_signed, ty) {
+            (Some(true), types::I8) => ins.sload8(wide, MEMORY, base, offset),
+            (Some(false), types::I8) => ins.uload8(wide, MEMORY, base, offset),
+            (Some(true), types::I16) => ins.sload16(wide, MEMORY, base, offset),
+            (Some(false), types::I16) => ins.uload16(wide, MEMORY, base, offset),
+            (Some(true), _) => ins.sload32(MEMORY, base, offset),
+            (Some(false), _) => ins.uload32(MEMORY, base, offset),
+            (None, _) => {
+                // The two become one instruction only if no other access lies between them.
+                let loaded = ins.load(ty, MEMORY, base, offset);
+                self.emitted[result] = loaded.into();
+                self.at.ins().splat(wide, loaded)
+            }
+        }];
+        if is_signed.is_none() {
+            self.pass_on(&mut merged);
         }
+        self.emitted[user] = merged[0].into();
+    }
+
+    /// Before AVX, a vector operand in memory must be aligned. Cranelift 0.135 forgets that for `cmpps`,
+    /// which faults, and elsewhere adds a move. A second use keeps the load apart, and is free as it is dead.
+    pub(super) fn kept_apart(&mut self, loaded: clif::Value) -> clif::Value {
+        if self.type_of(loaded).is_vector() && self.machine.target.isa == Isa::X86_64 && !self.machine.has_avx() {
+            self.at.ins().bor(loaded, loaded);
+        }
+        loaded
     }
 
     pub(super) fn store(&mut self, value: Value, to: &Access) {
@@ -42,26 +69,6 @@ impl Emitter<'_> {
         self.emitted[stmt.results[0]] = old.into();
         Ok(())
     }
-}
-
-/// Scalars whose only use is a splat, on a CPU with AVX. The two merge only if no other access lies between them.
-pub(super) fn broadcasts(machine: &Machine, function: &Function) -> FxHashMap<Value, Value> {
-    let (values, mut splats) = (&function.values, FxHashMap::default());
-    if machine.is_hasty() || machine.target.widest_register == VECTOR_BYTES || !values.types().any(Type::is_vector) {
-        return splats;
-    }
-    let mut uses = cranelift_entity::SecondaryMap::<Value, u32>::with_capacity(values.len());
-    function.body.stmts.iter().for_each(|stmt| stmt.each_use(values, &mut |value| uses[value] += 1));
-    function.body.walk(&mut |stmt| match stmt.kind {
-        Kind::Let
-            if let Some(&Expr::Splat(scalar)) = values.expr(stmt.results[0])
-                && uses[scalar] == 1 =>
-        {
-            splats.insert(scalar, stmt.results[0]);
-        }
-        _ => {}
-    });
-    splats
 }
 
 fn atomic_op(op: AtomicOp) -> AtomicRmwOp {

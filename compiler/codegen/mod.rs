@@ -8,6 +8,7 @@ mod constants;
 mod control;
 mod convention;
 mod cpus;
+mod invariants;
 mod lanes;
 mod machine;
 mod memory;
@@ -16,6 +17,7 @@ mod parking;
 mod selects;
 mod shuffles;
 mod triple;
+mod uses;
 
 use std::cell::RefCell;
 
@@ -149,13 +151,13 @@ struct Emitter<'f> {
     frame_bytes: u64,
     long_lived: EntitySet<Value>,
     parked: FxHashMap<Value, parking::Parked>,
-    /// The splat of each loaded scalar that one instruction can both load and repeat.
-    broadcasts: FxHashMap<Value, Value>,
+    uses: uses::Uses,
     steps: FxHashMap<(clif::Block, shuffles::Step), clif::Value>,
     symbols: Symbols,
     signatures: FxHashMap<Signature, clif::SigRef>,
-    /// The block that enters the loop, if it is one that values should be made in front of.
-    before_loop: Option<clif::Block>,
+    hot: Option<invariants::HotLoop>,
+    /// How many values there were at the last call, or edge of a loop.
+    settled: usize,
     cold: bool,
 }
 
@@ -172,17 +174,19 @@ impl<'f> Emitter<'f> {
             frame_bytes: 0,
             long_lived: parking::long_lived(function),
             parked: FxHashMap::default(),
-            broadcasts: memory::broadcasts(machine, function),
+            uses: uses::Uses::of(machine, function),
             steps: FxHashMap::default(),
             symbols: Symbols::default(),
             signatures: FxHashMap::default(),
-            before_loop: None,
+            hot: None,
+            settled: 0,
             cold: false,
         }
     }
 
     fn function(mut self, function: &Function) -> Result<Symbols> {
         self.receive(function);
+        self.settle();
         self.statements(&function.body)?;
         self.give_back(function);
         Ok(self.symbols)

@@ -12,10 +12,11 @@ impl Emitter<'_> {
         let ty = self.values.ty(value);
         let emitted = match self.values.expr(value).expect("a `Let` has an expression") {
             Expr::Const(_) | Expr::Address(_) => return,
+            // It was merged with a load.
+            _ if self.emitted[value].is_some() => return,
             Expr::Apply(Op::Select, args, _) => self.choose(args[0], args[1], args[2]),
             Expr::Apply(op, args, _) if op.is_shift() => self.shift(*op, args[0], args[1]),
             Expr::Apply(op, args, _) => self.shortcut(*op, ty, args).unwrap_or_else(|| self.operation(*op, ty, args)),
-            Expr::Splat(_) if self.emitted[value].is_some() => return,
             Expr::Splat(scalar) => self.repeat(clif_type(ty), *scalar),
             Expr::Extract(vector, lane) => self.lane((*vector, *lane)),
             Expr::Lanes(lanes) => {
@@ -43,7 +44,11 @@ impl Emitter<'_> {
     }
 
     fn operation(&mut self, op: Op, result: Type, operands: &[Value]) -> clif::Value {
-        let (args, ty) = (self.get_all(operands), clif_type(result));
+        let (mut args, ty) = (self.get_all(operands), clif_type(result));
+        let commutes = op.is_commutative() || matches!(op, Op::FAdd | Op::FMul | Op::Fma | Op::MulPairs);
+        if commutes && self.is_better_swapped(operands[0], operands[1]) {
+            args.swap(0, 1);
+        }
         let (a, b) = (args[0], args[args.len().min(2) - 1]);
         let is_x86 = self.machine.target.isa == Isa::X86_64;
         let ins = self.at.ins();
@@ -112,6 +117,17 @@ impl Emitter<'_> {
             Op::Pack => ins.snarrow(a, b),
             Op::PromoteLow => ins.fvpromote_low(a),
             Op::DemoteLow => ins.fvdemote(a),
+            // Cranelift makes one instruction of each of these patterns.
+            Op::TruncateLow => {
+                let (wide, zero) = (ins.x86_cvtt2dq(types::I64X2, a), self.constant(types::I64X2, 0));
+                self.at.ins().snarrow(wide, zero)
+            }
+            Op::MulPairs => {
+                let halves = [a, b].map(|operand| self.reinterpret(operand, types::I16X8));
+                let [a, b] = halves.map(|half| [self.at.ins().swiden_low(half), self.at.ins().swiden_high(half)]);
+                let [low, high] = [0, 1].map(|at| self.at.ins().imul(a[at], b[at]));
+                self.at.ins().iadd_pairwise(low, high)
+            }
             Op::Select | Op::Shl | Op::ShrS | Op::ShrU => unreachable!("`define` deals with {op:?}"),
         }
     }

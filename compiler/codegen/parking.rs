@@ -18,8 +18,8 @@ const REACH: u32 = 48;
 #[derive(Clone, Copy)]
 pub(super) struct Parked {
     pub slot: clif::StackSlot,
-    /// The `before_loop` at its definition. It cannot be loaded there, as it is not yet stored.
-    pub before_loop: Option<clif::Block>,
+    /// The entry of the hot loop that defines it. It cannot be loaded there, as it is not yet stored.
+    pub hot_loop: Option<clif::Block>,
 }
 
 impl Emitter<'_> {
@@ -34,7 +34,7 @@ impl Emitter<'_> {
             let slot = self.at.func.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, bytes, 3));
             self.at.ins().stack_store(types::I64, emitted, slot, 0);
             self.made_in[value] = self.current_block().into();
-            self.parked.insert(value, Parked { slot, before_loop: self.before_loop });
+            self.parked.insert(value, Parked { slot, hot_loop: self.hot.as_ref().map(|hot| hot.entry) });
         }
     }
 }

@@ -85,11 +85,6 @@ impl Emitter<'_> {
     }
 
     pub(super) fn compare_floats(&mut self, cond: FloatCond, a: clif::Value, b: clif::Value) -> clif::Value {
-        // Cranelift 0.135 merges an unaligned load into SSE's `cmpps`, which faults. A second use
-        // keeps the load apart, and costs nothing as it is dead.
-        if self.type_of(b).is_vector() && self.machine.target.isa == Isa::X86_64 {
-            self.at.ins().fneg(b);
-        }
         let cond = match cond {
             FloatCond::Eq => FloatCC::Equal,
             FloatCond::Lt => FloatCC::LessThan,

@@ -68,9 +68,12 @@ impl Emitter<'_> {
         if picks.iter().copied().eq(0..picks.len()) {
             return Some(a);
         }
-        let (ty, bytes) = (self.type_of(a), bytes_of(picks));
+        let (ty, mut bytes) = (self.type_of(a), bytes_of(picks));
         let a = self.reinterpret(a, types::I8X16);
         let b = if bytes.iter().all(|&byte| byte < 16) { a } else { self.reinterpret(b, types::I8X16) };
+        if a == b {
+            bytes = self.with_both_operands(bytes.map(|byte| byte % 16));
+        }
         let is_possible = self.machine.target.has_shuffles || is_one_sse2_instruction(&bytes);
         let shuffled = if is_possible {
             self.shuffle_bytes(a, b, bytes)
@@ -82,6 +85,19 @@ impl Emitter<'_> {
             return None;
         };
         Some(self.reinterpret(shuffled, ty))
+    }
+
+    /// Cranelift knows some shuffles of one register only as shuffles of it with itself.
+    fn with_both_operands(&self, bytes: Bytes) -> Bytes {
+        let is_x86 = self.machine.target.isa == Isa::X86_64;
+        if is_x86 && moves_words(&bytes) {
+            return bytes;
+        }
+        let zips = [1, 2, 4].into_iter().flat_map(|width| [false, true].map(|is_high| interleaving(width, is_high)));
+        let unzips = [1, 2, 4].into_iter().flat_map(|width| [0, width].map(|start| every_other(width, start)));
+        let rotation = std::array::from_fn(|at| bytes[0] + at as u8);
+        let mut known = zips.chain(unzips.filter(|_| !is_x86)).chain([rotation]);
+        known.find(|known| known.map(|byte| byte % 16) == bytes).unwrap_or(bytes)
     }
 
     fn as_bytes(&mut self, (source, _): Lane) -> clif::Value {
@@ -122,6 +138,11 @@ fn bytes_of(picks: &[usize]) -> Bytes {
 fn interleaving(width: u8, is_high: bool) -> Bytes {
     let start = if is_high { 8 } else { 0 };
     std::array::from_fn(|at| at as u8).map(|at| start + at / width % 2 * 16 + at / width / 2 * width + at % width)
+}
+
+/// Every other run of `width` bytes, through both operands.
+fn every_other(width: u8, start: u8) -> Bytes {
+    std::array::from_fn(|at| at as u8).map(|at| start + at / width * 2 * width + at % width)
 }
 
 /// Whether bytes stay together in aligned fours.

@@ -4,7 +4,7 @@ use super::integers::sign_extended;
 use super::native::is_native;
 use super::split::Splitter;
 use crate::lir::{IntCond, Op, Scalar, Type, Value, Values};
-use crate::target::VECTOR_BYTES;
+use crate::target::{Isa, VECTOR_BYTES};
 
 fn register(lane: Scalar) -> Type {
     lane.times((VECTOR_BYTES / lane.bytes()) as usize)
@@ -21,13 +21,21 @@ impl Splitter<'_> {
             );
         }
         let parts = self.get(old);
-        let wider = from.bits().max(to.bits());
+        let (wider, is_x86) = (from.bits().max(to.bits()), self.target.isa == Isa::X86_64);
         Some(match op {
             Op::Narrow if to == Scalar::BOOL => self.mask_of_low_bits(&parts),
             Op::Narrow => self.narrow(parts, to, false),
             Op::ZeroExtend | Op::SignExtend => self.widen(parts, lanes, to, op.is_signed()),
             Op::FloatToFloat if to == Scalar::F64 => self.promote(&parts, lanes),
-            Op::FloatToFloat => self.demote(&parts),
+            Op::FloatToFloat => self.demote(Op::DemoteLow, &parts, to),
+            // x86-64 converts vectors of `f64` only from and to 32-bit integers.
+            Op::FloatToSigned if is_x86 && (from, to) == (Scalar::F64, Scalar::I32) => {
+                self.demote(Op::TruncateLow, &parts, to)
+            }
+            Op::SignedToFloat if is_x86 && (from, to) == (Scalar::I32, Scalar::F64) => {
+                let parts = self.by_pairs(Op::Widen { signed: true, high: false }, &parts, Scalar::I64.times(lanes));
+                self.convert_each(op, &parts, to)?
+            }
             // Through `f64` it would round twice.
             Op::SignedToFloat | Op::UnsignedToFloat if from.bits() > to.bits() => return None,
             Op::SignedToFloat | Op::UnsignedToFloat => {
@@ -92,17 +100,22 @@ impl Splitter<'_> {
     }
 
     fn promote(&mut self, parts: &[Value], lanes: usize) -> Values {
+        self.by_pairs(Op::PromoteLow, parts, Scalar::F64.times(lanes))
+    }
+
+    /// `op` doubles the width of the first two of four lanes.
+    fn by_pairs(&mut self, op: Op, parts: &[Value], to: Type) -> Values {
         let half = |at: usize| {
             let part = parts[at / 2];
             let part = if at % 2 == 1 { self.b.pick([2, 3, 2, 3].map(|lane| (part, lane))) } else { part };
-            self.b.apply_as(Op::PromoteLow, register(Scalar::F64), &[part])
+            self.b.apply_as(op, register(to.scalar), &[part])
         };
-        (0..lanes.div_ceil(2)).map(half).collect()
+        (0..to.lanes().div_ceil(2)).map(half).collect()
     }
 
-    fn demote(&mut self, parts: &[Value]) -> Values {
-        let halves: Values =
-            parts.iter().map(|&part| self.b.apply_as(Op::DemoteLow, register(Scalar::F32), &[part])).collect();
+    /// `op` gives the first two of four lanes.
+    fn demote(&mut self, op: Op, parts: &[Value], to: Scalar) -> Values {
+        let halves: Values = parts.iter().map(|&part| self.b.apply_as(op, register(to), &[part])).collect();
         let join = |pair: &[Value]| match *pair {
             [low, high] => self.b.pick([(low, 0), (low, 1), (high, 0), (high, 1)]),
             _ => pair[0],

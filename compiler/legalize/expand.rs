@@ -2,7 +2,7 @@
 //!
 //! An integer of an odd width lies zero-extended in its container, and a half is its 16 bits.
 
-use super::{any_operation, halves, integers, rounding, wide};
+use super::{halves, integers, rounding, wide};
 use crate::float::FloatFormat;
 use crate::lir::{
     Build, Builder, Expr, Extension, Function, Kind, Op, Piece, Rewrite, Rewriter, Scalar, Stmt, Type, Value, Values,
@@ -22,6 +22,19 @@ pub(super) fn expand(function: &Function, target: &Target) -> Function {
     let results = pass.block(&function.body, &params);
     let results = pass.sent(results, &signature.results);
     pass.r.b.finish(signature.clone(), &results)
+}
+
+/// Whether `test` holds for the operation, the type and the operands of any value in use.
+fn any_operation(function: &Function, test: impl Fn(Op, Type, &[Value]) -> bool) -> bool {
+    let values = &function.values;
+    function.body.stmts.iter().any(|stmt| {
+        stmt.any(&mut |stmt| match stmt.kind {
+            Kind::Let if let Some(Expr::Apply(op, args, _)) = values.expr(stmt.results[0]) => {
+                test(*op, values.ty(stmt.results[0]), args)
+            }
+            _ => false,
+        })
+    })
 }
 
 /// Whether an operation on containers has no instruction.

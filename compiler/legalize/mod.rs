@@ -5,6 +5,7 @@
 //! all zeros. Only operations that Cranelift has for the target are left.
 
 mod conversions;
+mod detours;
 mod expand;
 mod halves;
 mod integers;
@@ -20,29 +21,16 @@ mod wide;
 
 use std::borrow::Cow;
 
-use crate::lir::{Expr, Function, Kind, Op, Type, Value};
+use crate::lir::{Function, Type};
 use crate::target::Target;
 
-pub(crate) fn legalize(function: &Function, target: &Target) -> Function {
+pub(crate) fn legalize<'f>(function: &'f Function, target: &Target) -> Cow<'f, Function> {
     let mut function = Cow::Borrowed(function);
     if expand::is_needed(&function, target) {
         function = Cow::Owned(expand::expand(&function, target));
     }
-    if split::is_needed(&function, target) {
+    if function.values.types().any(Type::is_vector) {
         function = Cow::Owned(split::split(&function, target));
     }
-    function.into_owned()
-}
-
-/// Whether `test` holds for the operation, the type and the operands of any value in use.
-fn any_operation(function: &Function, test: impl Fn(Op, Type, &[Value]) -> bool) -> bool {
-    let values = &function.values;
-    function.body.stmts.iter().any(|stmt| {
-        stmt.any(&mut |stmt| match stmt.kind {
-            Kind::Let if let Some(Expr::Apply(op, args, _)) = values.expr(stmt.results[0]) => {
-                test(*op, values.ty(stmt.results[0]), args)
-            }
-            _ => false,
-        })
-    })
+    function
 }

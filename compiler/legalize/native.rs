@@ -7,7 +7,6 @@ use crate::target::{Isa, Target};
 pub(super) fn is_native(target: &Target, values: &ValueTable, op: Op, args: &[Value]) -> bool {
     let (lane, is_x86) = (values.ty(args[0]).scalar, target.isa == Isa::X86_64);
     match op {
-        Op::Mul => !(is_x86 && lane == Scalar::I8),
         Op::Shl | Op::ShrS | Op::ShrU => matches!(values.expr(args[1]), Some(Expr::Splat(_))),
         Op::CountOnes => lane == Scalar::I8,
         // RISC-V has these, but they crash qemu 7.2, on which much code for it is tested.

@@ -6,21 +6,10 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
-use super::any_operation;
-use super::native::is_native;
-use crate::abi;
 use crate::lir::{
     Block, Builder, Expr, Frame, Function, Kind, Lane, Op, Scalar, Stmt, Type, Value, ValueTable, Values,
 };
 use crate::target::Target;
-
-pub(super) fn is_needed(function: &Function, target: &Target) -> bool {
-    let values = &function.values;
-    let is_whole = |ty| target.register_for(ty) == ty && abi::passed_in(target, ty).eq([ty]);
-    values.types().any(Type::is_vector)
-        && (!values.types().all(is_whole)
-            || any_operation(function, |op, ty, args| ty.is_vector() && !is_native(target, values, op, args)))
-}
 
 pub(super) fn split(function: &Function, target: &Target) -> Function {
     let b = Builder::new(Default::default());

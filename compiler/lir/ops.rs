@@ -81,6 +81,10 @@ pub(crate) enum Op {
     PromoteLow,
     /// Two `f64`s as the first two `f32`s.
     DemoteLow,
+    /// Two `f64`s as the first two `i32`s, on x86-64.
+    TruncateLow,
+    /// Each `i32` is the sum of the signed products of its two 16-bit halves.
+    MulPairs,
     /// The same bytes, as a store and a load would give them.
     Reinterpret,
 }

@@ -114,7 +114,7 @@ impl Verifier<'_> {
             }
             Op::Cmp(_) | Op::FCmp(_) => first == of(args[1]) && first.scalar.is_float() == matches!(op, Op::FCmp(_)),
             Op::AnyLane => ty.scalar == Scalar::BOOL,
-            Op::Widen { .. } | Op::Pack | Op::PromoteLow | Op::DemoteLow | Op::Reinterpret => {
+            Op::Widen { .. } | Op::Pack | Op::PromoteLow | Op::DemoteLow | Op::TruncateLow | Op::Reinterpret => {
                 first.bytes() == ty.bytes()
             }
             Op::Bitcast => first.as_int() == ty.as_int(),

@@ -58,6 +58,7 @@ pub(super) fn all() -> Vec<Case> {
         cases.column(from);
     }
     LENGTHS.into_iter().for_each(|lanes| cases.any_lane(lanes));
+    (0..120).for_each(|_| cases.narrow_product());
     (0..200).for_each(|_| cases.permutation());
     cases.all
 }
@@ -192,12 +193,51 @@ impl Cases {
         self.all.push(Case { name, operands, result, expected, build: Box::new(build) });
     }
 
-    /// The same lane of as many vectors as a register has lanes, as in a transpose; and that lane repeated.
+    /// Operands that are extended, and perhaps moved by a constant, have other instructions while they fit.
+    fn narrow_product(&mut self) {
+        let ty = self.rng.choice([Scalar::I32, Scalar::I64]).unwrap().times(8);
+        let factors = [(); 2].map(|()| {
+            let from = Scalar::int(self.rng.choice([8, 8, 16, 32]).unwrap());
+            let added = self.rng.choice([0, 0, -3, 32_767, 40_000, -1 << 31, 1 << 31]).unwrap();
+            (from, self.rng.bool(), added as i64)
+        });
+        // The second is a vector, its first lane repeated, or only the constant.
+        let form = self.rng.u8(..3);
+        let operands: Vec<_> = factors.map(|(from, ..)| self.operand(ty.with_scalar(from), 12)).into();
+        let factor = |which: usize, at: usize| {
+            let ((from, signed, added), form) = (factors[which], form * which as u8);
+            let (bits, spare) = (operands[which].1[if form == 1 { at / 8 * 8 } else { at }], 128 - from.bits());
+            let extended = if signed { (bits as i128) << spare >> spare } else { bits as i128 };
+            i128::from(added) + if form == 2 { 0 } else { extended }
+        };
+        let mask = u128::MAX >> (128 - ty.scalar.bits());
+        let expected = (0..96).map(|at| Some((factor(0, at) * factor(1, at)) as u128 & mask)).collect();
+        let build = move |b: &mut Builder, args: &[Value]| {
+            let second = if form == 1 { b.extract(args[1], 0) } else { args[1] };
+            let [first, second] = [(args[0], factors[0]), (second, factors[1])].map(|(arg, (_, signed, added))| {
+                let extended = b.resize(arg, ty.scalar, signed);
+                b.with(Op::Add, extended, added)
+            });
+            let second = match form {
+                0 => second,
+                1 => b.splat(second, 8),
+                _ => b.number(ty, factors[1].2),
+            };
+            b.mul(first, second)
+        };
+        let name = format!("product in {ty} of {factors:?} in form {form}");
+        self.all.push(Case { name, operands, result: ty, expected, build: Box::new(build) });
+    }
+
+    /// The same lane of as many vectors as a register has lanes, as in a transpose; and regular shuffles of one.
     fn column(&mut self, scalar: Scalar) {
         let ty = scalar.times((16 / scalar.bytes() as usize).max(2));
         for lane in 0..ty.lanes() {
             self.picks(ty, (0..ty.lanes()).map(|source| (source, lane)).collect());
             self.picks(ty, vec![(0, lane); ty.lanes()]);
+            self.picks(ty, (0..ty.lanes()).map(|at| (0, (lane + at) % ty.lanes())).collect());
+            self.picks(ty, (0..ty.lanes()).map(|at| (0, (lane + at * 2) % ty.lanes())).collect());
+            self.picks(ty, (0..ty.lanes()).map(|at| (0, (lane + at / 2) % ty.lanes())).collect());
         }
     }
 

@@ -1,0 +1,63 @@
+//! What the uses of a value let its instructions be. Only `-O2` asks.
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use rustc_hash::FxHashMap;
+
+use super::{Emitter, Machine};
+use crate::lir::{Expr, Function, Kind, Op, Value};
+use crate::target::Isa;
+
+#[derive(Default)]
+pub(super) struct Uses {
+    /// Those that are not yet emitted.
+    left: SecondaryMap<Value, u32>,
+    /// The one user of a value, if a load of that value can do its work too.
+    pub merged: FxHashMap<Value, Value>,
+}
+
+impl Uses {
+    pub fn of(machine: &Machine, function: &Function) -> Self {
+        let (values, mut uses) = (&function.values, Self::default());
+        if machine.is_hasty() {
+            return uses;
+        }
+        function.body.stmts.iter().for_each(|stmt| stmt.each_use(values, &mut |value| uses.left[value] += 1));
+        function.body.yields.iter().for_each(|&value| uses.left[value] += 1);
+        function.body.walk(&mut |stmt| {
+            let Kind::Let = stmt.kind else { return };
+            let user = stmt.results[0];
+            let operand = match values.expr(user) {
+                Some(&Expr::Splat(scalar)) if machine.has_avx() => scalar,
+                Some(Expr::Apply(Op::SignExtend | Op::ZeroExtend, args, _))
+                    if matches!(values.ty(user).scalar.bits(), 32 | 64) =>
+                {
+                    args[0]
+                }
+                _ => return,
+            };
+            if uses.left[operand] == 1 {
+                uses.merged.insert(operand, user);
+            }
+        });
+        uses
+    }
+
+    pub fn count_off(&mut self, value: Value) {
+        self.left[value] = self.left[value].saturating_sub(1);
+    }
+}
+
+impl Emitter<'_> {
+    /// Whether two operands that commute should change places. On x86-64 the result may have to
+    /// overwrite the first, which takes a copy unless this is its last use.
+    pub(super) fn is_better_swapped(&self, a: Value, b: Value) -> bool {
+        let Some(hot) = self.hot.as_ref().filter(|_| self.machine.target.isa == Isa::X86_64) else { return false };
+        let rank = |value: Value| {
+            let emitted = self.emitted[value].expand().filter(|_| self.made_in[value].is_none())?;
+            let is_carried = self.at.func.dfg.value_def(emitted).inst().is_none() && self.values.expr(value).is_none();
+            // A carried value is best, as the result is likely to be its successor.
+            (emitted.index() >= hot.start && self.uses.left[value] == 1).then_some(is_carried)
+        };
+        rank(b) > rank(a)
+    }
+}

@@ -1,0 +1,97 @@
+//! Operations on whole registers that a target lacks, or does slowly, in terms of others.
+
+use super::split::Splitter;
+use crate::lir::{Expr, Op, Scalar, Value, ValueTable, Values};
+use crate::target::Isa;
+
+impl Splitter<'_> {
+    pub fn detour(&mut self, op: Op, args: &[Value]) -> Option<Value> {
+        let (lane, is_x86) = (self.b.ty(args[0]).scalar, self.target.isa == Isa::X86_64);
+        match (op, args) {
+            // Cranelift would make the mask again each time.
+            (Op::FNeg, &[value]) if is_x86 => Some(self.on_bits(Op::Xor, value, -1 << (lane.bits() - 1))),
+            (Op::FAbs, &[value]) if is_x86 => Some(self.on_bits(Op::And, value, !(-1 << (lane.bits() - 1)))),
+            (Op::MulHighS | Op::MulHighU, &[a, b]) if lane.bits() < 64 => Some(self.half_of_product(op, a, b)),
+            (Op::Mul, &[a, b]) => match lane {
+                Scalar::I8 if is_x86 => Some(self.half_of_product(op, a, b)),
+                Scalar::I32 if is_x86 => self.short_product(a, b),
+                Scalar::I64 => self.widening_product(a, b).or_else(|| self.widening_product(b, a)),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    fn on_bits(&mut self, op: Op, float: Value, mask: i64) -> Value {
+        let bits = self.b.bits_of(float);
+        let bits = self.b.with(op, bits, mask);
+        self.b.convert(Op::Bitcast, bits, self.b.ty(float).scalar)
+    }
+
+    fn half_of_product(&mut self, op: Op, a: Value, b: Value) -> Value {
+        let ty = self.b.ty(a);
+        let (bits, widen) = (ty.scalar.bits(), |part| Values::from_slice(&[part]));
+        let [a, b] = [a, b].map(|part| self.widen(widen(part), ty.lanes(), Scalar::int(2 * bits), op.is_signed()));
+        let half = |(a, b)| {
+            let product = self.b.mul(a, b);
+            self.b.with(Op::ShrU, product, if op == Op::Mul { 0 } else { bits.into() })
+        };
+        let halves = a.into_iter().zip(b).map(half).collect();
+        self.narrow(halves, ty.scalar, false)[0]
+    }
+
+    /// Of lanes that fit in 16 bits. With one upper half cleared, the second product of each pair is zero.
+    fn short_product(&mut self, a: Value, b: Value) -> Option<Value> {
+        if signed_bits(&self.b, a, DEPTH).max(signed_bits(&self.b, b, DEPTH)) > 16 {
+            return None;
+        }
+        let (kept, cleared) = if matches!(self.b.applied(a), Some((Op::Widen { .. }, _))) { (b, a) } else { (a, b) };
+        let cleared = match self.b.applied(cleared) {
+            Some((Op::Widen { high, .. }, &[halves])) => {
+                self.b.apply_as(Op::Widen { signed: false, high }, self.b.ty(a), &[halves])
+            }
+            _ => self.b.with(Op::And, cleared, 0xffff),
+        };
+        Some(self.b.apply(Op::MulPairs, &[kept, cleared]))
+    }
+
+    /// Cranelift multiplies 32-bit lanes to 64 bits if both operands are widened in the same way.
+    fn widening_product(&mut self, widened: Value, other: Value) -> Option<Value> {
+        let (widen @ Op::Widen { signed, .. }, _) = self.b.applied(widened)? else { return None };
+        let &Expr::Splat(scalar) = self.b.expr(other)? else { return None };
+        let fits = match signed {
+            true => signed_bits(&self.b, scalar, DEPTH) <= 32,
+            false => self.b.bits(scalar).is_some_and(|bits| bits >> 32 == 0),
+        };
+        fits.then(|| {
+            let scalar = self.b.resize(scalar, Scalar::I32, signed);
+            let narrow = self.b.splat(scalar, 4);
+            let other = self.b.apply_as(widen, self.b.ty(widened), &[narrow]);
+            self.b.mul(widened, other)
+        })
+    }
+}
+
+/// How many operations `signed_bits` looks back through.
+const DEPTH: u32 = 4;
+
+/// How many bits are known to hold each lane of `value`, read as signed.
+fn signed_bits(values: &ValueTable, value: Value, depth: u32) -> u32 {
+    let of = |operand| signed_bits(values, operand, depth - 1);
+    let known = match values.expr(value) {
+        _ if let Some(number) = values.signed(value) => 65 - (number ^ (number >> 63)).leading_zeros(),
+        _ if depth == 0 => u32::MAX,
+        Some(Expr::Splat(scalar)) => of(*scalar),
+        Some(Expr::Apply(op, args, _)) => match op {
+            Op::SignExtend | Op::Widen { signed: true, .. } => of(args[0]),
+            Op::ZeroExtend | Op::Widen { signed: false, .. } => match values.applied(args[0]) {
+                Some((Op::Widen { signed: false, .. }, _)) => of(args[0]),
+                _ => values.ty(args[0]).scalar.bits() + 1,
+            },
+            Op::Add | Op::Sub => of(args[0]).max(of(args[1])) + 1,
+            _ => u32::MAX,
+        },
+        _ => u32::MAX,
+    };
+    known.min(values.ty(value).scalar.bits())
+}
