@@ -11,7 +11,6 @@ use super::relocations::plain;
 use super::symbols::{Content, Symbols};
 use super::{Position, Writer};
 use crate::diagnostics::Result;
-use crate::target::{Format, Isa, Target};
 
 /// Half of the reach is left to the rest of the program.
 const NEAR_BYTES: u64 = 1 << 30;
@@ -21,11 +20,9 @@ const SHF_X86_64_LARGE: u32 = 0x1000_0000;
 /// Each symbol that is far, with its pointer once it has one.
 pub(super) type Far = FxHashMap<SymbolId, Option<Position>>;
 
-pub(super) fn far_symbols(target: &Target, symbols: &Symbols<'_>) -> Far {
+pub(super) fn far_symbols(symbols: &Symbols<'_>) -> Far {
     let (mut far, mut near_bytes) = (Far::default(), 0);
-    for (symbol, content) in
-        symbols.defined.iter().filter(|_| (target.isa, target.format) == (Isa::X86_64, Format::Elf))
-    {
+    for (symbol, content) in &symbols.defined {
         match content {
             Content::Data(data) if near_bytes + data.bytes > NEAR_BYTES && data.pointers.is_empty() => {
                 _ = far.insert(*symbol, None)

@@ -33,9 +33,14 @@ pub(crate) fn build<'s>(
 ) -> Result<Image<'s>> {
     let mut object = empty_object(machine);
     let symbols = Symbols::declare(&mut object, program, &codes)?;
-    let far = far::far_symbols(&machine.target, &symbols);
+    let far = far::far_symbols(&symbols);
+    let all_is_near = far.is_empty();
+    // Elsewhere the GOT reaches all.
+    let has_far_sections = (machine.target.isa, machine.target.format) == (Isa::X86_64, Format::Elf);
+    let far = if has_far_sections { far } else { Default::default() };
     let (functions, plans, pointers_section) = Default::default();
-    let mut writer = Writer { machine, object, symbols: &symbols, far, functions, plans, pointers_section };
+    let mut writer =
+        Writer { machine, object, symbols: &symbols, far, all_is_near, functions, plans, pointers_section };
     for &(symbol, content) in &symbols.defined {
         match content {
             Content::Code(code, place) => writer.add_function(symbol, code, place)?,
@@ -99,6 +104,7 @@ struct Writer<'p> {
     object: Object<'static>,
     symbols: &'p Symbols<'p>,
     far: far::Far,
+    all_is_near: bool,
     functions: Vec<Placed<'p>>,
     plans: FxHashMap<SectionId, image::Plan>,
     pointers_section: Option<SectionId>,

@@ -22,11 +22,34 @@ impl Writer<'_> {
             Referent::Symbol(symbol) => self.symbols.id(symbol),
             Referent::Label(offset) => self.label(start.plus((*offset).into())),
         };
+        let at = start.plus(relocation.at.into());
         let (symbol, flags) = match self.far_pointer(symbol)? {
             Some(pointer) => (self.object.section_symbol(pointer.section), plain(RelocationKind::Relative, 32)),
+            None if let Some(r_type) = self.without_got(at, relocation.kind, symbol) => {
+                (symbol, RelocationFlags::Elf { r_type })
+            }
             None => (symbol, flags(self.machine.target.format, relocation.kind)?),
         };
-        self.relocate(start.plus(relocation.at.into()), flags, symbol, relocation.addend)
+        self.relocate(at, flags, symbol, relocation.addend)
+    }
+
+    /// Cranelift loads every address from the GOT, which a static glibc on aarch64 limits to 4096 entries.
+    /// For a local symbol, this makes the load a sum and gives its relocation.
+    fn without_got(&mut self, at: Position, kind: Reloc, symbol: SymbolId) -> Option<u32> {
+        const ADD_IMMEDIATE: u32 = 0x9100_0000;
+        const REGISTERS: u32 = 0x3ff;
+        if self.machine.target.format != Format::Elf || !self.all_is_near || !self.object.symbol(symbol).is_local() {
+            return None;
+        }
+        match kind {
+            Reloc::Aarch64AdrGotPage21 => Some(elf::R_AARCH64_ADR_PREL_PG_HI21),
+            Reloc::Aarch64Ld64GotLo12Nc => {
+                let load = self.object.section_mut(at.section).data_mut()[at.offset as usize..].first_chunk_mut()?;
+                *load = (u32::from_le_bytes(*load) & REGISTERS | ADD_IMMEDIATE).to_le_bytes();
+                Some(elf::R_AARCH64_ADD_ABS_LO12_NC)
+            }
+            _ => None,
+        }
     }
 
     pub(super) fn relocate_pointer(&mut self, start: Position, pointer: &Pointer) -> Result<()> {
