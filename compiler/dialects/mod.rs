@@ -10,6 +10,7 @@ mod families;
 mod func;
 mod index;
 mod linalg;
+mod llvm;
 mod math;
 mod memref;
 mod ml_program;
@@ -44,6 +45,7 @@ const DIALECTS: &[&[&[OpDef]]] = &[
     &[func::OPS],
     &[index::OPS],
     linalg::TABLES,
+    llvm::TABLES,
     math::TABLES,
     memref::TABLES,
     &[ml_program::OPS],

@@ -119,6 +119,10 @@ impl Type {
         Self::Function(Arc::new(FunctionType { inputs, results, variadic: false }))
     }
 
+    pub fn llvm_pointer(pointee: Option<Type>) -> Self {
+        Self::Pointer(Arc::new(PointerType { family: Family::Llvm, pointee, space: String::new() }))
+    }
+
     pub fn is_float(&self) -> bool {
         matches!(self, Self::Float(_) | Self::OtherFloat(..))
     }

@@ -190,7 +190,7 @@ impl Layouts {
     }
 }
 
-pub(super) fn part_count(ty: &Type) -> u64 {
+pub(crate) fn part_count(ty: &Type) -> u64 {
     match ty {
         Type::Complex(_) | Type::UnrankedMemRef(_) => 2,
         Type::Vector(vector) => vector.rows() as u64,

@@ -24,8 +24,13 @@ impl Cx<'_> {
     }
 
     pub fn store_row(&mut self, row: Value, to: Access) {
-        let stored = packed_form(self.b.ty(row)).map_or(row, |bytes| self.regroup_bits(row, bytes));
+        let stored = self.stored_form(row);
         self.b.store(stored, to);
+    }
+
+    /// The lanes of whole bytes that hold `row` in memory.
+    pub fn stored_form(&mut self, row: Value) -> Value {
+        packed_form(self.b.ty(row)).map_or(row, |bytes| self.regroup_bits(row, bytes))
     }
 
     /// The bits of `row` in lanes of another width, as if both were one long integer. In that

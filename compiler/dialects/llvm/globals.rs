@@ -1,0 +1,148 @@
+//! Globals, and the addresses of symbols.
+
+use std::sync::Arc;
+
+use super::constants::verify_value;
+use super::initializer::{data_of_attr, data_of_block};
+use super::memory::alignment;
+use super::{is_llvm_type, pointer_type};
+use crate::diagnostics::{Fault, Result};
+use crate::dialects::OpDef;
+use crate::dialects::func::verify_symbol;
+use crate::ir::{ArrayType, Attr, Family, OpRef, Type};
+use crate::lir::{Data, Linkage};
+use crate::lower::{Cx, Lower, declared_linkage};
+use crate::syntax::{Draft, Parser};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("llvm.mlir.global", parse_global, verify_global, Lower::Global { linkage, data }).regions(1).isolated(),
+    OpDef::custom("llvm.mlir.addressof", parse_addressof, verify_addressof, lower_addressof),
+];
+
+const LINKAGES: &[&str] = &[
+    "external",
+    "extern_weak",
+    "private",
+    "internal",
+    "available_externally",
+    "linkonce",
+    "linkonce_odr",
+    "weak",
+    "weak_odr",
+    "common",
+    "appending",
+];
+
+/// The linkage, and the words after it that make no difference to what the symbol does.
+pub(super) fn parse_linkage(p: &mut Parser<'_>, draft: &mut Draft) {
+    if let Some(linkage) = p.eat_any(LINKAGES) {
+        draft.attrs.set("linkage", Attr::string(linkage));
+    }
+    const HINTS: &[&str] = &["default", "hidden", "protected", "unnamed_addr", "local_unnamed_addr", "thread_local"];
+    while let Some(word) = p.eat_any(HINTS) {
+        if word == "thread_local" {
+            draft.attrs.set("thread_local_", Attr::Unit);
+        }
+    }
+}
+
+fn stated_linkage<'a>(op: OpRef<'a>) -> &'a str {
+    op.attr("linkage").and_then(Attr::as_case).map_or("external", |case| case.trim_matches('"'))
+}
+
+/// Whether the linkage allows a definition in another object.
+pub(super) fn is_visible_outside(op: OpRef<'_>) -> bool {
+    matches!(stated_linkage(op), "external" | "extern_weak")
+}
+
+/// `linkage constant @name(value) {attributes} : type { initializer }`. A string implies its type.
+fn parse_global(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    parse_linkage(p, draft);
+    if p.eat("constant") {
+        draft.attrs.set("constant", Attr::Unit);
+    }
+    p.defined_symbol(draft)?;
+    let value = p.between("(", ")", |p| if p.sees(")") { Ok(None) } else { p.attr().map(Some) })?;
+    if p.eat("comdat") {
+        p.skip_group()?;
+    }
+    p.attr_dict(draft)?;
+    let ty = match &value {
+        _ if p.eat(":") => p.ty()?,
+        Some(Attr::String(text)) => {
+            let length = text.len() as u64;
+            Type::Array(Arc::new(ArrayType { family: Family::Llvm, length, element: Type::I8, stride: None }))
+        }
+        _ => return Err(Fault::invalid(draft.place, "a global needs a type, unless it is a string")),
+    };
+    draft.attrs.set("global_type", Attr::Type(ty));
+    value.into_iter().for_each(|value| draft.attrs.set("value", value));
+    if p.sees("{") {
+        p.region(draft, &[])?
+    } else {
+        p.empty_region(draft)
+    };
+    Ok(())
+}
+
+pub(super) fn global_type<'a>(op: OpRef<'a>) -> Result<&'a Type> {
+    op.type_attr(if op.has_attr("type") { "type" } else { "global_type" })
+}
+
+fn verify_global(op: OpRef<'_>) -> Result<()> {
+    verify_symbol(op)?;
+    alignment(op)?;
+    let ty = global_type(op)?;
+    op.require(is_llvm_type(ty), format_args!("needs an LLVM type, found `{ty}`"))?;
+    if op.region(0)?.entry().is_some() {
+        op.require(!op.has_attr("value"), "cannot have both a value and an initializer")?;
+        op.expect_count("block argument", op.body(0)?.arguments().len(), 0)?;
+        op.body(0)?.terminator("llvm.return")?;
+    }
+    op.attr("value").map_or(Ok(()), |value| verify_value(op, value, ty))?;
+    match () {
+        _ if op.has_attr("thread_local_") => Err(op.unsupported("a global that is local to a thread")),
+        _ if op.has_attr("section") => Err(op.unsupported("a global in a section of its own")),
+        _ if stated_linkage(op) == "appending" => Err(op.unsupported("`appending` linkage")),
+        _ => Ok(()),
+    }
+}
+
+fn linkage(op: OpRef<'_>) -> Option<Linkage> {
+    let has_contents = op.has_attr("value") || op.regions().any(|region| region.entry().is_some());
+    let is_elsewhere = stated_linkage(op) == "available_externally" || !has_contents && is_visible_outside(op);
+    (!is_elsewhere).then(|| declared_linkage(op))
+}
+
+fn data(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<Data> {
+    let ty = global_type(op)?;
+    let data = match op.region(0)?.entry() {
+        Some(block) => data_of_block(cx, block, ty)?,
+        None => data_of_attr(cx, op, op.attr("value"), ty)?,
+    };
+    // LLVM gives a large global the alignment of a vector register, and its code may rely on that.
+    let natural = data.align.max(if data.bytes > 16 { 16 } else { 1 });
+    Ok(Data { align: alignment(op)?.map_or(natural, u64::from), constant: op.has_attr("constant"), ..data })
+}
+
+/// `@name {attributes} : type`
+fn parse_addressof(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    draft.attrs.set("global_name", p.symbol_ref()?);
+    let ty = p.attrs_and_type(draft)?;
+    draft.results.push(ty);
+    Ok(())
+}
+
+fn verify_addressof(op: OpRef<'_>) -> Result<()> {
+    op.fixed_operands::<0>()?;
+    let (pointer, symbol) = (pointer_type(op.result()?)?, op.referenced("global_name")?);
+    let complaint = format_args!("needs an `llvm.mlir.global` or an `llvm.func`, found a `{}`", symbol.name());
+    op.require(matches!(symbol.name(), "llvm.mlir.global" | "llvm.func"), complaint)?;
+    let space = symbol.attr("addr_space").and_then(Attr::as_int).unwrap_or(0);
+    op.require(pointer.space.parse().unwrap_or(0) == space, format_args!("needs a pointer to address space {space}"))
+}
+
+fn lower_addressof(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+    let address = cx.b.address(cx.symbol(op.referenced("global_name")?)?);
+    cx.define_results(op, &[address])
+}

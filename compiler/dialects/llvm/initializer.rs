@@ -1,0 +1,174 @@
+//! The bytes and addresses that a global starts with.
+//!
+//! An aggregate is written member by member where it lies, and is never held as a value. So a long
+//! chain of inserts takes linear time, and the limit on parts does not apply.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::aggregates::{member_offset, members};
+use super::constants::{innermost, is_blank, parts_of};
+use crate::diagnostics::Result;
+use crate::ir::{Attr, BlockRef, OpRef, Type, ValueRef};
+use crate::limits;
+use crate::lir::{Data, Expr, Op, Pointer, Recipe, Value};
+use crate::lower::{Cx, recipe_of};
+
+/// The contents that `value` spells, or zeros.
+pub fn data_of_attr(cx: &mut Cx<'_>, op: OpRef<'_>, value: Option<&Attr>, ty: &Type) -> Result<Data> {
+    let mut image = Image::new(cx, op, ty)?;
+    if let Some(value) = value {
+        if let Some(recipe) = whole_recipe(cx, op, value, ty)? {
+            return Ok(Data { recipe, ..image.data });
+        }
+        image.attr(cx, value, ty, 0)?;
+    }
+    image.finish()
+}
+
+/// The contents that an initializer returns.
+pub(super) fn data_of_block(cx: &mut Cx<'_>, block: BlockRef<'_>, ty: &Type) -> Result<Data> {
+    let mut image = Image::new(cx, block.op, ty)?;
+    let takes_apart = block.ops().any(|op| op.name() == "llvm.extractvalue");
+    for op in block.ops() {
+        let has_effects = ["llvm.call", "llvm.load", "llvm.store", "llvm.alloca"].contains(&op.name());
+        op.require(op.name().starts_with("llvm.") && !has_effects, "cannot be part of an initializer")?;
+        if takes_apart || !is_written_in_place(op) {
+            cx.op(op)?;
+        }
+    }
+    image.value(cx, block.terminator("llvm.return")?.operand(0)?, 0)?;
+    image.finish()
+}
+
+fn is_written_in_place(op: OpRef<'_>) -> bool {
+    let is_aggregate = |result: ValueRef<'_>| matches!(result.ty(), Type::Array(_) | Type::Struct(_));
+    op.result().is_ok_and(is_aggregate) && (op.name() == "llvm.insertvalue" || op.name().starts_with("llvm.mlir."))
+}
+
+/// A recipe for all of `value`, where its numbers lie in memory as they do in a buffer.
+fn whole_recipe(cx: &Cx<'_>, op: OpRef<'_>, value: &Attr, ty: &Type) -> Result<Option<Recipe>> {
+    Ok(match value {
+        Attr::String(text) => Some(Recipe::Bytes(Arc::new(text.to_vec()))),
+        Attr::Elements(elements) => {
+            let own = elements.element();
+            let is_dense = elements.count.checked_mul(cx.layouts.size(own)) == Some(cx.layouts.size(ty));
+            let is_alike = !matches!(innermost(ty).0, Type::Vector(_)) || own.bits().is_some_and(|bits| bits % 8 == 0);
+            (is_dense && is_alike).then(|| recipe_of(cx.layouts, op, elements)).transpose()?
+        }
+        _ => is_blank(value).then_some(Recipe::Zeros),
+    })
+}
+
+struct Image<'a> {
+    global: OpRef<'a>,
+    data: Data,
+    /// Up to the last byte that was written.
+    bytes: Vec<u8>,
+    pointers: BTreeMap<u64, Pointer>,
+}
+
+impl<'a> Image<'a> {
+    fn new(cx: &Cx<'_>, global: OpRef<'a>, ty: &Type) -> Result<Self> {
+        if let Some(what) = cx.layouts.obstacle_in_memory(ty) {
+            return Err(global.unsupported(what));
+        }
+        let too_large = || global.unsupported(format!("a global of over {} bytes", limits::STATIC_BYTES));
+        let data =
+            Data::constant(cx.layouts.static_bytes(ty, []).ok_or_else(too_large)?, cx.layouts.align(ty), Recipe::Zeros);
+        Ok(Self { global, data, bytes: Vec::new(), pointers: BTreeMap::new() })
+    }
+
+    fn finish(mut self) -> Result<Data> {
+        if !self.bytes.is_empty() {
+            self.bytes.resize(self.data.bytes as usize, 0);
+            self.data.recipe = Recipe::Bytes(Arc::new(self.bytes));
+        }
+        Ok(Data { pointers: self.pointers.into_values().collect(), ..self.data })
+    }
+
+    fn clear(&mut self, start: u64, length: u64) {
+        let written = self.bytes.len() as u64;
+        self.bytes[start.min(written) as usize..(start + length).min(written) as usize].fill(0);
+        self.pointers.extract_if(start..start + length, |_, _| true).for_each(drop);
+    }
+
+    fn write(&mut self, start: u64, bytes: &[u8]) -> Result<()> {
+        if self.data.bytes > limits::INITIALIZED_BYTES {
+            let what = format!("over {} bytes of data that are not zero", limits::INITIALIZED_BYTES);
+            return Err(self.global.unsupported(what));
+        }
+        let range = start as usize..start as usize + bytes.len();
+        self.bytes.resize(self.bytes.len().max(range.end), 0);
+        self.bytes[range].copy_from_slice(bytes);
+        Ok(())
+    }
+
+    fn value(&mut self, cx: &mut Cx<'_>, mut value: ValueRef<'_>, start: u64) -> Result<()> {
+        let (ty, mut inserts) = (value.ty(), Vec::new());
+        while let Some(insert) = value.defining_op().filter(|op| op.name() == "llvm.insertvalue") {
+            inserts.push(insert);
+            value = insert.operand(0)?;
+        }
+        self.clear(start, cx.layouts.size(ty));
+        match value.defining_op().filter(|&op| is_written_in_place(op)) {
+            Some(op) => op.attr("value").map_or(Ok(()), |value| self.attr(cx, value, ty, start))?,
+            None => self.parts(cx, &cx.get(value), ty, start)?,
+        }
+        inserts.iter().rev().try_for_each(|insert| {
+            let offset = member_offset(cx.layouts, ty, &insert.ints_attr("position")?);
+            self.value(cx, insert.operand(1)?, start + offset)
+        })
+    }
+
+    fn attr(&mut self, cx: &mut Cx<'_>, value: &Attr, ty: &Type, start: u64) -> Result<()> {
+        if let Attr::Array(items) = value {
+            return (0..).zip(items.iter().zip(members(ty))).try_for_each(|(number, (item, member))| {
+                self.attr(cx, item, member, start + member_offset(cx.layouts, ty, &[number]))
+            });
+        }
+        match whole_recipe(cx, self.global, value, ty)? {
+            Some(Recipe::Zeros) => Ok(()),
+            Some(recipe) => {
+                self.write(start, &Data::constant(cx.layouts.size(ty), 1, recipe).contents(self.global.module.source))
+            }
+            None => {
+                cx.expect_supported(self.global, ty)?;
+                let parts = parts_of(cx, self.global, value, ty)?;
+                self.parts(cx, &parts, ty, start)
+            }
+        }
+    }
+
+    fn parts(&mut self, cx: &mut Cx<'_>, parts: &[Value], ty: &Type, start: u64) -> Result<()> {
+        for (leaf, &part) in cx.layouts.leaves(ty).iter().zip(parts) {
+            let stored = cx.stored_form(part);
+            let step = u64::from(cx.b.ty(stored).scalar.bytes());
+            for (number, lane) in (0..).zip(cx.b.scalars(stored)) {
+                self.scalar(cx, lane, start + leaf.offset + number * step)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A number, or an address plus a number.
+    fn scalar(&mut self, cx: &Cx<'_>, value: Value, at: u64) -> Result<()> {
+        if let Some(bits) = cx.b.bits(value) {
+            let used = cx.b.ty(value).scalar.bits().div_ceil(8) as usize;
+            let (little, big) = (bits.to_le_bytes(), bits.to_be_bytes());
+            let bytes = if cx.layouts.0.is_big_endian() { &big[16 - used..] } else { &little[..used] };
+            return if bits == 0 { Ok(()) } else { self.write(at, bytes) };
+        }
+        let (mut base, mut addend) = (value, 0_i64);
+        while let Some((Op::Offset | Op::Add, &[inner, bytes])) = cx.b.applied(base)
+            && let Some(bytes) = cx.b.signed(bytes)
+        {
+            (base, addend) = (inner, addend.wrapping_add(bytes));
+        }
+        let Some(Expr::Address(target)) = cx.b.expr(base) else {
+            return Err(self.global.unsupported("an initializer that gives more than numbers and addresses"));
+        };
+        self.pointers.insert(at, Pointer { at, target: target.clone(), addend });
+        self.write(at, &[0; 8])
+    }
+}
