@@ -126,7 +126,8 @@ impl Printer<'_> {
     fn access(&self, access: &Access) -> String {
         let dims = access.dims.iter().map(|dim| format!("{} * {}", self.value(dim.index), self.value(dim.stride)));
         let offset = Some(access.offset).filter(|&offset| offset != 0).map(|offset| offset.to_string());
-        format!("{}[{}]", self.value(access.base), join(dims.chain(offset)))
+        let doubt = if access.one_to_one || access.dims.is_empty() { "" } else { " overlapping" };
+        format!("{}[{}]{doubt}", self.value(access.base), join(dims.chain(offset)))
     }
 
     fn value(&self, value: Value) -> String {

@@ -1,12 +1,14 @@
-//! Makes a test of each `.mlir` file in `tests/run`, `tests/refuse` and `tests/lir`.
+//! Makes a test of each `.mlir` file in `tests/run`, `tests/refuse`, `tests/stop` and `tests/lir`.
 //!
 //! `cargo test --test programs -- vector/` picks some, and `-- --ignored` asks upstream MLIR too.
 
+mod chunks;
 #[path = "../common/mod.rs"]
 mod common;
 mod lir;
 mod refuse;
 mod run;
+mod stop;
 mod upstream;
 
 use std::path::{Path, PathBuf};
@@ -20,6 +22,7 @@ fn main() -> ExitCode {
     let mut trials = vec![Trial::test("every_op_runs_in_some_test", run::covers_every_op)];
     trials.extend(files("run").map(|path| trial("", path, run::check)));
     trials.extend(files("refuse").map(|path| trial("", path, refuse::check)));
+    trials.extend(files("stop").map(|path| trial("", path, stop::check)));
     trials.extend(files("lir").map(|path| trial("", path, lir::check)));
     // These need MLIR 22 and LLVM 22.
     trials.extend(upstream::trials().map(|trial| trial.with_ignored_flag(true)));

@@ -6,6 +6,7 @@ mod calling;
 #[path = "../common/mod.rs"]
 mod common;
 mod debugging;
+mod globals;
 mod linking;
 mod names;
 #[path = "../common/platforms.rs"]

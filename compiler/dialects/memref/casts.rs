@@ -1,6 +1,6 @@
 //! The ops that give the same cells under another type, or with a promise about them.
 
-use super::{contents, expect_same_contents, expect_same_element, stated_alignment, view_of_rank};
+use super::{expect_same_contents, expect_same_element, stated_alignment, view_of_rank};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::dialects::families::{extents_agree, parse_cast, shapes_agree};
@@ -26,13 +26,9 @@ fn verify_cast(op: OpRef<'_>) -> Result<()> {
     op.require(agree, format_args!("cannot turn `{}` into `{}`", source.ty(), result.ty()))
 }
 
-/// The stride of a dimension of size 1 means nothing.
 fn layouts_agree(from: &MemRefType, to: &MemRefType) -> bool {
     let (Some(a), Some(b)) = (from.strides(), to.strides()) else { return from.layout == to.layout };
-    let agrees = |dim: usize| {
-        [from.shape[dim], to.shape[dim]].contains(&Some(1)) || extents_agree(a.strides[dim], b.strides[dim])
-    };
-    extents_agree(a.offset, b.offset) && (0..from.rank()).all(agrees)
+    extents_agree(a.offset, b.offset) && shapes_agree(&a.strides, &b.strides)
 }
 
 pub fn lower_cast(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
@@ -115,7 +111,7 @@ fn parse_distinct_objects(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 }
 
 fn verify_distinct_objects(op: OpRef<'_>) -> Result<()> {
-    contents(op.operand(0)?)?;
+    op.operand(0)?;
     op.operands().iter().try_for_each(|memref| memref.memref_type().map(drop))?;
     op.expect_types("result", &op.results(), types_of(&op.operands()))
 }

@@ -19,15 +19,20 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::custom("memref.reshape", parse_reshape, verify_reshape, lower_reshape).formerly(&["memref_reshape"]),
 ];
 
+/// Whether the op's operand has no layout, and so neither may its result. One with a layout passes that on.
 fn is_row_major(op: OpRef<'_>) -> Result<bool> {
-    Ok(op.operand(0)?.memref_type()?.layout == Layout::Identity)
+    let (source, result) = (op.operand(0)?.memref_type()?, op.result()?);
+    let is_plain = source.layout == Layout::Identity || source.strides() == Some(Strides::row_major(&[None]));
+    let wanted = if is_plain { "a result with no layout" } else { "a result with a layout, as its operand has one" };
+    let fits = is_plain == (result.memref_type()?.layout == Layout::Identity);
+    result.expect_that(|_| fits, wanted).map(|()| is_plain)
 }
 
 fn verify_expand(op: OpRef<'_>) -> Result<()> {
     let (groups, source, shape) = (expanded_groups(op)?, strides_of(op.operand(0)?)?, op.result()?.buffer_shape()?);
     expect_same_contents(op)?;
     if is_row_major(op)? {
-        return expect_layout(op, Strides::row_major(shape));
+        return Ok(());
     }
     let mut strides = vec![Some(1); shape.len()];
     for (group, mut stride) in groups.into_iter().zip(source.strides) {
@@ -49,7 +54,7 @@ fn verify_collapse(op: OpRef<'_>) -> Result<()> {
     let (groups, source, shape) = (collapsed_groups(op)?, strides_of(op.operand(0)?)?, op.operand(0)?.buffer_shape()?);
     expect_same_contents(op)?;
     if is_row_major(op)? {
-        return expect_layout(op, Strides::row_major(op.result()?.buffer_shape()?));
+        return Ok(());
     }
     let joined = |group: std::ops::Range<usize>| {
         joined_stride(&shape[group.clone()], &source.strides[group.clone()]).ok_or_else(|| {
