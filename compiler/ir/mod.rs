@@ -68,6 +68,9 @@ pub(crate) struct Module<'s> {
     pub values: PrimaryMap<ValueId, Value>,
     /// The hex digits of each resource blob, after its alignment.
     pub resources: FxHashMap<Arc<str>, Range<usize>>,
+    /// How each strided layout was spelled, since a map can have its symbols in any order.
+    /// `Attr::Ignored` stands for several spellings.
+    pub layout_spellings: FxHashMap<Strides, Attr>,
     /// Each symbol, under the op that holds its table (`None` at the top).
     pub symbols: FxHashMap<(Option<OpId>, Arc<str>), OpId>,
 }
@@ -123,6 +126,7 @@ impl<'s> Module<'s> {
             blocks: PrimaryMap::new(),
             values: PrimaryMap::new(),
             resources: FxHashMap::default(),
+            layout_spellings: FxHashMap::default(),
             symbols: FxHashMap::default(),
         }
     }

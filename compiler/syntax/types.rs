@@ -182,13 +182,18 @@ impl<'s> Parser<'s> {
         })?;
         let (mut layout, mut space) = (None, None);
         while space.is_none() && self.eat(",") {
-            match if self.sees("offset") { self.old_strides()? } else { self.attr()? } {
+            let spelled = if self.sees("offset") { self.old_strides()? } else { self.attr()? };
+            match spelled.clone() {
                 Attr::Strided(strides) if layout.is_none() => {
                     layout = Some((strides.strides.len(), Layout::Strided((*strides).clone())));
                 }
                 Attr::Map(map) if layout.is_none() => layout = Some((map.dims, Layout::from_map(map))),
                 attr @ (Attr::Int(..) | Attr::String(_) | Attr::Dictionary(_) | Attr::Dialect(_)) => space = Some(attr),
                 _ => return Err(Fault::invalid(place, "a memref takes one layout and then one memory space")),
+            }
+            if let (Some((_, Layout::Strided(strides))), None) = (&layout, &space) {
+                let known = self.module.layout_spellings.entry(strides.clone()).or_insert_with(|| spelled.clone());
+                *known = if *known == spelled { spelled } else { Attr::Ignored };
             }
         }
         let space = space.filter(|space| space.as_int() != Some(0));

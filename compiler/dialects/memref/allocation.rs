@@ -6,9 +6,9 @@ use crate::diagnostics::{Fault, Result};
 use crate::dialects::OpDef;
 use crate::dialects::families::verify_block;
 use crate::dialects::tensor::CHOOSES;
-use crate::ir::{Layout, OpRef, Type, types_of};
+use crate::ir::{AffineMap, Attr, Extent, Layout, OpRef, Strides, Type, ValueRef, types_of};
 use crate::limits;
-use crate::lir::{IntCond, Op, Value};
+use crate::lir::{IntCond, Op, Value, Values};
 use crate::lower::{Cx, GLOBAL_ALLOCATION, View};
 use crate::syntax::{Draft, Parser};
 
@@ -37,7 +37,10 @@ fn verify_alloc(op: OpRef<'_>) -> Result<()> {
     let (ty, [sizes, symbols]) = (op.result()?.memref_type()?, op.segments()?);
     let wanted_symbols = match &ty.layout {
         Layout::Identity => 0,
-        Layout::Strided(layout) => layout.strides.iter().chain([&layout.offset]).filter(|at| at.is_none()).count(),
+        Layout::Strided(layout) => match spelled_map(op, layout)? {
+            Some(map) => map.symbols,
+            None => fields_of(layout).iter().filter(|field| field.is_none()).count(),
+        },
         Layout::Map(map) => map.symbols,
     };
     op.expect_count("dynamic size", sizes.len(), ty.dynamic_sizes())?;
@@ -70,9 +73,7 @@ fn new_buffer(
         let pointers = obtain(cx, bytes, align);
         return Ok(View::row_major(&mut cx.b, &ty.element, pointers, &sizes));
     }
-    // The symbols are the dynamic offset, and then the dynamic strides.
-    let layout = strides_of(op.result()?)?;
-    let fields = cx.sizes(&[&[layout.offset], &layout.strides[..]].concat(), &symbols);
+    let fields = layout_fields(cx, op, &symbols)?;
     let [before, after] = reach(cx, &ty.element, &sizes, &fields);
     let before = cx.b.align_up(before, align);
     let bytes = cx.b.add(before, after);
@@ -82,6 +83,35 @@ fn new_buffer(
     let (allocated, start) = obtain(cx, bytes, align);
     let (element, aligned, strides) = (ty.element.clone(), cx.b.offset(start, before), fields[1..].into());
     Ok(View { element, allocated, aligned, offset: fields[0], sizes, strides, one_to_one: false })
+}
+
+fn fields_of(layout: &Strides) -> Vec<Extent> {
+    [&[layout.offset], &layout.strides[..]].concat()
+}
+
+/// The map that gives an allocation's symbols their meaning. Without one they are its dynamic fields, in order.
+fn spelled_map<'a>(op: OpRef<'a>, layout: &Strides) -> Result<Option<&'a AffineMap>> {
+    match op.module.layout_spellings.get(layout).filter(|_| fields_of(layout).contains(&None)) {
+        Some(Attr::Ignored) => Err(op.unsupported("allocating a dynamic layout that this file spells in several ways")),
+        spelled => Ok(spelled.and_then(Attr::as_map)),
+    }
+}
+
+/// The offset and then the strides of the op's result.
+fn layout_fields(cx: &mut Cx<'_>, op: OpRef<'_>, symbols: &[ValueRef<'_>]) -> Result<Values> {
+    let layout = strides_of(op.result()?)?;
+    let Some(map) = spelled_map(op, &layout)? else { return Ok(cx.sizes(&fields_of(&layout), symbols)) };
+    let symbols = cx.indices(symbols);
+    let position = |cx: &mut Cx<'_>, moved: Option<usize>| {
+        let point: Values = (0..map.dims).map(|dim| cx.b.i64((Some(dim) == moved).into())).collect();
+        cx.affine_expr(&map.results[0], &point, &symbols)
+    };
+    let mut fields = Values::from_elem(position(cx, None), 1);
+    for dim in 0..map.dims {
+        let next = position(cx, Some(dim));
+        fields.push(cx.b.sub(next, fields[0]));
+    }
+    Ok(fields)
 }
 
 /// The alignment of the op's result, unless its static sizes are already too large.

@@ -26,6 +26,15 @@ func.func @with_symbols(%offset: index, %outer: index, %inner: index) {
   return
 }
 
+!mapped = memref<2x3xi64, affine_map<(i, j)[step, start] -> (i * step + j * 2 + start + step)>>
+
+func.func @with_map(%step: index, %start: index) {
+  %stack = memref.alloca()[%step, %start] : !mapped
+  %grid = memref.cast %stack : !mapped to memref<2x3xi64, strided<[?, ?], offset: ?>>
+  call @number_and_show(%grid) : (memref<2x3xi64, strided<[?, ?], offset: ?>>) -> ()
+  return
+}
+
 func.func @main() {
   %stack = memref.alloca() : memref<2x3xi64, strided<[1, 40], offset: 9>>
   %grid = memref.cast %stack : memref<2x3xi64, strided<[1, 40], offset: 9>> to memref<2x3xi64, strided<[?, ?], offset: ?>>
@@ -34,5 +43,6 @@ func.func @main() {
   %far = arith.constant 100000 : index
   %back = arith.constant -7 : index
   call @with_symbols(%offset, %far, %back) : (index, index, index) -> ()
+  call @with_map(%far, %offset) : (index, index) -> ()
   return
 }
