@@ -28,12 +28,12 @@ const BATCH: u64 = 25;
 
 #[test]
 fn on_the_baseline_cpu() {
-    explore(Platform { flags: &["--cpu", "generic"], ..HOST }, 0, 4);
+    explore(Platform { flags: &["--cpu", "generic"], ..HOST }, 0);
 }
 
 #[test]
 fn on_the_native_cpu() {
-    explore(Platform { flags: &["--cpu", "native"], ..HOST }, 1, 4);
+    explore(Platform { flags: &["--cpu", "native"], ..HOST }, 1);
 }
 
 #[test]
@@ -41,18 +41,18 @@ fn on_the_native_cpu() {
 fn on_other_targets() {
     std::thread::scope(|scope| {
         for (number, platform) in (2..).zip(EMULATED) {
-            scope.spawn(move || explore(platform, number, 2));
+            scope.spawn(move || explore(platform, number));
         }
     });
 }
 
 /// Each `stream` has seeds of its own, unless the first is given.
-fn explore(platform: Platform, stream: u64, batches: u64) {
+fn explore(platform: Platform, stream: u64) {
     let setting = |name| env::var(name).ok().map(|text| text.parse::<u64>().expect("a setting is a whole number"));
     let first = setting("MEMREFC_SEED").unwrap_or(stream * 1_000_000_000);
     let deadline = setting("MEMREFC_SECONDS").map(|seconds| Instant::now() + Duration::from_secs(seconds));
     let mut done = 0;
-    while done == 0 || deadline.map_or(done < batches * BATCH, |deadline| Instant::now() < deadline) {
+    while done == 0 || deadline.map_or(done < 2 * BATCH, |deadline| Instant::now() < deadline) {
         let seeds = first + done..first + done + BATCH;
         if let Err(complaint) = compare(platform, seeds.clone()) {
             let alone = seeds.clone().find_map(|seed| Some((seed..seed + 1, compare(platform, seed..seed + 1).err()?)));

@@ -61,7 +61,8 @@ pub(super) const ROWS: &[Row] = &[
     row("linalg.contract", Indexing::By(maps::contract), Product).casting(Casts::Chosen),
     matmul("linalg.matmul", "mnk: mk kn mn"),
     matmul("linalg.batch_matmul", "bmnk: bmk bkn bmn"),
-    matmul("linalg.batch_reduce_matmul", "bmnk: bmk bkn mn"),
+    // It has a `cast`, which upstream takes no notice of.
+    matmul("linalg.batch_reduce_matmul", "bmnk: bmk bkn mn").casting(Casts::Signed),
     product("linalg.dot", "k: k k ."),
     product("linalg.matvec", "mk: mk k m"),
     product("linalg.vecmat", "nk: k kn n"),
