@@ -1,7 +1,7 @@
 //! `vector.gather` and `vector.scatter`. Lanes go in order, so the last store to a cell wins.
 
 use super::grid::{Grid, assemble};
-use super::masks::{all_true, constant_bits, expect_outer_mask, outer_mask};
+use super::masks::{all_true, constant_bits, expect_outer_mask, outer_mask, select_rows};
 use super::memory::{masked_operands, parse_masked, parse_masked_load, verify_masked};
 use super::tile::{Direction, UNROLLED_LANES, move_lane};
 use super::{shape_of, staging};
@@ -82,9 +82,12 @@ fn lower(cx: &mut Cx<'_>, op: OpRef<'_>, direction: Direction) -> Result<()> {
     let (base, indices, [offsets, mask, vector]) = masked_operands(op)?;
     let (view, indices, ty) = (cx.view(base)?, cx.indices(&indices), vector.vector_type()?);
     let (cells, count) = (Cells::new(cx, &view, &indices), ty.element_count());
-    let (offset_rows, mut mask, rows) = (cx.get(offsets), cx.get(mask), cx.get(vector));
-    if let Some(outer) = outer_mask(op) {
-        mask = mask.iter().zip(cx.get(outer)).map(|(&own, outer)| cx.b.and(own, outer)).collect();
+    let (offset_rows, mut mask, mut rows) = (cx.get(offsets), cx.get(mask), cx.get(vector));
+    if let Some(outer) = outer_mask(op).map(|outer| cx.get(outer)) {
+        // Upstream gives zero in the lanes that this mask turns off.
+        let zeros = cx.zeros(vector.ty());
+        rows = select_rows(&mut cx.b, &outer, &rows, &zeros);
+        mask = mask.iter().zip(outer).map(|(&own, outer)| cx.b.and(own, outer)).collect();
     }
     let unrolled = |cx: &mut Cx<'_>, on: &[bool]| {
         let (offsets, mut lanes) = (Grid::of(&offset_rows, offsets).elements(), Grid::of(&rows, vector).elements());

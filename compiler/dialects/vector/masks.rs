@@ -158,11 +158,11 @@ fn verify_mask(op: OpRef<'_>) -> Result<()> {
         op.require(MASKABLE.contains(&inner.name()), format_args!("cannot mask `{}`", inner.name()))?;
         let yields_results = yielded.iter().map(|value| value.id).eq(inner.data().results.iter().copied());
         op.require(yields_results, "must yield the results of the op that it holds")?;
-        op.require(passthru.is_none() || inner.name() == "vector.gather", "takes no pass-through for this op")?;
+        op.require(passthru.is_none() || inner.name() == "vector.transfer_read", "takes no pass-through for this op")?;
     }
     let Some(passthru) = passthru else { return Ok(()) };
     op.expect_result(passthru.ty())?;
-    expect_mask(mask, shape_of(passthru.ty()))
+    if body.ops().len() == 1 { expect_mask(mask, shape_of(passthru.ty())) } else { Ok(()) }
 }
 
 fn lower_mask(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {

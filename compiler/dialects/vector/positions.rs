@@ -4,7 +4,7 @@ use super::grid::{Grid, number_of};
 use super::{attr_name, shape_of, staging, vector_or_scalar};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
-use crate::ir::{Attr, DYNAMIC, Mixed, OpRef, Type, ValueRef};
+use crate::ir::{Attr, DYNAMIC, Mixed, OpRef, Type};
 use crate::lir::{Op, Value, Values};
 use crate::lower::Cx;
 use crate::syntax::{Draft, Parser, Use};
@@ -77,24 +77,26 @@ fn position(op: OpRef<'_>, vector: usize) -> Result<Vec<Mixed<'_>>> {
     Ok(dynamic.into_iter().map(Mixed::Dynamic).collect())
 }
 
-/// Checks that `part` is what lies at the position in operand `vector`.
-fn verify_part(op: OpRef<'_>, vector: usize, part: ValueRef<'_>) -> Result<()> {
+/// The type of what lies at the position in operand `vector`.
+fn part_type(op: OpRef<'_>, vector: usize) -> Result<Type> {
     let (whole, position) = (op.operand(vector)?.vector_type()?, position(op, vector)?);
     let inner = whole.shape.get(position.len()..).ok_or_else(|| op.invalid("has more positions than dimensions"))?;
     for (index, &size) in position.iter().zip(&whole.shape) {
         let inside = index.extent().is_none_or(|index| (-1..size).contains(&index));
         op.require(inside, format_args!("needs a position below {size}, or -1"))?;
     }
-    let is_lone_element = inner.is_empty() && *part.ty() == Type::vector([1], whole.element.clone());
-    if is_lone_element { Ok(()) } else { part.expect(&vector_or_scalar(inner, &whole.element)) }
+    Ok(vector_or_scalar(inner, &whole.element))
 }
 
 fn verify_extract(op: OpRef<'_>) -> Result<()> {
-    verify_part(op, 0, op.result()?)
+    let part = part_type(op, 0)?;
+    // Upstream lets a scalar and a vector of one lane stand for each other.
+    let lone = [part.scalar().clone(), Type::vector([1], part.scalar().clone())];
+    if lone.contains(&part) && lone.contains(op.result()?.ty()) { Ok(()) } else { op.expect_result(&part) }
 }
 
 fn verify_insert(op: OpRef<'_>) -> Result<()> {
-    verify_part(op, 1, op.operand(0)?)?;
+    op.operand(0)?.expect(&part_type(op, 1)?)?;
     op.expect_result(op.operand(1)?.ty())
 }
 

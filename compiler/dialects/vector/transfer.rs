@@ -5,7 +5,7 @@ use super::grid::{Grid, split_rows};
 use super::masks::{expect_mask, outer_mask};
 use super::tile::{Direction, Tile};
 use super::{shape_of, staging};
-use crate::diagnostics::{Fault, Result};
+use crate::diagnostics::{Fault, Result, count};
 use crate::dialects::OpDef;
 use crate::ir::{AffineExpr, AffineMap, Attr, OpRef, Type, ValueRef};
 use crate::lir::Op;
@@ -89,10 +89,8 @@ struct Walk {
 impl Walk {
     fn new(map: &AffineMap, rank: usize, shape: &[i64]) -> Result<Self, String> {
         if (map.dims, map.symbols, map.results.len()) != (rank, 0, shape.len()) {
-            return Err(format!(
-                "needs a `permutation_map` from {rank} dimensions to {}, with no symbols",
-                shape.len()
-            ));
+            let (inputs, results) = (count(rank, "dimension"), count(shape.len(), "result"));
+return Err(format!("needs a `permutation_map` with {inputs}, {results} and no symbols"));
         }
         let mut walked: Vec<_> =
             map.results.iter().zip(0..).filter_map(|(dim, place)| Some((dim.as_dim()?, place))).collect();
@@ -148,7 +146,7 @@ impl<'a> Transfer<'a> {
         let walk =
             Walk::new(op.map_attr("permutation_map")?, rank, shape).map_err(|complaint| op.invalid(complaint))?;
         let in_bounds = if op.has_attr("in_bounds") { op.ints_attr("in_bounds")? } else { vec![0; shape.len()] };
-        op.require(in_bounds.len() == shape.len(), format_args!("needs {} entries in `in_bounds`", shape.len()))?;
+        op.expect_count("`in_bounds` flag", in_bounds.len(), shape.len())?;
         Ok(Self { base, indices, vector, masks, walk, in_bounds: in_bounds.iter().map(|&flag| flag != 0).collect() })
     }
 
@@ -227,6 +225,10 @@ fn lower_read(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let (transfer, padding) = Transfer::of_read(op)?;
     let (tile, places) = transfer.tile(cx)?;
     let whole = shape_of(transfer.vector.ty());
+    let has_passthru = outer_mask(op).is_some_and(|mask| mask.op.operands().len() > 1);
+    if has_passthru && !places.iter().copied().eq(0..whole.len()) {
+        return Err(op.unsupported("a pass-through for a transfer that transposes or broadcasts"));
+    }
     let shape: Vec<_> = places.iter().map(|&place| whole[place]).collect();
     let padding = Grid::of(&cx.get(padding), padding).broadcast(&shape).rows(&mut cx.b);
     let read = tile.transfer(cx, Direction::Read, &padding)?;
