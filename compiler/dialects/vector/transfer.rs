@@ -90,7 +90,7 @@ impl Walk {
     fn new(map: &AffineMap, rank: usize, shape: &[i64]) -> Result<Self, String> {
         if (map.dims, map.symbols, map.results.len()) != (rank, 0, shape.len()) {
             let (inputs, results) = (count(rank, "dimension"), count(shape.len(), "result"));
-return Err(format!("needs a `permutation_map` with {inputs}, {results} and no symbols"));
+            return Err(format!("needs a `permutation_map` with {inputs}, {results} and no symbols"));
         }
         let mut walked: Vec<_> =
             map.results.iter().zip(0..).filter_map(|(dim, place)| Some((dim.as_dim()?, place))).collect();
