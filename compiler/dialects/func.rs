@@ -64,7 +64,7 @@ fn verify_return(op: OpRef<'_>) -> Result<()> {
 }
 
 /// `@f(%a) {attributes} : (types) -> types`
-fn parse_call(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+pub(super) fn parse_call(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     draft.attrs.set("callee", p.symbol_ref()?);
     let args = p.list("(", ")", Parser::operand)?;
     p.attr_dict(draft)?;
@@ -79,7 +79,7 @@ fn function<'a>(op: OpRef<'a>, name: &str) -> Result<OpRef<'a>> {
     Ok(function)
 }
 
-fn verify_against(op: OpRef<'_>, args: &[ValueRef<'_>], ty: &FunctionType) -> Result<()> {
+pub(super) fn verify_against(op: OpRef<'_>, args: &[ValueRef<'_>], ty: &FunctionType) -> Result<()> {
     op.expect_types("argument", args, &ty.inputs)?;
     op.expect_types("result", &op.results(), &ty.results)
 }
@@ -88,7 +88,7 @@ fn verify_call(op: OpRef<'_>) -> Result<()> {
     verify_against(op, &op.operands(), function(op, "callee")?.function_type()?)
 }
 
-fn lower_call(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+pub(super) fn lower_call(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let results = cx.call(Callee::Direct(op.referenced("callee")?), &op.operands())?;
     cx.define_results(op, &results)
 }

@@ -17,6 +17,7 @@ mod ml_program;
 mod reassociation;
 mod scf;
 mod slices;
+mod spirv;
 mod tensor;
 mod ub;
 mod vector;
@@ -50,6 +51,7 @@ const DIALECTS: &[&[&[OpDef]]] = &[
     memref::TABLES,
     &[ml_program::OPS],
     scf::TABLES,
+    spirv::TABLES,
     tensor::TABLES,
     &[ub::OPS],
     vector::TABLES,
@@ -189,7 +191,7 @@ pub(crate) fn grammar(name: &str, place: Place) -> Result<OpSyntax> {
 /// The standard dialect, whose ops needed no prefix, was split into several; `spv` became `spirv`.
 fn in_former_dialect(name: &str) -> Option<OpKind> {
     let (heirs, bare): (&[_], _) = match name.split_once('.') {
-        Some(("spv", bare)) => (&["spirv"], bare),
+        Some(("spv", bare)) => return TABLE.by_name.get(&*format!("spirv.{}", bare.replace("GLSL.", "GL."))).copied(),
         Some((dialect, _)) if dialect != "std" => return None,
         split => (&["builtin", "arith", "func", "memref", "cf", "math"], split.map_or(name, |(_, bare)| bare)),
     };

@@ -336,7 +336,10 @@ impl<'a> ValueRef<'a> {
 
     /// The value of an integer constant.
     pub fn constant_int(self) -> Option<i64> {
-        self.defining_op().filter(|op| op.name().ends_with(".constant"))?.attr("value")?.as_int()
+        self.defining_op()
+            .filter(|op| op.name().ends_with(".constant") || op.name() == "spirv.Constant")?
+            .attr("value")?
+            .as_int()
     }
 
     /// The refusal of this value where `wanted`, a noun phrase, belongs.

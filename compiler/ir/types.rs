@@ -123,6 +123,10 @@ impl Type {
         Self::Pointer(Arc::new(PointerType { family: Family::Llvm, pointee, space: String::new() }))
     }
 
+    pub fn llvm_struct(fields: Vec<Type>) -> Self {
+        Self::Struct(Arc::new(StructType { family: Family::Llvm, name: None, fields, packed: false, offsets: None }))
+    }
+
     pub fn is_float(&self) -> bool {
         matches!(self, Self::Float(_) | Self::OtherFloat(..))
     }

@@ -6,7 +6,7 @@ use super::layout::part_count;
 use super::{Cx, GLOBAL_ALLOCATION, Ownership, declared_linkage};
 use crate::abi;
 use crate::diagnostics::Result;
-use crate::ir::{Attr, FRESH_RESULTS, Family, FunctionType, OpRef, StructType, Type, ValueRef};
+use crate::ir::{Attr, FRESH_RESULTS, FunctionType, OpRef, Type, ValueRef};
 use crate::lir::{self, Access, Extension, Function, Linkage, Piece, Signature, Symbol, Value, Values};
 
 /// What a call goes to.
@@ -19,8 +19,7 @@ pub(crate) enum Callee<'a> {
 
 /// The struct that holds all results in memory.
 pub(super) fn packed_results(results: &[Type]) -> Type {
-    let fields = results.to_vec();
-    Type::Struct(Arc::new(StructType { family: Family::Llvm, name: None, fields, packed: false, offsets: None }))
+    Type::llvm_struct(results.to_vec())
 }
 
 impl Cx<'_> {

@@ -155,6 +155,7 @@ impl Cx<'_> {
             Lower::Formula(formula) => self.lanewise(op, |cx, args| Ok([formula(&mut cx.b, args)])),
             Lower::Custom(lower) => lower(self, op),
             Lower::Nothing | Lower::Jump(_) => Ok(()),
+            Lower::Spliced => Err(op.unsupported(format!("`{}` inside a structured op", op.name()))),
             Lower::Module | Lower::Function | Lower::Global { .. } => {
                 Err(op.unsupported(format!("`{}` inside a function", op.name())))
             }

@@ -78,6 +78,9 @@ pub(crate) enum Lower {
     Jump(for<'a> fn(&mut Cx<'_>, OpRef<'a>) -> Result<Jump<'a>>),
     /// A hint, or a terminator that hands its operands to the op around it.
     Nothing,
+    /// The blocks of its region join those of the region around it. The last one goes on after the
+    /// op, and any other that does not jump returns from the function.
+    Spliced,
     /// Its first region holds symbols.
     Module,
     /// Its first region is the body, and is empty in a declaration.

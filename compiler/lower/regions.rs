@@ -2,7 +2,7 @@
 
 use super::{Cx, Lower};
 use crate::diagnostics::Result;
-use crate::ir::{BlockRef, Dominance, RegionRef, ValueRef};
+use crate::ir::{BlockRef, Dominance, OpRef, RegionRef, ValueRef, types_of};
 use crate::lir::{self, Block, Build, Exit, Frame, IntCond, Kind, Op, Value, Values};
 
 /// Where a terminator goes.
@@ -11,8 +11,6 @@ pub(crate) enum Jump<'a> {
     Branch(Value, Edge<'a>, Edge<'a>),
     /// The integer, the bits of each case with its edge, and the default.
     Switch(Value, Vec<(u128, Edge<'a>)>, Edge<'a>),
-    /// Out of the region, with its results.
-    Leave(Values),
     Unreachable,
 }
 
@@ -126,36 +124,67 @@ impl Cx<'_> {
     /// Lowers a region of any number of blocks, which gives parts of the types `results`.
     pub fn region(&mut self, region: RegionRef<'_>, arguments: &[Value], results: Vec<lir::Type>) -> Result<Values> {
         let entry = region.block(0);
-        if entry.last_op().is_none_or(|last| !matches!(self.how_to_lower(last), Lower::Jump(_))) {
+        if !entry.ops().any(|op| matches!(self.how_to_lower(op), Lower::Jump(_) | Lower::Spliced)) {
             return self.block(entry, arguments);
         }
-        let (place, order) = (self.b.place, Dominance::new(region).order);
-        let mut graph = Graph { positions: vec![None; region.blocks().len()], ..Graph::default() };
-        let was_in_cycle = self.stack.in_cycle;
-        let has_cycle = has_cycle(region, &order);
-        for block in order.into_iter().map(|number| region.block(number)) {
-            graph.positions[block.number()] = Some(graph.blocks.len());
-            let yields = if block.number() == 0 {
-                self.b.open(Frame::Closed, []);
-                self.block(block, arguments)?
-            } else {
-                self.stack.in_cycle = was_in_cycle || has_cycle;
-                let types = self.layouts.parts_of_all(block.arguments().iter().map(|argument| argument.ty()));
-                let params = self.b.open(Frame::Closed, types);
-                self.repeated_block(block, &params)?
-            };
-            let jump = match block.last_op().map(|last| (last, self.how_to_lower(last))) {
-                Some((last, Lower::Jump(lower))) => {
-                    self.b.place = last.place();
-                    lower(self, last)?
-                }
-                _ => Jump::Leave(yields),
-            };
-            graph.close(self, jump);
-        }
-        (self.b.place, self.stack.in_cycle) = (place, was_in_cycle);
+        let (place, relax, mut graph) = (self.b.place, self.b.relax, Graph::default());
+        self.b.open(Frame::Closed, []);
+        self.define_all(&entry.arguments(), arguments);
+        self.add_blocks(&mut graph, region, None)?;
+        (self.b.place, self.b.relax) = (place, relax);
         let exits = graph.exits.iter().map(|exit| exit.map(|label| graph.position(label))).collect();
         Ok(self.b.push(Kind::Graph(exits), &[], results, graph.blocks))
+    }
+
+    /// The first block goes on in the open one. A spliced region has a label to go to `after` its last.
+    fn add_blocks(&mut self, graph: &mut Graph, region: RegionRef<'_>, after: Option<usize>) -> Result<()> {
+        let (order, count, was_in_cycle) = (Dominance::new(region).order, region.blocks().len(), self.stack.in_cycle);
+        let (has_cycle, first) = (has_cycle(region, &order), graph.new_labels(count));
+        for block in order.into_iter().map(|number| region.block(number)) {
+            if block.number() > 0 {
+                self.stack.in_cycle = was_in_cycle || has_cycle;
+                self.start_block(graph, first + block.number(), &block.arguments());
+            }
+            for op in block.ops() {
+                if matches!(self.how_to_lower(op), Lower::Spliced) { self.splice(graph, op)? } else { self.op(op)? }
+            }
+            let Some(last) = block.last_op() else { unreachable!("the verifier has seen a terminator") };
+            match (self.how_to_lower(last), after.filter(|_| block.number() + 1 == count)) {
+                (Lower::Jump(lower), _) => {
+                    let jump = lower(self, last)?;
+                    graph.close(self, jump, first);
+                }
+                (_, after) => {
+                    let yields = self.get_all(&last.operands());
+                    graph.push(self, after.map_or(Exit::Leave, Exit::Jump), &yields);
+                }
+            }
+        }
+        self.stack.in_cycle = was_in_cycle;
+        Ok(())
+    }
+
+    fn start_block(&mut self, graph: &mut Graph, label: usize, arguments: &[ValueRef<'_>]) {
+        graph.positions[label] = Some(graph.blocks.len());
+        let params = self.b.open(Frame::Closed, self.layouts.parts_of_all(types_of(arguments)));
+        let params = self.own_descriptors(arguments, &params);
+        self.define_all(arguments, &params);
+    }
+
+    fn splice(&mut self, graph: &mut Graph, op: OpRef<'_>) -> Result<()> {
+        self.enter(op)?;
+        let (region, after) = (op.region(0)?, graph.new_labels(2));
+        let Some(last) = region.blocks().last() else { return Ok(()) };
+        if !Dominance::new(region).is_reachable(last.number()) {
+            // Every block of a graph needs a way in, even one that is never taken.
+            let mut yields = vec![self.b.bool(true)];
+            op.results().iter().for_each(|result| yields.extend(self.zeros(result.ty())));
+            graph.push(self, Exit::Branch(after + 1, after), &yields);
+            self.start_block(graph, after + 1, &[]);
+        }
+        self.add_blocks(graph, region, Some(after))?;
+        self.start_block(graph, after, &op.results());
+        Ok(())
     }
 }
 
@@ -168,7 +197,7 @@ fn has_cycle(region: RegionRef<'_>, order: &[usize]) -> bool {
 }
 
 /// The blocks of a region, with more between them for each switch. Until all have their positions,
-/// exits hold labels: an `ir` block's number, or a later one for an added block.
+/// exits hold labels. Those of one `ir` region are a run, in the order of its blocks.
 #[derive(Default)]
 struct Graph {
     blocks: Vec<Block>,
@@ -181,19 +210,25 @@ impl Graph {
         self.positions[label].expect("a block that is jumped to can be reached")
     }
 
-    fn close(&mut self, cx: &mut Cx<'_>, jump: Jump<'_>) {
+    /// Gives the first.
+    fn new_labels(&mut self, count: usize) -> usize {
+        self.positions.resize(self.positions.len() + count, None);
+        self.positions.len() - count
+    }
+
+    /// `first` is the first label of the region that the jump is in.
+    fn close(&mut self, cx: &mut Cx<'_>, jump: Jump<'_>, first: usize) {
         match jump {
-            Jump::To(edge) => self.push(cx, Exit::Jump(edge.to.number()), &edge.args),
+            Jump::To(edge) => self.push(cx, Exit::Jump(first + edge.to.number()), &edge.args),
             Jump::Branch(condition, yes, no) => {
                 let yields = [&[condition], &yes.args[..], &no.args[..]].concat();
-                self.push(cx, Exit::Branch(yes.to.number(), no.to.number()), &yields);
+                self.push(cx, Exit::Branch(first + yes.to.number(), first + no.to.number()), &yields);
             }
             Jump::Switch(value, mut cases, default) => {
                 cases.sort_by_key(|case| case.0);
                 cases.dedup_by_key(|case| case.0);
-                self.search(cx, value, &cases, &default);
+                self.search(cx, value, &cases, &default, first);
             }
-            Jump::Leave(results) => self.push(cx, Exit::Leave, &results),
             Jump::Unreachable => self.push(cx, Exit::Unreachable, &[]),
         }
     }
@@ -204,21 +239,20 @@ impl Graph {
     }
 
     /// A binary search among sorted cases.
-    fn search(&mut self, cx: &mut Cx<'_>, value: Value, cases: &[(u128, Edge<'_>)], default: &Edge<'_>) {
+    fn search(&mut self, cx: &mut Cx<'_>, value: Value, cases: &[(u128, Edge<'_>)], default: &Edge<'_>, first: usize) {
         let (low, high) = cases.split_at(cases.len() / 2);
-        let Some((bits, edge)) = high.first() else { return self.close(cx, Jump::To(default.clone())) };
+        let Some((bits, edge)) = high.first() else { return self.close(cx, Jump::To(default.clone()), first) };
         let pivot = cx.b.constant(cx.b.ty(value), *bits);
         if low.is_empty() {
             let equal = cx.b.cmp(IntCond::Eq, value, pivot);
-            return self.close(cx, Jump::Branch(equal, edge.clone(), default.clone()));
+            return self.close(cx, Jump::Branch(equal, edge.clone(), default.clone()), first);
         }
-        let (below, label) = (cx.b.apply(Op::Cmp(IntCond::Below), &[value, pivot]), self.positions.len());
-        self.positions.extend([None; 2]);
+        let (below, label) = (cx.b.apply(Op::Cmp(IntCond::Below), &[value, pivot]), self.new_labels(2));
         self.push(cx, Exit::Branch(label, label + 1), &[below]);
         for (label, half) in [(label, low), (label + 1, high)] {
             self.positions[label] = Some(self.blocks.len());
             cx.b.open(Frame::Closed, []);
-            self.search(cx, value, half, default);
+            self.search(cx, value, half, default, first);
         }
     }
 }

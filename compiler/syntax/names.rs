@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{Draft, Parser};
 use crate::diagnostics::{Fault, Place, Result, count};
-use crate::ir::{Block, BlockId, Origin, RegionId, Type, Value, ValueId};
+use crate::ir::{Block, BlockId, Origin, RegionId, Type, Value, ValueId, ValueRef};
 
 /// `%name` or `%name#number`, before its type is known.
 #[derive(Clone, Copy)]
@@ -89,6 +89,12 @@ impl<'s> Parser<'s> {
             known if known == ty => Ok(id),
             known => Err(Fault::invalid(place, format!("`{name}` has type `{known}`, but is used here as `{ty}`"))),
         }
+    }
+
+    /// The value of an integer constant that has been parsed already.
+    pub fn constant_int(&self, id: ValueId) -> Option<i64> {
+        let Origin::Result(op) = self.module.values[id].origin else { return None };
+        ValueRef { op: self.module.op(op), id }.constant_int()
     }
 
     /// Appends `uses`, all of type `ty`, to the operands.

@@ -1,6 +1,6 @@
 //! `llvm.getelementptr`.
 
-use super::{is_llvm_type, is_pointer, pointee, verify_types};
+use super::{expect_storable, is_llvm_type, is_pointer, pointee, verify_types};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::ir::{Attr, Mixed, OpRef, Type};
@@ -81,9 +81,7 @@ fn verify_gep(op: OpRef<'_>) -> Result<()> {
 
 fn lower_gep(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let (element, indices, lanes) = (element(op)?, indices(op)?, cx.layouts.row(op.result()?.ty()).lanes());
-    if let Some(what) = cx.layouts.obstacle_in_memory(element) {
-        return Err(op.unsupported(what));
-    }
+    expect_storable(cx, op, element)?;
     let mut address = in_lanes(cx, cx.one(op.operand(0)?), lanes);
     if let Some((&first, rest)) = indices.split_first() {
         address = advance(cx, address, first, cx.layouts.size(element));
@@ -100,6 +98,7 @@ pub fn address_inside(
     mut ty: &Type,
     indices: &[Mixed<'_>],
 ) -> Result<Value> {
+    expect_storable(cx, op, ty)?;
     for &index in indices {
         let inner = step_into(op, ty, index)?;
         let (count, bytes) = match (ty, index) {

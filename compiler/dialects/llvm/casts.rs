@@ -41,7 +41,10 @@ fn parse_cast(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 }
 
 fn verify_sides(op: OpRef<'_>, takes: fn(&Type) -> bool, gives: fn(&Type) -> bool) -> Result<()> {
-    verify_types(op)?;
+    verify_types(op).and(verify_kinds(op, takes, gives))
+}
+
+pub fn verify_kinds(op: OpRef<'_>, takes: fn(&Type) -> bool, gives: fn(&Type) -> bool) -> Result<()> {
     let (from, to) = cast_types(op)?;
     op.require(takes(from) && gives(to), format_args!("cannot turn `{from}` into `{to}`"))
 }

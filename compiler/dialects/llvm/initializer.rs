@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::aggregates::{member_offset, members};
 use super::constants::{innermost, is_blank, parts_of};
+use super::expect_storable;
 use crate::diagnostics::Result;
 use crate::ir::{Attr, BlockRef, OpRef, Type, ValueRef};
 use crate::limits;
@@ -70,9 +71,7 @@ struct Image<'a> {
 
 impl<'a> Image<'a> {
     fn new(cx: &Cx<'_>, global: OpRef<'a>, ty: &Type) -> Result<Self> {
-        if let Some(what) = cx.layouts.obstacle_in_memory(ty) {
-            return Err(global.unsupported(what));
-        }
+        expect_storable(cx, global, ty)?;
         let too_large = || global.unsupported(format!("a global of over {} bytes", limits::STATIC_BYTES));
         let data =
             Data::constant(cx.layouts.static_bytes(ty, []).ok_or_else(too_large)?, cx.layouts.align(ty), Recipe::Zeros);

@@ -1,6 +1,6 @@
 //! Loads, stores and stack memory.
 
-use super::{is_llvm_type, pointee, pointer_type, verify_types};
+use super::{expect_storable, is_llvm_type, is_pointer, pointee, pointer_type, verify_types};
 use crate::diagnostics::{Fault, Result};
 use crate::dialects::OpDef;
 use crate::ir::{Attr, OpRef, Type, ValueRef};
@@ -58,9 +58,7 @@ fn lower_alloca(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
 
 /// Room for `count` values of type `ty`, as the result of `op`.
 pub fn stack_memory(cx: &mut Cx<'_>, op: OpRef<'_>, ty: &Type, count: Value) -> Result<Value> {
-    if let Some(what) = cx.layouts.obstacle_in_memory(ty) {
-        return Err(op.unsupported(what));
-    }
+    expect_storable(cx, op, ty)?;
     if cx.layouts.static_bytes(ty, [cx.b.signed(count)]).is_none() {
         return Err(op.unsupported(format!("over {} bytes on the stack", limits::STATIC_BYTES)));
     }
@@ -129,7 +127,7 @@ fn parse_store(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 
 /// Checks that one instruction can read or write `value`.
 pub(super) fn verify_atomic(op: OpRef<'_>, value: ValueRef<'_>) -> Result<()> {
-    match if super::is_pointer(value.ty()) { Some(64) } else { value.ty().bits() } {
+    match if is_pointer(value.ty()) { Some(64) } else { value.ty().bits() } {
         Some(8 | 16 | 32 | 64) => Ok(()),
         Some(128) => Err(op.unsupported("an atomic access of 128 bits")),
         _ => Err(value.mistyped("a pointer, or a number whose bytes are a power of two")),

@@ -5,29 +5,40 @@
 pub(super) mod addresses;
 pub(super) mod aggregates;
 pub(super) mod arithmetic;
+mod atomics;
 pub(super) mod casts;
 pub(super) mod constants;
 mod control;
 mod functions;
 mod globals;
 pub(super) mod initializer;
+pub(super) mod integers;
+mod intrinsics;
 pub(super) mod memory;
+mod reductions;
+mod transfers;
 pub(super) mod vectors;
 
 use super::OpDef;
 use crate::diagnostics::Result;
 use crate::ir::{Family, OpRef, PointerType, Type, ValueRef};
+use crate::lower::Cx;
 
 pub(super) const TABLES: &[&[OpDef]] = &[
     addresses::OPS,
     aggregates::OPS,
     arithmetic::OPS,
+    atomics::OPS,
     casts::OPS,
     constants::OPS,
     control::OPS,
     functions::OPS,
     globals::OPS,
+    integers::OPS,
+    intrinsics::OPS,
     memory::OPS,
+    reductions::OPS,
+    transfers::OPS,
     vectors::OPS,
 ];
 
@@ -51,6 +62,10 @@ fn is_pointer(ty: &Type) -> bool {
 /// Checks that all operands and results are of types that LLVM has.
 fn verify_types(op: OpRef<'_>) -> Result<()> {
     op.operands().iter().chain(&op.results()).try_for_each(|value| value.expect_that(is_llvm_type, "an LLVM type"))
+}
+
+fn expect_storable(cx: &Cx<'_>, op: OpRef<'_>, ty: &Type) -> Result<()> {
+    cx.layouts.obstacle_in_memory(ty).map_or(Ok(()), |what| Err(op.unsupported(what)))
 }
 
 fn pointer_type<'a>(value: ValueRef<'a>) -> Result<&'a PointerType> {

@@ -61,7 +61,7 @@ const OPS: &[OpDef] = &[
     float_test("math.isnormal", Formula(|b, x| formulas::is_normal(b, x[0]))),
 ];
 
-const fn libm(name: &'static &'static str) -> Lower {
+pub(super) const fn libm(name: &'static &'static str) -> Lower {
     Apply(Op::Math(MathFn(name)))
 }
 

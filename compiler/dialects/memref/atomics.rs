@@ -53,16 +53,21 @@ fn verify_rmw(op: OpRef<'_>) -> Result<()> {
 
 fn lower_rmw(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let (combiner, operand, cell) = (combiner(op)?, cx.one(op.operand(0)?), lower_cell(cx, op, 1)?);
+    let old = combine_into(cx, op, cell, combiner, operand)?;
+    cx.define_results(op, &[old])
+}
+
+/// Updates the cell with one instruction if there is one. Gives the old value.
+pub fn combine_into(cx: &mut Cx<'_>, op: OpRef<'_>, cell: Access, combiner: Combiner, operand: Value) -> Result<Value> {
     let (ty, word) = (cx.b.ty(operand), word_type(cx, op)?);
-    let old = match instruction(combiner).filter(|_| ty.as_int() == word) {
+    Ok(match instruction(combiner).filter(|_| ty.as_int() == word) {
         Some(instruction) => {
             let bits = cx.b.bits_of(operand);
             let old = cx.b.push(Kind::Atomic(instruction, cell), &[bits], [word], Vec::new())[0];
             cx.b.convert(Op::Bitcast, old, ty.scalar)
         }
         None => retry(cx, op, cell, |cx, old| Ok(combiner.combine(&mut cx.b, old, operand)))?,
-    };
-    cx.define_results(op, &[old])
+    })
 }
 
 fn instruction(combiner: Combiner) -> Option<AtomicOp> {
@@ -90,7 +95,7 @@ fn word_type(cx: &Cx<'_>, op: OpRef<'_>) -> Result<lir::Type> {
 }
 
 /// Stores what `update` makes of the cell, as soon as nobody else has changed it meanwhile. Gives the old value.
-fn retry(
+pub fn retry(
     cx: &mut Cx<'_>,
     op: OpRef<'_>,
     cell: Access,

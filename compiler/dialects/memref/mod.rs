@@ -2,7 +2,7 @@
 
 pub(super) mod access;
 mod allocation;
-mod atomics;
+pub(super) mod atomics;
 pub(super) mod casts;
 pub(super) mod copy;
 pub(super) mod globals;

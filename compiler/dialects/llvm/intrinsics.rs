@@ -1,0 +1,196 @@
+//! Intrinsics on floats, and those that are only hints.
+
+use super::arithmetic::{lower_identity, verify_identity};
+use super::constants::{lower_zeros, parse_nullary, verify_nullary};
+use super::{pointer_type, verify_types};
+use crate::diagnostics::Result;
+use crate::dialects::arith::casts::verify_float_to_int;
+use crate::dialects::families::{cast_types, parse_uniform, verify_floats};
+use crate::dialects::math::{formulas, libm, powers};
+use crate::dialects::{OpDef, VerifyFn};
+use crate::ir::{OpRef, Type};
+use crate::lir::{self, Builder, IntCond, Op, Scalar, Value};
+use crate::lower::Cx;
+use crate::lower::Lower::{self, Apply, Custom, Formula};
+use crate::syntax::{Draft, Parser};
+
+pub(super) const OPS: &[OpDef] = &[
+    floats::<1>("llvm.intr.fabs", Apply(Op::FAbs)),
+    floats::<1>("llvm.intr.sqrt", Apply(Op::Sqrt)),
+    floats::<1>("llvm.intr.ceil", Apply(Op::Ceil)),
+    floats::<1>("llvm.intr.floor", Apply(Op::Floor)),
+    floats::<1>("llvm.intr.trunc", Apply(Op::Trunc)),
+    floats::<1>("llvm.intr.round", Formula(|b, x| formulas::round(b, x[0]))),
+    floats::<1>("llvm.intr.roundeven", Apply(Op::RoundEven)),
+    floats::<1>("llvm.intr.rint", Apply(Op::RoundEven)),
+    floats::<1>("llvm.intr.nearbyint", Apply(Op::RoundEven)),
+    floats::<1>("llvm.intr.exp", libm(&"exp")),
+    floats::<1>("llvm.intr.exp2", libm(&"exp2")),
+    floats::<1>("llvm.intr.exp10", Formula(power_of_ten)),
+    floats::<1>("llvm.intr.log", libm(&"log")),
+    floats::<1>("llvm.intr.log2", libm(&"log2")),
+    floats::<1>("llvm.intr.log10", libm(&"log10")),
+    floats::<1>("llvm.intr.sin", libm(&"sin")),
+    floats::<1>("llvm.intr.cos", libm(&"cos")),
+    floats::<1>("llvm.intr.tan", libm(&"tan")),
+    floats::<1>("llvm.intr.asin", libm(&"asin")),
+    floats::<1>("llvm.intr.acos", libm(&"acos")),
+    floats::<1>("llvm.intr.atan", libm(&"atan")),
+    floats::<1>("llvm.intr.sinh", libm(&"sinh")),
+    floats::<1>("llvm.intr.cosh", libm(&"cosh")),
+    floats::<1>("llvm.intr.tanh", libm(&"tanh")),
+    floats::<2>("llvm.intr.atan2", libm(&"atan2")),
+    floats::<2>("llvm.intr.pow", libm(&"pow")),
+    floats::<2>("llvm.intr.copysign", Apply(Op::CopySign)),
+    floats::<2>("llvm.intr.maximum", Apply(Op::FMax)),
+    floats::<2>("llvm.intr.minimum", Apply(Op::FMin)),
+    floats::<2>("llvm.intr.maxnum", Formula(|b, x| b.extreme_number(Op::FMax, x[0], x[1]))),
+    floats::<2>("llvm.intr.minnum", Formula(|b, x| b.extreme_number(Op::FMin, x[0], x[1]))),
+    floats::<3>("llvm.intr.fma", Apply(Op::Fma)),
+    floats::<3>("llvm.intr.fmuladd", Apply(Op::Fma)),
+    intrinsic("llvm.intr.powi", verify_powi, Formula(|b, x| powers::float_power(b, x[0], x[1]))),
+    intrinsic("llvm.intr.sincos", verify_sincos, Custom(lower_sincos)),
+    intrinsic("llvm.intr.lround", verify_to_integer, Custom(lower_to_integer::<false>)),
+    intrinsic("llvm.intr.llround", verify_to_integer, Custom(lower_to_integer::<false>)),
+    intrinsic("llvm.intr.lrint", verify_to_integer, Custom(lower_to_integer::<true>)),
+    intrinsic("llvm.intr.llrint", verify_to_integer, Custom(lower_to_integer::<true>)),
+    intrinsic("llvm.intr.is.fpclass", verify_class, Custom(lower_class)),
+    OpDef::custom("llvm.intr.expect", parse_uniform::<2>, verify_identity::<2>, lower_identity),
+    OpDef::new("llvm.intr.assume", parse_hint, verify_assume, Lower::Nothing),
+    intrinsic("llvm.intr.prefetch", verify_pointer_hint, Lower::Nothing),
+    OpDef::new("llvm.intr.lifetime.start", parse_hint, verify_pointer_hint, Lower::Nothing),
+    OpDef::new("llvm.intr.lifetime.end", parse_hint, verify_pointer_hint, Lower::Nothing),
+    // What an `alloca` takes in between lasts until the function returns.
+    OpDef::custom("llvm.intr.stacksave", parse_nullary, verify_nullary, lower_zeros),
+    OpDef::new("llvm.intr.stackrestore", parse_hint, verify_pointer_hint, Lower::Nothing),
+    OpDef::custom("llvm.intr.trap", |p, draft| p.attr_dict(draft), verify_trap, lower_trap),
+];
+
+pub(super) const fn intrinsic(name: &'static str, verify: VerifyFn, lower: Lower) -> OpDef {
+    OpDef::new(name, parse_intrinsic, verify, lower)
+}
+
+const fn floats<const N: usize>(name: &'static str, lower: Lower) -> OpDef {
+    intrinsic(name, |op| verify_types(op).and(verify_floats::<N>(op)), lower)
+}
+
+/// `(%a, %b) {attributes} : (types) -> type`. Some have no parentheses.
+fn parse_intrinsic(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    let operands = if p.sees("(") { p.list("(", ")", Parser::operand)? } else { p.operands()? };
+    p.attr_dict(draft)?;
+    p.expect(":")?;
+    p.functional_type(draft, &operands)
+}
+
+/// Not every C library has `exp10`.
+fn power_of_ten(b: &mut Builder, x: &[Value]) -> Value {
+    let ten = b.like(x[0], 10);
+    b.math(&"pow", &[ten, x[0]])
+}
+
+fn verify_powi(op: OpRef<'_>) -> Result<()> {
+    verify_types(op)?;
+    let [base, exponent] = op.fixed_operands()?;
+    base.expect_that(|ty| ty.scalar().is_float(), "floats")?;
+    exponent.expect_that(Type::is_int, "an integer as its exponent")?;
+    op.expect_result(base.ty())
+}
+
+/// Checks that the result is a struct of these two.
+pub(super) fn expect_pair(op: OpRef<'_>, first: &Type, second: &Type) -> Result<()> {
+    let is_pair = |ty: &Type| matches!(ty, Type::Struct(pair) if pair.fields.iter().eq([first, second]));
+    op.result()?.expect_that(is_pair, &format!("a struct of `{first}` and `{second}`"))
+}
+
+fn verify_sincos(op: OpRef<'_>) -> Result<()> {
+    verify_types(op)?;
+    let [angle] = op.fixed_operands()?;
+    angle.expect_that(|ty| ty.scalar().is_float(), "floats")?;
+    expect_pair(op, angle.ty(), angle.ty())
+}
+
+fn lower_sincos(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+    let angle = cx.one(op.operand(0)?);
+    let parts = [&"sin", &"cos"].map(|name| cx.b.math(name, &[angle]));
+    cx.define_results(op, &parts)
+}
+
+fn verify_to_integer(op: OpRef<'_>) -> Result<()> {
+    verify_types(op).and(verify_float_to_int(op))
+}
+
+fn lower_to_integer<const TO_EVEN: bool>(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+    let to = cx.layouts.scalar(op.result()?.ty().scalar());
+    cx.lanewise(op, |cx, x| {
+        let whole = if TO_EVEN { cx.b.apply(Op::RoundEven, x) } else { formulas::round(&mut cx.b, x[0]) };
+        Ok([cx.b.convert(Op::FloatToSigned, whole, to)])
+    })
+}
+
+fn verify_class(op: OpRef<'_>) -> Result<()> {
+    verify_types(op)?;
+    op.int_attr("bit")?;
+    let (from, to) = cast_types(op)?;
+    op.require(from.is_float() && *to == Type::I1, "takes floats, and gives a truth for each")
+}
+
+/// From its lowest bit, the mask names the two kinds of NaN, and then the classes from -∞ to +∞.
+fn lower_class(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+    let (mask, value, b) = (op.int_attr("bit")?, cx.one(op.operand(0)?), &mut cx.b);
+    let ty @ lir::Type { scalar: Scalar::Float(format), .. } = b.ty(value) else { unreachable!("a float is verified") };
+    let (sign, normal) = (1 << (format.bits() - 1), 1 << format.fraction_bits());
+    let (infinite, bits) = (sign - normal, b.bits_of(value));
+    let size = b.constant(ty.as_int(), sign - 1);
+    let size = b.and(bits, size);
+    let edges = [0, 1, normal, infinite, infinite + 1, infinite + normal / 2, sign];
+    // What is tested, and the range of it, for each bit of the mask.
+    let nans = [4, 5].map(|class| (size, edges[class], edges[class + 1]));
+    let negative = [3, 2, 1, 0].map(|class| (bits, sign + edges[class], sign + edges[class + 1]));
+    let positive = [0, 1, 2, 3].map(|class| (bits, edges[class], edges[class + 1]));
+    let mut found = b.zero(ty.with_scalar(Scalar::BOOL));
+    for (_, (tested, start, end)) in
+        (0..).zip([&nans[..], &negative, &positive].concat()).filter(|(bit, _)| mask >> bit & 1 == 1)
+    {
+        let [start, length] = [start, end - start].map(|bits| b.constant(ty.as_int(), bits));
+        let distance = b.sub(tested, start);
+        let is_inside = b.cmp(IntCond::Below, distance, length);
+        found = b.or(found, is_inside);
+    }
+    cx.define_results(op, &[found])
+}
+
+/// `size, %value [bundles] {attributes} : type`, where only the value and its type need be there.
+fn parse_hint(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    if p.sees_number() {
+        p.integer()?;
+        p.expect(",")?;
+    }
+    let operand = p.operand()?;
+    if p.sees("[") {
+        p.skip_group()?;
+    }
+    let ty = p.attrs_and_type(draft)?;
+    p.push_operands(draft, &[operand], &ty)?;
+    p.attr_dict(draft)
+}
+
+fn verify_assume(op: OpRef<'_>) -> Result<()> {
+    op.operand(0)?.expect(&Type::I1)?;
+    op.expect_no_results()
+}
+
+fn verify_pointer_hint(op: OpRef<'_>) -> Result<()> {
+    pointer_type(op.operand(0)?)?;
+    op.expect_no_results()
+}
+
+fn verify_trap(op: OpRef<'_>) -> Result<()> {
+    op.fixed_operands::<0>()?;
+    op.expect_no_results()
+}
+
+fn lower_trap(cx: &mut Cx<'_>, _: OpRef<'_>) -> Result<()> {
+    let never = cx.b.bool(false);
+    cx.check(never, "reached a trap", &[]);
+    Ok(())
+}
