@@ -1,0 +1,94 @@
+func.func @f(%a: i32) {
+  %0 = arith.adi %a, %a : i32 // error: Did you mean `arith.addi`?
+  return
+}
+// -----
+func.func @f(%a: tensor<f32>) {
+  %0 = tosa.abs %a : (tensor<f32>) -> tensor<f32> // error: --tosa-to-linalg-pipeline
+  return
+}
+// -----
+func.func @f(%a: tensor<f32>) {
+  %0 = "stablehlo.abs"(%a) : (tensor<f32>) -> tensor<f32> // error: --stablehlo-legalize-to-linalg
+  return
+}
+// -----
+func.func @f(%a: !torch.vtensor<[2],f32>) {
+  %0 = torch.aten.relu %a : !torch.vtensor<[2],f32> -> !torch.vtensor<[2],f32> // error: linalg-on-tensors
+  return
+}
+// -----
+gpu.module @kernels {} // error: compiles for CPUs
+// -----
+func.func @f() {
+  omp.barrier // error: unsupported: the op `omp.barrier`
+  return
+}
+// -----
+func.func @f() {
+  %0 = arith.addi %missing, %missing : i32 // error: `%missing` is not defined
+  return
+}
+// -----
+func.func @f(%a: i32) {
+  %a = arith.addi %a, %a : i32 // error: defined twice
+  return
+}
+// -----
+func.func @f(%a: i32) {
+  %0 = arith.addi %a, %a : i64 // error: has type `i32`, but is used here as `i64`
+  return
+}
+// -----
+func.func @f(%a: i32) {
+  %0 = arith.addi %a#1, %a : i32 // error: there is no #1
+  return
+}
+// -----
+func.func @f(%a: i32) {
+  %0 = arith.addi %a, %a // error: expected `:`
+  return
+}
+// -----
+func.func private @f(!missing) // error: the alias `!missing` is not defined
+// -----
+#one = 1
+#one = 2 // error: defined twice
+// -----
+module attributes {a.b, a.b} {} // error: given twice
+// -----
+func.func @f() {
+  %0 = arith.constant 256 : i8 // error: does not fit in `i8`
+  return
+}
+// -----
+func.func @f() {
+  %0 = arith.constant 1 : f32 // error: add a decimal point
+  return
+}
+// -----
+func.func @f() {
+  %0 = arith.constant dense<[1, 2]> : vector<3xi8> // error: 3 entries, but it has 2
+  return
+}
+// -----
+func.func @f() {
+  %0 = arith.constant dense<"0x010203"> : vector<2xi16> // error: do not take 3 bytes
+  return
+}
+// -----
+func.func @f() {
+  %0 = arith.constant dense_resource<missing> : vector<2xi16> // error: this file does not hold
+  return
+}
+// -----
+func.func @f() {
+  vector.print str "\q" // error: the escapes in a string
+  return
+}
+// -----
+func.func private @f(vector<[4]xf32>) // error: unsupported: scalable vectors
+// -----
+func.func private @f(memref<2xf32, strided<[1, 1]>>) // error: its layout has 2 dimensions
+// -----
+#map = affine_map<(i) -> (j)> // error: neither a dimension nor a symbol
