@@ -90,7 +90,13 @@ pub(super) fn verify_block<'t>(
 ) -> Result<()> {
     block.op.expect_types("block argument", &block.arguments(), arguments)?;
     let last = block.terminator(terminator)?;
-    last.expect_types("operand", &last.operands(), results)
+    // As upstream does, blame the op whose control flow the values take part in.
+    match terminator {
+        "scf.yield" | "scf.condition" | "memref.alloca_scope.return" => {
+            block.op.expect_types("yielded value", &last.operands(), results)
+        }
+        _ => last.expect_types("operand", &last.operands(), results),
+    }
 }
 
 /// Checks that `passed` fits the arguments of the op's successor `number`.

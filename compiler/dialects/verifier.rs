@@ -61,7 +61,9 @@ impl Verifier {
         if !matches!(row.lower, Lower::Jump(_)) {
             op.expect_count("successor", data.successors.len(), 0)?;
         }
-        op.require(op.successors().all(|to| to.number() != 0), "cannot jump to the first block of a region")?;
+        if let Some(entry) = op.successors().find(|to| to.number() == 0) {
+            return Err(entry.op.invalid("has a jump to its first block"));
+        }
         let is_last = op.block().and_then(BlockRef::last_op).is_some_and(|last| last.id == op.id);
         op.require(is_last || row.position != Position::Last, "must be the last op of a block")?;
         (row.verify)(op)?;
@@ -83,7 +85,7 @@ impl Verifier {
                     definition(last.kind()).position != Position::Inside,
                     "cannot end a block: a terminator must follow",
                 )?,
-                None => return Err(Fault::invalid(block.place(), "this block is empty, and needs a terminator")),
+                None => return Err(region.op.invalid("has an empty block, which needs a terminator")),
             }
         }
         self.path.pop();

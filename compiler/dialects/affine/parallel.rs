@@ -5,7 +5,7 @@ use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::dialects::arith::combiner::{Combiner, KIND_NAMES};
 use crate::dialects::families::verify_block;
-use crate::dialects::scf::parallel::parse_counters;
+use crate::dialects::scf::parallel::{parse_counters, verify_counters};
 use crate::ir::{AffineMap, Attr, OpRef, Type, ValueRef, types_of};
 use crate::lir::{Op, Values};
 use crate::lower::Cx;
@@ -69,6 +69,7 @@ fn combiners(op: OpRef<'_>) -> Result<Vec<Combiner>> {
 
 fn verify_parallel(op: OpRef<'_>) -> Result<()> {
     let (steps, results, combiners) = (op.ints_attr("steps")?, types_of(&op.results()), combiners(op)?);
+    verify_counters(op, steps.len())?;
     op.require(steps.iter().all(|&step| step > 0), "needs positive steps")?;
     for (side, (map, inputs)) in SIDES.iter().zip(bounds(op)?) {
         let groups = op.ints_attr(side.groups)?;

@@ -128,7 +128,7 @@ fn verify_execute_region(op: OpRef<'_>) -> Result<()> {
         "needs a first block with no arguments",
     )?;
     let mut exits = region.blocks().filter_map(BlockRef::last_op).filter(|last| last.name() == "scf.yield");
-    exits.try_for_each(|exit| exit.expect_types("operand", &exit.operands(), types_of(&op.results())))
+    exits.try_for_each(|exit| op.expect_types("yielded value", &exit.operands(), types_of(&op.results())))
 }
 
 fn lower_execute_region(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {

@@ -7,6 +7,7 @@ use crate::dialects::families::verify_block;
 use crate::dialects::tensor::{COUNTS, expansions};
 use crate::dialects::{OpDef, Position};
 use crate::ir::{Attr, BlockRef, Mixed, OpRef, Type, ValueRef, types_of};
+use crate::limits;
 use crate::lir::{Value, Values};
 use crate::lower::{Cx, Lower};
 use crate::syntax::{Argument, Draft, Parser};
@@ -34,6 +35,11 @@ fn verify_inside(op: OpRef<'_>, parent: &str) -> Result<()> {
 /// `(%i, %j)`
 pub fn parse_counters<'s>(p: &mut Parser<'s>) -> Result<Vec<Argument<'s>>> {
     p.list("(", ")", |p| p.operand().and_then(|name| p.skip_location().map(|()| (name, Type::Index))))
+}
+
+/// Each counter is one more level of nesting.
+pub fn verify_counters(op: OpRef<'_>, counters: usize) -> Result<()> {
+    if counters > limits::RANK { Err(op.unsupported(format!("over {} counters", limits::RANK))) } else { Ok(()) }
 }
 
 fn loop_bounds(lower: &[Value], upper: &[Value], steps: &[Value]) -> Vec<[Value; 3]> {
@@ -66,6 +72,7 @@ fn reductions<'a>(body: BlockRef<'a>) -> Result<Vec<(ValueRef<'a>, BlockRef<'a>)
 
 fn verify_parallel(op: OpRef<'_>) -> Result<()> {
     let ([lower, upper, steps, inits], body, results) = (op.segments()?, op.body(0)?, types_of(&op.results()));
+    verify_counters(op, steps.len())?;
     op.require(!steps.is_empty(), "needs at least one counter")?;
     [&lower, &upper, &steps, &body.arguments()].iter().try_for_each(|list| op.expect_indices(list, steps.len()))?;
     op.require(steps.iter().all(|step| step.constant_int().is_none_or(|step| step > 0)), "needs positive steps")?;
@@ -158,6 +165,7 @@ fn verify_forall(op: OpRef<'_>) -> Result<()> {
         lower.len() == upper.len() && steps.len() == upper.len(),
         "needs two bounds and a step for each counter",
     )?;
+    verify_counters(op, upper.len())?;
     op.expect_types("shared output", &outputs, results.iter().copied())?;
     outputs.iter().try_for_each(|output| output.expect_that(|ty| matches!(ty, Type::Tensor(_)), "a ranked tensor"))?;
     let arguments = std::iter::repeat_n(&Type::Index, upper.len()).chain(results);
