@@ -115,11 +115,16 @@ impl Program {
         let mut shared = vec![("%true".to_string(), Type::to_string(&BOOL.scalar()))];
         shared.extend(self.views.iter().map(|view| (view.name.clone(), view.ty())));
         let declared = list(shared.iter().map(|(name, ty)| format!("{name}: {ty}")));
-        self.functions +=
-            &format!("func.func private {name}({declared}, {}) -> ({results_types}) {{\n{body}}}\n\n", typed(&parameters));
+        self.functions += &format!(
+            "func.func private {name}({declared}, {}) -> ({results_types}) {{\n{body}}}\n\n",
+            typed(&parameters)
+        );
         let (names, shared_types): (Vec<_>, Vec<_>) = shared.into_iter().unzip();
         let (arguments, signature) = (list([list(names), list(inits)]), list([list(shared_types), types(inits)]));
-        self.line(format_args!("{} = func.call {name}({arguments}) : ({signature}) -> ({results_types})", list(results)));
+        self.line(format_args!(
+            "{} = func.call {name}({arguments}) : ({signature}) -> ({results_types})",
+            list(results)
+        ));
     }
 }
 

@@ -61,7 +61,9 @@ fn compare_with_emulated(isa: &str) {
     let triple = format!("{isa}-linux-gnu");
     compare_with(isa, |source| {
         let (program, linker) = (source.with_extension("exe"), format!("{triple}-gcc"));
-        printed(memrefc().arg(source).args(["--target", &triple, "--linker", &linker, "--emit", "exe", "-o"]).arg(&program))?;
+        printed(
+            memrefc().arg(source).args(["--target", &triple, "--linker", &linker, "--emit", "exe", "-o"]).arg(&program),
+        )?;
         printed(Command::new(format!("qemu-{isa}")).args(["-L", &format!("/usr/{triple}")]).arg(program))
     });
 }

@@ -7,7 +7,10 @@ use crate::views::View;
 
 impl Program {
     pub fn load(&mut self, view: &View, indices: &[Value]) -> Value {
-        self.define(&view.element.scalar(), format_args!("memref.load {}[{}] : {}", view.name, list(indices), view.ty()))
+        self.define(
+            &view.element.scalar(),
+            format_args!("memref.load {}[{}] : {}", view.name, list(indices), view.ty()),
+        )
     }
 
     fn store(&mut self, value: &Value, view: &View, indices: &[Value]) {
@@ -42,7 +45,8 @@ impl Program {
         let mut offsets: Vec<_> = (0..lanes).collect();
         self.rng.shuffle(&mut offsets);
         let offsets = self.splat(&offsets_type, format_args!("[{}]", list(offsets)));
-        let (op, loads) = (self.word("load maskedload expandload gather store maskedstore compressstore scatter"), "load gather");
+        let (op, loads) =
+            (self.word("load maskedload expandload gather store maskedstore compressstore scatter"), "load gather");
         let operands = match op {
             "load" => format!("{cell} : {memref}, {ty}"),
             "store" => format!("{value}, {cell} : {memref}, {ty}"),
@@ -72,10 +76,13 @@ impl Program {
             mask_shape.reverse();
         }
         let mask = if self.rng.bool() { format!(", {}", self.mask(&mask_shape)) } else { String::new() };
-        let (rest, memref) = (format!("{mask} {{permutation_map = affine_map<({all}) -> ({})>}}", names(&dims)), view.ty());
+        let (rest, memref) =
+            (format!("{mask} {{permutation_map = affine_map<({all}) -> ({})>}}", names(&dims)), view.ty());
         if self.rng.bool() {
             let padding = self.value(&view.element.scalar());
-            return Some(self.define(&ty, format_args!("vector.transfer_read {cell}, {padding}{rest} : {memref}, {ty}")));
+            return Some(
+                self.define(&ty, format_args!("vector.transfer_read {cell}, {padding}{rest} : {memref}, {ty}")),
+            );
         }
         let value = self.value(&ty);
         self.line(format_args!("vector.transfer_write {value}, {cell}{rest} : {ty}, {memref}"));
@@ -140,7 +147,13 @@ impl Program {
         result
     }
 
-    fn kernel(&mut self, target: &View, cell: &[Value], axes: &[(Value, usize)], carried: Option<Value>) -> Option<Value> {
+    fn kernel(
+        &mut self,
+        target: &View,
+        cell: &[Value],
+        axes: &[(Value, usize)],
+        carried: Option<Value>,
+    ) -> Option<Value> {
         for _ in 0..self.rng.usize(1..4) {
             let source = if self.rng.bool() { target.clone() } else { self.any_view() };
             let indices: Vec<_> = source.sizes.iter().map(|&size| self.subscript(axes, size)).collect();
@@ -151,7 +164,11 @@ impl Program {
         self.statements(count);
         let last = self.values.last().cloned()?;
         let new = self.convert(&last, target.element);
-        let op = self.word(if new.ty.element.is_float() { "arith.addf arith.maximumf" } else { "arith.addi arith.maxsi arith.xori" });
+        let op = self.word(if new.ty.element.is_float() {
+            "arith.addf arith.maximumf"
+        } else {
+            "arith.addi arith.maxsi arith.xori"
+        });
         if carried.is_none() || self.rng.bool() {
             let old = self.rng.bool().then(|| self.load(target, cell));
             let value = old.map_or(new.clone(), |old| self.apply(op, &[&old, &new]));

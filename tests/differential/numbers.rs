@@ -42,7 +42,8 @@ impl Program {
             0 | 1 if bits > 2 => ("divsi divui remsi remui ceildivsi ceildivui floordivsi", self.divisor(b)),
             2 if bits > 2 => {
                 let (distance, width) = (self.rng.u32(..bits), self.splat(ty, bits));
-                let any = if self.rng.bool() { self.splat(ty, distance) } else { self.apply("arith.remui", &[b, &width]) };
+                let any =
+                    if self.rng.bool() { self.splat(ty, distance) } else { self.apply("arith.remui", &[b, &width]) };
                 ("shli shrsi shrui", any)
             }
             3 if is_plain => {
@@ -66,7 +67,8 @@ impl Program {
 
     fn second_result(&mut self, a: &Value, b: &Value) -> Value {
         let (op, name, carry) = (self.word("addui mulsi mului"), self.name(), a.ty.with(BOOL));
-        let (types, ty) = if op == "addui" { (format!("{}, {carry}", a.ty), carry) } else { (a.ty.to_string(), a.ty.clone()) };
+        let (types, ty) =
+            if op == "addui" { (format!("{}, {carry}", a.ty), carry) } else { (a.ty.to_string(), a.ty.clone()) };
         self.line(format_args!("{name}:2 = arith.{op}_extended {a}, {b} : {types}"));
         Value { name: name + "#1", ty }
     }
@@ -74,7 +76,8 @@ impl Program {
     fn float_op(&mut self, a: &Value, b: &Value) -> Value {
         match self.rng.u8(..12) {
             0..3 => {
-                let op = self.word("arith.negf math.absf math.sqrt math.floor math.ceil math.trunc math.round math.roundeven");
+                let op = self
+                    .word("arith.negf math.absf math.sqrt math.floor math.ceil math.trunc math.round math.roundeven");
                 self.apply(op, &[a])
             }
             3 => {

@@ -67,7 +67,8 @@ impl Program {
         let (op, order, shape) = match ty.shape[..] {
             [rows, lanes] if self.rng.bool() => ("transpose", ", [1, 0]", vec![lanes, rows]),
             [_] => {
-                let rows = self.one_of(&(1..=count.min(5)).filter(|&rows| count.is_multiple_of(rows)).collect::<Vec<_>>());
+                let rows =
+                    self.one_of(&(1..=count.min(5)).filter(|&rows| count.is_multiple_of(rows)).collect::<Vec<_>>());
                 ("shape_cast", "", vec![rows, count / rows])
             }
             _ => ("shape_cast", "", vec![count]),
@@ -122,6 +123,9 @@ impl Program {
         let maps = list(["i, k", "k, j", "i, j"].map(|dims| format!("affine_map<(i, j, k) -> ({dims})>")));
         let traits = format!(r#"{{indexing_maps = [{maps}], iterator_types = ["parallel", "parallel", "reduction"]}}"#);
         let sum = self.value(&result);
-        self.define(&result, format_args!("vector.contract {traits} {vector}, {other}, {sum} : {ty}, {right} into {result}"))
+        self.define(
+            &result,
+            format_args!("vector.contract {traits} {vector}, {other}, {sum} : {ty}, {right} into {result}"),
+        )
     }
 }

@@ -42,7 +42,8 @@ impl Program {
         let sizes: Vec<_> = (0..rank).map(|_| self.rng.usize(1..[70, 20, 8][rank - 1])).collect();
         let strides = (1..=rank).map(|inner| sizes[inner..].iter().product()).collect();
         let buffer = View { name: self.name(), element, sizes, strides, offset: 0, layout: Layout::RowMajor };
-        let (global, ty, literals) = (buffer.name.replace('%', "@g"), buffer.ty(), self.literals(element, &buffer.sizes));
+        let (global, ty, literals) =
+            (buffer.name.replace('%', "@g"), buffer.ty(), self.literals(element, &buffer.sizes));
         self.functions += &format!("memref.global \"private\" constant {global} : {ty} = dense<{literals}>\n\n");
         let source = self.name();
         self.line(format_args!("{source} = memref.get_global {global} : {ty}"));
@@ -55,7 +56,12 @@ impl Program {
     pub fn show_and_free(&mut self, buffer: &View) {
         let counters: Vec<_> = buffer.sizes.iter().map(|_| self.fresh(&Element::Index.scalar())).collect();
         let zeros = list(counters.iter().map(|_| 0));
-        self.line(format_args!("scf.forall ({}) = ({zeros}) to ({}) step ({}) {{", list(&counters), list(&buffer.sizes), zeros.replace('0', "1")));
+        self.line(format_args!(
+            "scf.forall ({}) = ({zeros}) to ({}) step ({}) {{",
+            list(&counters),
+            list(&buffer.sizes),
+            zeros.replace('0', "1")
+        ));
         self.block(&[], |p| {
             let cell = p.load(buffer, &counters);
             p.show(&cell);
@@ -73,7 +79,8 @@ impl Program {
         let source = self.any_view();
         let layout = if source.layout == Layout::Dynamic { Layout::Dynamic } else { Layout::Static };
         let mut view = View { name: self.name(), layout, ..source.clone() };
-        let form = self.one_of(&[Self::subview, Self::subview, Self::transpose, Self::recast, Self::expand, Self::collapse]);
+        let form =
+            self.one_of(&[Self::subview, Self::subview, Self::transpose, Self::recast, Self::expand, Self::collapse]);
         let op = form(self, &source, &mut view)?;
         self.line(format_args!("{} = memref.{op} {}", view.name, view.ty()));
         let dim = self.index_below(view.sizes.len());
@@ -92,10 +99,17 @@ impl Program {
             view.offset += first * *stride;
             (*size, *stride) = (most - self.rng.usize(..most.div_ceil(3)), *stride * step);
             for (list, number) in lists.iter_mut().zip([first, *size, step]) {
-                list.push(if view.layout == Layout::Dynamic { self.hidden_index(number).name } else { number.to_string() });
+                list.push(if view.layout == Layout::Dynamic {
+                    self.hidden_index(number).name
+                } else {
+                    number.to_string()
+                });
             }
         }
-        if view.layout == Layout::Static && view.sizes.len() > 1 && view.sizes.iter().rposition(|&size| size == 1) == Some(0) {
+        if view.layout == Layout::Static
+            && view.sizes.len() > 1
+            && view.sizes.iter().rposition(|&size| size == 1) == Some(0)
+        {
             (view.sizes, view.strides) = (view.sizes[1..].into(), view.strides[1..].into());
         }
         let [offsets, sizes, steps] = lists.map(list);
@@ -123,7 +137,8 @@ impl Program {
     /// Splits the first dimension.
     fn expand(&mut self, source: &View, view: &mut View) -> Option<String> {
         let (whole, rank) = (source.sizes[0], source.sizes.len());
-        let inner = (2..whole).find(|&inner| whole.is_multiple_of(inner) && rank < 3 && view.layout == Layout::Static)?;
+        let inner =
+            (2..whole).find(|&inner| whole.is_multiple_of(inner) && rank < 3 && view.layout == Layout::Static)?;
         view.layout = source.layout;
         view.sizes.splice(..1, [whole / inner, inner]);
         view.strides.insert(0, source.strides[0] * inner);
@@ -137,7 +152,8 @@ impl Program {
         view.layout = source.layout;
         view.sizes.splice(..2, [outer * inner]);
         view.strides.remove(0);
-        let op = format!("collapse_shape {} {} : {} into", source.name, first_two_grouped(source.sizes.len()), source.ty());
+        let op =
+            format!("collapse_shape {} {} : {} into", source.name, first_two_grouped(source.sizes.len()), source.ty());
         (view.layout != Layout::Dynamic && outer > 1 && inner > 1 && step == stride * inner).then_some(op)
     }
 }

@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_PI_4;
 
 use super::algebra::{Complex, or_if_nan};
 use super::term::Term;
-use crate::dialects::math::formulas::{expm1, log1p, rsqrt};
+use crate::dialects::math::formulas::rsqrt;
 use crate::lir::{MathFn, Op};
 
 const INFINITY: f64 = f64::INFINITY;
@@ -28,7 +28,8 @@ impl<'t, 'b> Complex<'t, 'b> {
     }
 
     pub fn expm1(self) -> Self {
-        let (growth, [cos, sin], half_sin) = (self.re.map(expm1), cos_and_sin(self.im), (self.im * 0.5).libm(&"sin"));
+        let (growth, [cos, sin], half_sin) =
+            (self.re.libm(&"expm1"), cos_and_sin(self.im), (self.im * 0.5).libm(&"sin"));
         // Near zero, subtracting one from the cosine would leave no digits.
         let drop = (cos - 1.0).unless(self.im.abs().is_below(FRAC_PI_4), half_sin * half_sin * -2.0 + 0.0);
         Self { re: growth * (drop + 1.0) + drop, im: ((growth + 1.0) * sin).unless(self.im.equals(0.0), 0.0) }
@@ -42,7 +43,7 @@ impl<'t, 'b> Complex<'t, 'b> {
         let sum = Self { re: self.re + 1.0, ..self };
         let [small, large, squared] = sum.proportions();
         let excess = (large - 1.0).unless(self.im.abs().is_below(sum.re), self.re);
-        Self { re: or_if_nan(squared.map(log1p) * 0.5 + excess.map(log1p), small), im: sum.angle() }
+        Self { re: or_if_nan(squared.libm(&"log1p") * 0.5 + excess.libm(&"log1p"), small), im: sum.angle() }
     }
 
     pub fn sqrt(self) -> Self {
@@ -101,7 +102,7 @@ impl<'t, 'b> Complex<'t, 'b> {
 
     pub fn tanh(self) -> Self {
         let Self { re: x, im: y } = self;
-        let (up, down, [cos, sin]) = ((x + x).map(expm1), (-(x + x)).map(expm1), cos_and_sin(y));
+        let (up, down, [cos, sin]) = ((x + x).libm(&"expm1"), (-(x + x)).libm(&"expm1"), cos_and_sin(y));
         let (wave, scale) = (cos * sin * 4.0, up + down + cos * cos * 4.0);
         let re = ((up - down) / scale).unless((up + down).equals(INFINITY), x.sign_times(1.0));
         Self {

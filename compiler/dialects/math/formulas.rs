@@ -22,17 +22,6 @@ pub fn rsqrt(b: &mut Builder, x: Value) -> Value {
     b.apply(Op::FDiv, &[one, root])
 }
 
-/// This and `log1p` round as upstream's lowering does, and not as libm's functions of these names.
-pub fn expm1(b: &mut Builder, x: Value) -> Value {
-    let power = b.math(&"exp", &[x]);
-    b.with(Op::FSub, power, 1)
-}
-
-pub fn log1p(b: &mut Builder, x: Value) -> Value {
-    let sum = b.with(Op::FAdd, x, 1);
-    b.math(&"log", &[sum])
-}
-
 pub fn is_infinite(b: &mut Builder, x: Value) -> Value {
     compare_with_infinity(b, FloatCond::Eq, x)
 }
