@@ -135,12 +135,10 @@ impl<'a> Pipeline<'a> {
             .and_then(|modules| lower::lower(&mut self.program, &modules, &settings, dialects::lowering))
             .map_err(|fault| Fault::internal(format_args!("in the runtime: {}", fault.0.message)))?;
         self.program.drop_unused();
-        for item in self.program.items.values_mut().skip(first.index()) {
-            item.place = Place::default();
-            // Other objects may have descriptors of the usual width.
-            if target.index_bits != 64 {
-                item.linkage = Linkage::Local;
-            }
+        self.program.items.values_mut().skip(first.index()).for_each(|item| item.place = Place::default());
+        // Other objects may have descriptors of the usual width.
+        if target.index_bits != 64 {
+            self.program.unshared.extend(self.program.items.keys().skip(first.index()));
         }
         self.runtime = Some((first, baseline));
         Ok(())

@@ -48,6 +48,8 @@ pub(crate) type Values = SmallVec<[Value; 4]>;
 #[derive(Default)]
 pub(crate) struct Program {
     pub items: PrimaryMap<ItemId, Item>,
+    /// Items that stand for this object's imports of their names, and that no other object may see.
+    pub unshared: Vec<ItemId>,
 }
 
 pub(crate) struct Item {

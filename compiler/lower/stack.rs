@@ -10,12 +10,16 @@ use crate::diagnostics::Result;
 use crate::ir::{ValueId, ValueRef};
 use crate::lir::{Access, Build, IntCond, Op, Type, Value, Values};
 
-/// Threads often have no more than a few times this much stack.
-const LARGEST_SLOT: i64 = 1 << 20;
+/// What one function's `alloca`s take of the stack. Threads often have no more than a few times this much.
+const SLOT_BUDGET: i64 = 1 << 20;
+
+/// Up to this size, an `alloca` is a slot even when the budget is spent.
+const SMALL_SLOT: i64 = 1 << 12;
 
 #[derive(Default)]
 pub(super) struct Stack {
     scopes: Vec<Scope>,
+    slot_bytes: i64,
     /// Whether the current op can run again before its scope ends.
     pub in_cycle: bool,
     /// The function's values that are used as more than an address. Found when first needed.
@@ -50,8 +54,10 @@ impl Cx<'_> {
 
     /// The address of new memory for `owner`, the result of an `alloca`.
     pub fn stack_memory(&mut self, owner: ValueRef<'_>, bytes: Value, align: u32) -> Value {
-        match self.b.signed(bytes) {
-            Some(bytes @ 0..=LARGEST_SLOT) if !(self.stack.in_cycle && self.is_passed_on(owner)) => {
+        let room = (SLOT_BUDGET - self.stack.slot_bytes).max(SMALL_SLOT);
+        match self.b.signed(bytes).filter(|bytes| (0..=room).contains(bytes)) {
+            Some(bytes) if !(self.stack.in_cycle && self.is_passed_on(owner)) => {
+                self.stack.slot_bytes += bytes;
                 self.b.slot(bytes as u32, align)
             }
             _ => self.scoped_memory(bytes, align),

@@ -50,13 +50,14 @@ impl<'p> Symbols<'p> {
                 let message = format!("unsupported: `{}` as a name for the linker", name.escape_debug());
                 return Err(Fault::new(ErrorKind::Unsupported, place, message));
             }
+            let is_unshared = matches!(symbol, Symbol::Item(item) if program.unshared.contains(&item));
             let id = object.add_symbol(write::Symbol {
                 name: if is_local { names.unused(name) } else { name.into() }.into_bytes(),
                 value: 0,
                 size: 0,
                 kind: if matches!(content, Some(Content::Data(_))) { SymbolKind::Data } else { SymbolKind::Text },
-                scope: if is_local { SymbolScope::Compilation } else { SymbolScope::Dynamic },
-                weak: linkage == Linkage::Weak,
+                scope: if is_local || is_unshared { SymbolScope::Compilation } else { SymbolScope::Dynamic },
+                weak: linkage == Linkage::Weak && !is_unshared,
                 section: SymbolSection::Undefined,
                 flags: SymbolFlags::None,
             });
