@@ -22,24 +22,22 @@ pub(crate) fn signature(target: &Target, mut params: Vec<Piece>, mut results: Ve
 
 fn results_fit(target: &Target, params: &[Piece], results: &[Piece]) -> bool {
     let Registers { integers, floats, vectors, x87 } = Registers::count(target, results);
+    let has_i128 = results.iter().any(|piece| piece.ty.scalar.container() == Scalar::I128);
     match target.isa {
         // Cranelift has fewer result registers here than LLVM.
         Isa::X86_64 if target.format == Format::Coff => integers <= 2 && floats + vectors + x87 <= 1,
         Isa::X86_64 if floats + vectors <= SYSV_FLOAT_RESULTS => integers <= 3 && x87 <= 2,
         Isa::X86_64 => {
             // Only Cranelift's convention for tail calls has xmm2 and xmm3. It is the same as C's
-            // with one integer result at most, and no argument on the stack.
+            // with no `i128` result, and no argument on the stack.
             let taken = Registers::count(target, params);
             let in_registers = taken.integers <= SYSV_INTEGER_ARGUMENTS
                 && taken.floats + taken.vectors + taken.x87 <= SYSV_FLOAT_ARGUMENTS;
-            in_registers && integers <= 1 && floats <= 3 && floats + vectors <= 4 && x87 <= 2
+            in_registers && !has_i128 && integers <= 3 && floats <= 3 && floats + vectors <= 4 && x87 <= 2
         }
         Isa::Aarch64 => integers <= 8 && floats + vectors <= 8,
         Isa::Riscv64 => integers + floats <= 2,
-        Isa::S390x => {
-            let has_i128 = results.iter().any(|piece| piece.ty.scalar.container() == Scalar::I128);
-            integers <= 4 && floats <= 4 && vectors <= 8 && !has_i128
-        }
+        Isa::S390x => integers <= 4 && floats <= 4 && vectors <= 8 && !has_i128,
     }
 }
 

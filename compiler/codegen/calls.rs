@@ -1,6 +1,6 @@
 //! Calls, and a function's own entry and return.
 
-use cranelift_codegen::ir::{self as clif, ExtFuncData, InstBuilder, types};
+use cranelift_codegen::ir::{self as clif, AbiParam, ExtFuncData, InstBuilder, types};
 use smallvec::SmallVec;
 
 use super::convention::Convention;
@@ -11,29 +11,27 @@ type Registers = SmallVec<[clif::Value; 4]>;
 
 impl Emitter<'_> {
     pub(super) fn receive(&mut self, function: &Function) {
-        let signature =
-            Convention::new(self.machine, &Signature { fixed_params: None, ..(*function.signature).clone() }).signature;
+        let own = Signature { fixed_params: None, ..(*function.signature).clone() };
+        let Convention { signature, params, .. } = Convention::new(self.machine, &own);
         let entry = self.block_for(&[]);
         self.enter(entry);
-        for ((&param, piece), passed) in
-            function.body.params.iter().zip(&function.signature.params).zip(&signature.params)
-        {
+        for (at, passed) in params.into_iter().zip(&signature.params) {
             let register = self.at.func.dfg.append_block_param(entry, passed.value_type);
-            self.emitted[param] = self.unpack(register, piece).into();
+            if let Some(at) = at {
+                self.emitted[function.body.params[at]] = self.unpack(register, &own.params[at]).into();
+            }
         }
         self.at.func.signature = signature;
     }
 
     pub(super) fn give_back(&mut self, function: &Function) {
         let (pieces, results) = (&function.signature.results, self.get_all(&function.body.yields));
-        let x87 = Convention::new(self.machine, &function.signature).x87;
+        let Convention { signature, results: order, x87, .. } = Convention::new(self.machine, &function.signature);
         for &at in x87.iter().rev() {
             let ty = pieces[at].ty;
             self.call(Some(&push_x87(ty)), &Signature::new([ty], []), &[results[at]]);
         }
-        let in_registers = (0..pieces.len()).filter(|at| !x87.contains(at));
-        let registers: Registers =
-            in_registers.map(|at| self.pack(results[at], &pieces[at], clif_type(pieces[at].ty))).collect();
+        let registers = self.pack_all(&results, pieces, &order, &signature.returns);
         self.at.ins().return_(&registers);
     }
 
@@ -52,13 +50,9 @@ impl Emitter<'_> {
 
     /// Without a symbol, the last argument is the callee's address.
     pub(super) fn call(&mut self, callee: Option<&Symbol>, signature: &Signature, args: &[clif::Value]) -> Registers {
-        let Convention { signature: passed, padding, x87, callee_at } = Convention::new(self.machine, signature);
-        let mut registers = Registers::new();
-        for (piece, &arg) in signature.params.iter().zip(args) {
-            self.pad(&mut registers, &padding);
-            registers.push(self.pack(arg, piece, passed.params[registers.len()].value_type));
-        }
-        self.pad(&mut registers, &padding);
+        let Convention { signature: passed, params, results: order, x87, callee_at } =
+            Convention::new(self.machine, signature);
+        let mut registers = self.pack_all(args, &signature.params, &params, &passed.params);
         let passed = self.signatures.get(signature).copied().unwrap_or_else(|| {
             let imported = self.at.func.import_signature(passed);
             self.signatures.insert(signature.clone(), imported);
@@ -73,18 +67,28 @@ impl Emitter<'_> {
             }
         };
         self.settle();
-        let mut results = Registers::from_slice(self.at.func.dfg.inst_results(call));
+        let returned = order.into_iter().zip(self.at.func.dfg.inst_results(call));
+        let mut results: SmallVec<[_; 4]> = returned.filter_map(|(at, &register)| Some((at?, register))).collect();
         for at in x87 {
             let ty = signature.results[at].ty;
-            results.insert(at, self.call(Some(&pop_x87(ty)), &Signature::new([], [ty]), &[])[0]);
+            results.push((at, self.call(Some(&pop_x87(ty)), &Signature::new([], [ty]), &[])[0]));
         }
-        results.into_iter().zip(&signature.results).map(|(register, piece)| self.unpack(register, piece)).collect()
+        results.sort_unstable_by_key(|&(at, _)| at);
+        results.into_iter().map(|(at, register)| self.unpack(register, &signature.results[at])).collect()
     }
 
-    fn pad(&mut self, registers: &mut Registers, padding: &std::ops::Range<usize>) {
-        while padding.contains(&registers.len()) {
-            registers.push(self.constant(types::I64, 0));
-        }
+    fn pack_all(
+        &mut self,
+        values: &[clif::Value],
+        pieces: &[Piece],
+        order: &[Option<usize>],
+        passed: &[AbiParam],
+    ) -> Registers {
+        let pack = |(at, passed): (&Option<usize>, &AbiParam)| match *at {
+            Some(at) => self.pack(values[at], &pieces[at], passed.value_type),
+            None => self.constant(types::I64, 0),
+        };
+        order.iter().zip(passed).map(pack).collect()
     }
 
     fn call_symbol(&mut self, callee: &Symbol, signature: clif::SigRef, registers: &[clif::Value]) -> clif::Inst {

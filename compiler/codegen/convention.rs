@@ -10,24 +10,27 @@ use crate::lir::{Extension, Piece, Scalar, Signature};
 use crate::target::{Format, Isa, Target};
 
 pub(super) struct Convention {
-    /// It may have parameters that the `lir` signature lacks, which `padding` tells of.
     pub signature: clif::Signature,
-    /// The positions of parameters that only use up a register.
-    pub padding: std::ops::Range<usize>,
+    /// For each parameter of `signature`, its position in the `lir` signature. `None` only uses up a register.
+    pub params: Vec<Option<usize>>,
+    /// As `params`.
+    pub results: Vec<Option<usize>>,
     /// The results that travel on the x87 stack, which `signature` omits. The first is on top.
     pub x87: Vec<usize>,
     /// For a call that must set `al`, the stack offset of one more argument: the callee's address.
     pub callee_at: Option<u32>,
 }
 
-const RISCV_FLOAT_ARGUMENTS: usize = 8;
+/// Of each kind.
+const RISCV_ARGUMENTS: usize = 8;
 const APPLE_INTEGER_ARGUMENTS: usize = 8;
 
 impl Convention {
     pub fn new(machine: &Machine, signature: &Signature) -> Self {
         let target = &machine.target;
         let empty = clif::Signature::new(machine.isa().default_call_conv());
-        let mut convention = Self { signature: empty, padding: 0..0, x87: Vec::new(), callee_at: None };
+        let (params, results, x87) = Default::default();
+        let mut convention = Self { signature: empty, params, results, x87, callee_at: None };
         convention.add_params(target, signature);
         convention.add_results(target, &signature.results);
         convention
@@ -45,8 +48,15 @@ impl Convention {
             }
             let mut param = extended(target, piece);
             let ty = param.value_type;
+            if ty == types::I128 && target.isa == Isa::Riscv64 {
+                // On the stack, and as a variadic argument, it is aligned to its size.
+                let used = self.integers_used();
+                if used >= RISCV_ARGUMENTS || at >= fixed {
+                    self.use_up_integer_registers(used.next_multiple_of(2));
+                }
+            }
             floats += usize::from(ty.is_float());
-            let is_spare_float = ty.is_float() && target.isa == Isa::Riscv64 && floats > RISCV_FLOAT_ARGUMENTS;
+            let is_spare_float = ty.is_float() && target.isa == Isa::Riscv64 && floats > RISCV_ARGUMENTS;
             let is_narrow = ty.is_float() || variadics_on_stack && ty.bits() < 64;
             if is_spare_float || at >= fixed && variadics_as_integers && is_narrow {
                 param = AbiParam::new(types::I64);
@@ -55,6 +65,10 @@ impl Convention {
                 param.purpose = ArgumentPurpose::StructReturn;
             }
             self.signature.params.push(param);
+            self.params.push(Some(at));
+        }
+        if is_sysv_x86(target) {
+            self.fill_last_register();
         }
         if signature.fixed_params.is_some() && is_sysv_x86(target) {
             self.use_up_integer_registers(SYSV_INTEGER_ARGUMENTS);
@@ -63,11 +77,29 @@ impl Convention {
         }
     }
 
+    fn integers_used(&self) -> usize {
+        self.signature.params.iter().map(|param| integer_registers(param.value_type)).sum()
+    }
+
     fn use_up_integer_registers(&mut self, registers: usize) {
-        let params = &mut self.signature.params;
-        let used = params.iter().map(|param| integer_registers(param.value_type)).sum();
-        self.padding = params.len()..params.len() + registers.saturating_sub(used);
-        params.resize(self.padding.end, AbiParam::new(types::I64));
+        let (used, params) = (self.integers_used(), &mut self.signature.params);
+        params.resize(params.len() + registers.saturating_sub(used), AbiParam::new(types::I64));
+        self.params.resize(params.len(), None);
+    }
+
+    /// If an `i128` finds one register left, a later integer gets that. Cranelift would leave it unused.
+    fn fill_last_register(&mut self) {
+        let (params, mut used) = (&mut self.signature.params, 0);
+        let fills_all = |param: &AbiParam| {
+            used += integer_registers(param.value_type);
+            used >= SYSV_INTEGER_ARGUMENTS
+        };
+        if let Some(last) = params.iter().position(fills_all).filter(|_| used > SYSV_INTEGER_ARGUMENTS)
+            && let Some(later) = params[last..].iter().position(|param| integer_registers(param.value_type) == 1)
+        {
+            params[last..=last + later].rotate_right(1);
+            self.params[last..=last + later].rotate_right(1);
+        }
     }
 
     fn add_results(&mut self, target: &Target, results: &[Piece]) {
@@ -79,11 +111,32 @@ impl Convention {
                     self.x87.push(at);
                     continue;
                 }
-                // It has more result registers, and `abi` has seen to it that nothing else differs.
+                // It has more result registers, and `abi` has seen to it that the arguments are the same.
                 self.signature.call_conv = CallConv::Tail;
             }
             floats += usize::from(!result.value_type.is_int());
             self.signature.returns.push(result);
+            self.results.push(Some(at));
+        }
+        if self.signature.call_conv == CallConv::Tail {
+            self.exchange_rcx_and_rdx();
+        }
+    }
+
+    /// The convention for tail calls gives its second and third integer results each other's register.
+    fn exchange_rcx_and_rdx(&mut self) {
+        let returns = &mut self.signature.returns;
+        let integers: Vec<_> = (0..returns.len()).filter(|&at| returns[at].value_type.is_int()).collect();
+        match integers[..] {
+            [_, second] => {
+                returns.insert(second, AbiParam::new(types::I64));
+                self.results.insert(second, None);
+            }
+            [_, second, third] => {
+                returns.swap(second, third);
+                self.results.swap(second, third);
+            }
+            _ => {}
         }
     }
 }

@@ -22,6 +22,9 @@ void _mlir_ciface_spread(struct spread *, double, float);
 void print(int32_t, double);
 double large_frame(double);
 
+// In data, since in code gcc for s390x takes an address that lld does not make the canonical one.
+static narrow_function *volatile narrow_from_c = narrow;
+
 double c_weigh(double a, double b, double c, double d, double e, double f, double g, double h, float i, int64_t n,
                double j) {
   double digits[] = {a, b, c, d, e, f, g, h, i, n, j}, number = 0;
@@ -58,7 +61,7 @@ __attribute__((noinline)) static void check_frame(void) {
 int main(void) {
   assert(bump(1) == 1.5 && counts[0] == 1 && counts[1] == 261 && counts[2] == 65536);
   assert(reverse_floats(1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 5) == 58765432901);
-  assert(narrow(0x8887868584838281) == -2 && address_of_narrow() == narrow);
+  assert(narrow(0x8887868584838281) == -2 && address_of_narrow() == narrow_from_c);
   // More calls than the x87 stack has room for, if anything were left on it.
   for (int call = 1; call < 10; call++) {
     struct spread results;

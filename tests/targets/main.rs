@@ -53,7 +53,7 @@ impl Workshop {
     /// A warning from the linker, such as for a text relocation, is an error.
     fn link(&self, name: &str, inputs: &[&Path], flags: &[impl AsRef<OsStr>]) -> PathBuf {
         let mut command = Command::new(self.platform.compiler);
-        command.arg("-O1").args(flags).args(inputs).args(["-lm", "-Wl,--fatal-warnings", "-o"]);
+        command.args(["-O1", "-funwind-tables"]).args(flags).args(inputs).args(["-lm", "-Wl,--fatal-warnings", "-o"]);
         succeed(command.arg(self.path(name)));
         self.path(name)
     }

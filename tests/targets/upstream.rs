@@ -27,6 +27,7 @@ const SCALARS: &[(&[&str], &[usize])] = &[
 /// LLVM passes these through memory on riscv64.
 const INTEGER_VECTORS: &[(&[&str], &[usize])] = &[
     (&["vector<4xi32>", "f64", "i64"], &[1, 2]),
+    (&["vector<2xi64>", "i32"], &[3]),
     (&["vector<4xi8>", "vector<2xi16>"], &[1]),
     (&["vector<8xi8>", "vector<3xi32>"], &[1]),
     (&["vector<3xi16>"], &[1]),
