@@ -1,6 +1,6 @@
 //! Calls, and a function's own entry and return.
 
-use cranelift_codegen::ir::{self as clif, AbiParam, ExtFuncData, InstBuilder, types};
+use cranelift_codegen::ir::{self as clif, AbiParam, ExtFuncData, InstBuilder};
 use smallvec::SmallVec;
 
 use super::convention::Convention;
@@ -86,7 +86,7 @@ impl Emitter<'_> {
     ) -> Registers {
         let pack = |(at, passed): (&Option<usize>, &AbiParam)| match *at {
             Some(at) => self.pack(values[at], &pieces[at], passed.value_type),
-            None => self.constant(types::I64, 0),
+            None => self.constant(passed.value_type, 0),
         };
         order.iter().zip(passed).map(pack).collect()
     }

@@ -24,6 +24,10 @@ pub(super) struct Convention {
 /// Of each kind.
 const RISCV_ARGUMENTS: usize = 8;
 const APPLE_INTEGER_ARGUMENTS: usize = 8;
+/// The convention for tail calls has `rcx` before `rdx`.
+const TAIL_INTEGER_RESULTS: &[usize] = &[0, 2, 1];
+/// Cranelift takes `v24` to `v31` in order, where the platform takes the even ones first.
+const S390X_VECTORS: &[usize] = &[0, 2, 4, 6, 1, 3, 5, 7];
 
 impl Convention {
     pub fn new(machine: &Machine, signature: &Signature) -> Self {
@@ -33,6 +37,11 @@ impl Convention {
         let mut convention = Self { signature: empty, params, results, x87, callee_at: None };
         convention.add_params(target, signature);
         convention.add_results(target, &signature.results);
+        if target.isa == Isa::S390x {
+            let Self { signature, params, results, .. } = &mut convention;
+            renumber(&mut signature.params, params, types::I8X16, S390X_VECTORS);
+            renumber(&mut signature.returns, results, types::I8X16, S390X_VECTORS);
+        }
         convention
     }
 
@@ -119,26 +128,22 @@ impl Convention {
             self.results.push(Some(at));
         }
         if self.signature.call_conv == CallConv::Tail {
-            self.exchange_rcx_and_rdx();
+            renumber(&mut self.signature.returns, &mut self.results, types::I64, TAIL_INTEGER_RESULTS);
         }
     }
+}
 
-    /// The convention for tail calls gives its second and third integer results each other's register.
-    fn exchange_rcx_and_rdx(&mut self) {
-        let returns = &mut self.signature.returns;
-        let integers: Vec<_> = (0..returns.len()).filter(|&at| returns[at].value_type.is_int()).collect();
-        match integers[..] {
-            [_, second] => {
-                returns.insert(second, AbiParam::new(types::I64));
-                self.results.insert(second, None);
-            }
-            [_, second, third] => {
-                returns.swap(second, third);
-                self.results.swap(second, third);
-            }
-            _ => {}
-        }
+/// Makes the `n`th register of `kind` the one that Cranelift counts as `numbers[n]`.
+fn renumber(passed: &mut Vec<AbiParam>, origins: &mut Vec<Option<usize>>, kind: clif::Type, numbers: &[usize]) {
+    let is_of_kind = |ty: clif::Type| if kind.is_vector() { ty.is_vector() } else { ty.is_int() };
+    let found: Vec<_> = (0..passed.len()).filter(|&at| is_of_kind(passed[at].value_type)).take(numbers.len()).collect();
+    let Some(&last) = numbers[..found.len()].iter().max() else { return };
+    let mut run = vec![(AbiParam::new(kind), None); last + 1];
+    for (&at, &number) in found.iter().zip(numbers).rev() {
+        run[number] = (passed.remove(at), origins.remove(at));
     }
+    passed.splice(found[0]..found[0], run.iter().map(|entry| entry.0));
+    origins.splice(found[0]..found[0], run.iter().map(|entry| entry.1));
 }
 
 fn is_sysv_x86(target: &Target) -> bool {
