@@ -7,9 +7,10 @@ use super::masks::{expect_outer_mask, outer_mask};
 use super::{optional_operand, vector_or_scalar, with_dimensions};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
+use crate::dialects::arith::combiner::Combiner;
 use crate::dialects::families::parse_flags;
 use crate::ir::{Attr, OpRef, Type};
-use crate::lir::Values;
+use crate::lir::{Builder, Op, Value, Values};
 use crate::lower::Cx;
 use crate::syntax::{Draft, Parser};
 
@@ -78,14 +79,32 @@ fn dimensions(op: OpRef<'_>) -> Result<(Vec<usize>, Vec<usize>)> {
 }
 
 fn lower_reduction(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    reduce(cx, op, (Vec::new(), (0..op.operand(0)?.vector_type()?.rank()).collect()))
+    let mut total = reduce(cx, op, (Vec::new(), (0..op.operand(0)?.vector_type()?.rank()).collect()))?[0];
+    if let (Some(mask), None) = (outer_mask(op), optional_operand(op, 1)?)
+        && let Combiner::Plain(extreme @ (Op::FMin | Op::FMax)) = combiner(op, op.result()?.ty())?
+    {
+        let (any, nothing) = (cx.b.apply(Op::AnyLane, &cx.get(mask)), extreme_of_nothing(&mut cx.b, extreme, total));
+        total = cx.b.select(any, total, nothing);
+    }
+    cx.define_results(op, &[total])
+}
+
+/// The op's description leaves this open. Upstream gives the largest finite number as the minimum of no
+/// lanes, and the negative number nearest to zero as their maximum.
+fn extreme_of_nothing(b: &mut Builder, extreme: Op, model: Value) -> Value {
+    let ty = b.ty(model);
+    let (neighbour, step) = if extreme == Op::FMin { (f64::INFINITY, -1) } else { (-0.0, 1) };
+    let neighbour = b.float(ty, neighbour);
+    let bits = b.bits(neighbour).expect("it is a constant");
+    b.constant(ty, bits.wrapping_add_signed(step))
 }
 
 fn lower_multi_reduction(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    reduce(cx, op, dimensions(op)?)
+    let rows = reduce(cx, op, dimensions(op)?)?;
+    cx.define_results(op, &rows)
 }
 
-fn reduce(cx: &mut Cx<'_>, op: OpRef<'_>, (kept, reduced): (Vec<usize>, Vec<usize>)) -> Result<()> {
+fn reduce(cx: &mut Cx<'_>, op: OpRef<'_>, (kept, reduced): (Vec<usize>, Vec<usize>)) -> Result<Values> {
     let (source, result) = (op.operand(0)?, op.result()?.ty());
     let (rows, mask) = (cx.get(source), outer_mask(op).map(|mask| cx.get(mask)));
     let combiner = combiner(op, result.scalar())?;
@@ -95,8 +114,7 @@ fn reduce(cx: &mut Cx<'_>, op: OpRef<'_>, (kept, reduced): (Vec<usize>, Vec<usiz
     };
     let arrange = |rows| Grid::of(rows, source).select(kept.iter().chain(&reduced).copied());
     let (factors, mask) = (vec![arrange(&rows)], mask.as_deref().map(arrange));
-    let total = Fold { combiner, element: result.scalar(), factors, mask, kept: kept.len() }.run(cx, &start)?;
-    cx.define_results(op, &total)
+    Fold { combiner, element: result.scalar(), factors, mask, kept: kept.len() }.run(cx, &start)
 }
 
 /// `<kind>, %source, %start {attributes} : type, type`

@@ -33,6 +33,12 @@ func.func @floats(%v: vector<5xf32>, %mask: vector<5xi1>, %start: f32) {
   %twice = vector.reduction <add>, %point, %start fastmath<reassoc> : vector<f32> into f32
   %all = vector.from_elements %add, %mul, %some, %minnum, %maxnum, %minimum, %twice : vector<7xf32>
   vector.print %all : vector<7xf32>
+  %none = arith.xori %mask, %mask : vector<5xi1>
+  %peak = vector.mask %mask { vector.reduction <maximumf>, %v : vector<5xf32> into f32 } : vector<5xi1> -> f32
+  %no_peak = vector.mask %none { vector.reduction <maximumf>, %v : vector<5xf32> into f32 } : vector<5xi1> -> f32
+  %no_dip = vector.mask %none { vector.reduction <minimumf>, %v : vector<5xf32> into f32 } : vector<5xi1> -> f32
+  %extremes = vector.from_elements %peak, %no_peak, %no_dip : vector<3xf32>
+  vector.print %extremes : vector<3xf32>
   %is_nan = arith.cmpf uno, %maximum, %maximum : f32
   vector.print %is_nan : i1
   return
