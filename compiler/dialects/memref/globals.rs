@@ -68,8 +68,9 @@ fn verify_global(op: OpRef<'_>) -> Result<()> {
     }
 }
 
+/// No other object can define a private global, so one without a value is uninitialised, as upstream has it.
 fn linkage(op: OpRef<'_>) -> Option<Linkage> {
-    op.has_attr("initial_value").then(|| declared_linkage(op))
+    Some(declared_linkage(op)).filter(|&linkage| op.has_attr("initial_value") || linkage == Linkage::Local)
 }
 
 /// The fields of a global's descriptor, which are all constants.

@@ -138,7 +138,11 @@ impl Cx<'_> {
         let is_parallel = |depth| {
             let orders: Vec<_> =
                 (0..depth).map(|outer| (outer, Order::Same)).chain([(depth, Order::Earlier)]).collect();
-            !self.any_depends(&sites, &sites, &orders)
+            // A loop that keeps storing to one cell is independent if it has one trip at most, but has no lanes.
+            let inside = nest.chain()[depth].inside();
+            let is_stuck =
+                |site: &Site| site.writes && site.axes.len() > depth && !inside.vary(&self.terms, &site.memory.access);
+            !self.any_depends(&sites, &sites, &orders) && !sites.iter().any(is_stuck)
         };
         (0..nest.chain().len()).map(is_parallel).collect()
     }

@@ -93,6 +93,10 @@ impl<'f> Rewrite<'f> for Nests<'f, '_> {
                     }
                     self.keep(stmt);
                 }
+                Kind::If { rare: true } => {
+                    self.emit(std::mem::take(&mut group));
+                    self.keep_rare_arm(stmt);
+                }
                 Kind::Let | Kind::Alloc { .. } | Kind::Slot { .. } | Kind::Check(_) => self.keep(stmt),
                 _ => {
                     self.emit(std::mem::take(&mut group));
@@ -112,6 +116,17 @@ impl<'f> Nests<'f, '_> {
         let results = self.copy(stmt);
         self.r.set_all(&stmt.results, &results);
         self.cx.repeats = repeats;
+    }
+
+    /// The loops of a rare arm would not repay their growth.
+    fn keep_rare_arm(&mut self, stmt: &'f Stmt) {
+        self.r.b.place = stmt.place;
+        let condition = self.r.get(stmt.args[0]);
+        let results = self.branch(condition, true, |pass, usual| match usual {
+            true => pass.inner_block(&stmt.blocks[0], &[]),
+            false => Plain(&mut pass.r).inner_block(&stmt.blocks[1], &[]),
+        });
+        self.r.set_all(&stmt.results, &results);
     }
 
     fn form(&mut self, stmt: &'f Stmt) -> Result<Group<'f>, &'static str> {
