@@ -62,11 +62,18 @@ impl<'a> Pipeline<'a> {
         })?;
         if options.optimize {
             self.remarks = stage(progress, "optimize", || {
-                let remarks = opt::optimize(&mut self.program, &self.machine.target, source);
+                let remarks = opt::optimize(&mut self.program, &self.machine.target, source, !options.debug_info);
                 check_all(&self.program, "optimizing").map(|()| remarks)
             })?;
         }
         self.program.drop_unused();
+        // A debugger should show the source's functions, and each nest's own lines.
+        if !options.debug_info {
+            stage(progress, "outline", || {
+                opt::outline(&mut self.program);
+                check_all(&self.program, "outlining")
+            })?;
+        }
         if options.runtime {
             stage(progress, "runtime", || self.add_runtime())?;
         }

@@ -59,6 +59,11 @@ impl<'f> Rewrite<'f> for Flatten<'f> {
             }
             Kind::Alloc { align } => self.allocate(args[0], *align),
             Kind::Free => self.r.b.call_c("free", &args, None, None),
+            Kind::Copy => self.r.b.call_c("memcpy", &args, None, None),
+            Kind::Clear => {
+                let zero = self.r.b.zero(Type::I32);
+                self.r.b.call_c("memset", &[args[0], zero, args[1]], None, None)
+            }
             Kind::Check(format) => self.branch(args[0], true, |pass, holds| {
                 if !holds {
                     stop(&mut pass.r.b, format, &args[1..]);

@@ -70,6 +70,24 @@ impl Linear {
     }
 }
 
+impl ValueTable {
+    /// A product as a constant and its other factors, sorted. `unwrap` may put one factor in another's place.
+    pub fn factors(&self, product: impl IntoIterator<Item = Value>, unwrap: impl Fn(Value) -> Option<Value>) -> (i64, Vec<Value>) {
+        let (mut pending, mut constant, mut others, mut reach) = (Vec::from_iter(product), 1i64, Vec::new(), 4 * REACH);
+        while let Some(factor) = pending.pop() {
+            reach = reach.saturating_sub(1);
+            match (self.signed(factor), self.applied(factor)) {
+                (Some(number), _) => constant = constant.wrapping_mul(number),
+                (_, Some((Op::Mul, args))) if reach > 0 => pending.extend(args),
+                _ if let Some(inner) = unwrap(factor).filter(|_| reach > 0) => pending.push(inner),
+                _ => others.push(factor),
+            }
+        }
+        others.sort_unstable();
+        (constant, others)
+    }
+}
+
 impl Builder {
     /// The sum, outermost terms first so that each partial sum leaves as many loops as it can.
     pub fn sum(&mut self, linear: &Linear) -> Value {

@@ -19,6 +19,7 @@ mod sweep;
 mod types;
 mod verify;
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
@@ -27,6 +28,7 @@ use smallvec::SmallVec;
 pub(crate) use builder::{Builder, Frame};
 pub(crate) use control::Build;
 pub(crate) use data::{Data, Move, Pointer, Recipe, Stride};
+pub(crate) use evaluate::evaluate;
 pub(crate) use linear::Linear;
 pub(crate) use ops::{AtomicOp, FloatCond, IntCond, MathFn, Op, Relax};
 pub(crate) use rewrite::{Rewrite, Rewriter};
@@ -85,7 +87,7 @@ pub(crate) enum Symbol {
     MachineCode(Arc<[u8]>),
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Function {
     pub signature: Arc<Signature>,
     pub values: ValueTable,
@@ -93,7 +95,7 @@ pub(crate) struct Function {
     pub body: Block,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct ValueTable(PrimaryMap<Value, (Type, Option<Expr>)>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -111,7 +113,7 @@ pub(crate) enum Expr {
 /// A lane of a vector, or a scalar with 0.
 pub(crate) type Lane = (Value, u16);
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Block {
     pub params: Values,
     pub stmts: Vec<Stmt>,
@@ -146,6 +148,10 @@ pub(crate) enum Kind {
     },
     /// Args: the block.
     Free,
+    /// Args: an address, and how many bytes become zero there.
+    Clear,
+    /// Args: where to, where from, and how many bytes. The two do not overlap.
+    Copy,
     /// Stack memory, the same on each execution. Gives its address.
     Slot {
         bytes: u32,
@@ -256,7 +262,26 @@ impl Kind {
     }
 }
 
+/// The place does not count, so that code which occurs twice can be shared.
+impl PartialEq for Stmt {
+    fn eq(&self, other: &Self) -> bool {
+        self.meaning() == other.meaning()
+    }
+}
+
+impl Eq for Stmt {}
+
+impl Hash for Stmt {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.meaning().hash(state);
+    }
+}
+
 impl Stmt {
+    fn meaning(&self) -> (&Kind, &[Value], &[Value], &[Block]) {
+        (&self.kind, &self.args, &self.results, &self.blocks)
+    }
+
     /// Calls `visit` on each value that the statement itself reads.
     pub fn each_operand(&self, values: &ValueTable, mut visit: impl FnMut(Value)) {
         match self.kind {
@@ -384,6 +409,15 @@ impl ValueTable {
             (address, bytes) = (args[0], bytes.checked_add(self.signed(args[1])?)?);
         }
         Some(bytes)
+    }
+
+    /// As `constant_offset`, for the first byte of an access.
+    pub fn constant_place(&self, access: &Access) -> Option<i64> {
+        let start = self.constant_offset(access.base)?.checked_add(access.offset.into())?;
+        access.dims.iter().try_fold(start, |at, dim| match self.signed(dim.index)? {
+            0 => Some(at),
+            index => at.checked_add(index.checked_mul(self.signed(dim.stride)?)?),
+        })
     }
 
     /// The pointer that `address` is an offset from.

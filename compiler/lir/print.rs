@@ -84,6 +84,8 @@ impl Printer<'_> {
             }
             Kind::Alloc { align } => format!("alloc {args} aligned to {align}"),
             Kind::Free => format!("free {args}"),
+            Kind::Clear => format!("clear {args}"),
+            Kind::Copy => format!("copy {args}"),
             Kind::Slot { bytes, align } => format!("slot {bytes} aligned to {align}"),
             Kind::Check(format) => format!("check {args}, {format:?}"),
             Kind::For => format!("for {args}"),

@@ -146,3 +146,16 @@ pub(crate) trait Rewrite<'f>: Build {
         }
     }
 }
+
+impl Build for Rewriter<'_> {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.b
+    }
+}
+
+/// On its own, a rewriter is the pass that changes nothing.
+impl<'f> Rewrite<'f> for Rewriter<'f> {
+    fn rewriter(&mut self) -> &mut Self {
+        self
+    }
+}

@@ -1,10 +1,14 @@
 //! The optimiser. It knows no dialect, and of an instruction set only what `Target` tells.
 
 mod analysis;
+mod buffers;
 mod nests;
+mod outline;
 mod scalar;
 
 use rayon::prelude::*;
+
+pub(crate) use outline::outline;
 
 use crate::diagnostics::Place;
 use crate::lir::{Definition, Function, Kind, Program};
@@ -16,18 +20,40 @@ pub(crate) struct Remark {
     pub text: String,
 }
 
-pub(crate) fn optimize(program: &mut Program, target: &Target, _source: &[u8]) -> Vec<Remark> {
+/// `source` is the text that constants' hex digits lie in.
+pub(crate) fn optimize(program: &mut Program, target: &Target, source: &[u8], inlines: bool) -> Vec<Remark> {
     let functions: Vec<_> = program.functions().collect();
-    let optimize = |(item, function): (_, &Function)| {
+    let optimize = |(item, function)| {
         let mut remarks = Vec::new();
-        let has_loop = function.body.stmts.iter().any(|stmt| stmt.any(&mut |stmt| stmt.kind == Kind::For));
-        has_loop.then(|| (item, nests::optimize(function, program, target, &mut remarks), remarks))
+        let simple = scalar::simplify(function, program, inlines);
+        (item, optimize_function(simple, program, target, source, &mut remarks), remarks)
     };
-    let optimized: Vec<_> = functions.into_par_iter().filter_map(optimize).collect();
+    let optimized: Vec<_> = functions.into_par_iter().map(optimize).collect();
     let mut all = Vec::new();
     for (item, function, remarks) in optimized {
         program.items[item].definition = Definition::Function(function);
         all.extend(remarks);
     }
+    all.sort_by_key(|remark| remark.place.0);
     all
+}
+
+fn optimize_function(mut function: Function, program: &Program, target: &Target, source: &[u8], remarks: &mut Vec<Remark>) -> Function {
+    let has = |function: &Function, test: fn(&Kind) -> bool| {
+        function.body.stmts.iter().any(|stmt| stmt.any(&mut |stmt| test(&stmt.kind)))
+    };
+    let has_buffers = |function: &Function| has(function, |kind| matches!(kind, Kind::Alloc { .. } | Kind::Slot { .. }));
+    if has_buffers(&function) {
+        function = buffers::forward_contents(&function, program, target, source);
+        buffers::drop_unread(&mut function, program);
+    }
+    if has(&function, |kind| *kind == Kind::For) {
+        function = nests::optimize(&function, program, target, remarks);
+    }
+    function = scalar::finish(&function, target).unwrap_or(function);
+    if has_buffers(&function) {
+        buffers::drop_unread(&mut function, program);
+        function = buffers::plan_memory(&function, program).unwrap_or(function);
+    }
+    function
 }

@@ -4,4 +4,4 @@ mod inequalities;
 mod roots;
 
 pub(super) use inequalities::System;
-pub(super) use roots::{Root, Roots};
+pub(super) use roots::{Root, Roots, each_touch};

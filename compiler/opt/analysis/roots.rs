@@ -92,6 +92,7 @@ fn global(symbol: &Symbol, program: &Program) -> Root {
 fn each_use_as_number(stmt: &Stmt, values: &ValueTable, visit: &mut impl FnMut(Value)) {
     match stmt.kind {
         Kind::Free => {}
+        Kind::Clear | Kind::Copy => visit(stmt.args[stmt.args.len() - 1]),
         Kind::Let if let Some((Op::Offset, args)) = values.applied(stmt.results[0]) => visit(args[1]),
         Kind::Let => values.each_operand(stmt.results[0], visit),
         _ => {
@@ -99,5 +100,16 @@ fn each_use_as_number(stmt: &Stmt, values: &ValueTable, visit: &mut impl FnMut(V
             let subscripts = stmt.kind.access().into_iter().flat_map(|access| access.values().skip(1));
             stmt.args.iter().chain(yields).copied().chain(subscripts).for_each(visit);
         }
+    }
+}
+
+/// Calls `visit` with each pointer that the statement itself is known to access, and whether it writes there.
+pub(crate) fn each_touch(stmt: &Stmt, mut visit: impl FnMut(Value, bool)) {
+    match &stmt.kind {
+        Kind::Load(from) => visit(from.base, false),
+        Kind::Store(to) | Kind::Atomic(_, to) | Kind::CompareSwap(to) => visit(to.base, true),
+        Kind::Clear => visit(stmt.args[0], true),
+        Kind::Copy => [(0, true), (1, false)].into_iter().for_each(|(at, writes)| visit(stmt.args[at], writes)),
+        _ => {}
     }
 }

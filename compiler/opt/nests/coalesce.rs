@@ -41,7 +41,15 @@ impl Cx<'_> {
             let moving: Vec<&Dim> = access.dims.iter().filter(|dim| counters.reach(terms, [dim.index])).collect();
             match moving[..] {
                 [row, cell] if (row.index, cell.index) == (outer.counter, inner.counter) => {
-                    self.product(&[row.stride]) == self.product(&[inner.upper, cell.stride])
+                    // Where a count is clamped to zero the loops have no trips, and any answer will do.
+                    let unclamped = |value| match terms.applied(value)? {
+                        (Op::MaxS, &[count, zero]) if terms.signed(zero) == Some(0) => Some(count),
+                        _ => None,
+                    };
+                    let (factor, mut others) = terms.factors([inner.upper], unclamped);
+                    others.push(cell.stride);
+                    let (by, others) = terms.factors(others, |_| None);
+                    terms.factors([row.stride], |_| None) == (factor.wrapping_mul(by), others)
                 }
                 _ => moving.is_empty(),
             }
@@ -55,25 +63,5 @@ impl Cx<'_> {
                 Node::Check(_, args, _) => !counters.reach(terms, args.iter().copied()),
                 Node::Loop(_) => false,
             })
-    }
-
-    /// The constant factor and the others, where each is taken to be positive.
-    fn product(&self, factors: &[Value]) -> (i64, Vec<Value>) {
-        const MOST_FACTORS: usize = 16;
-        let (mut pending, mut constant, mut others) = (factors.to_vec(), 1i64, Vec::new());
-        while let Some(factor) = pending.pop() {
-            match self.terms.applied(factor).filter(|_| pending.len() + others.len() < MOST_FACTORS) {
-                Some((Op::Mul, args)) => pending.extend(args),
-                Some((Op::MaxS, &[size, zero])) if self.terms.signed(zero) == Some(0) && factors.len() > 1 => {
-                    pending.push(size);
-                }
-                _ => match self.terms.signed(factor) {
-                    Some(number) => constant = constant.wrapping_mul(number),
-                    None => others.push(factor),
-                },
-            }
-        }
-        others.sort_unstable();
-        (constant, others)
     }
 }

@@ -181,28 +181,12 @@ impl<'f> Nests<'f, '_> {
             if holds {
                 return emit::nodes(&mut pass.r, &pass.cx.terms, &nodes, &first.results);
             }
-            let mut plain = Plain(&mut pass.r);
-            group.originals.iter().flat_map(|stmt| plain.copy(stmt)).collect()
+            group.originals.iter().flat_map(|stmt| pass.r.copy(stmt)).collect()
         });
         self.r.set_all(&first.results, &results);
         group.frees.iter().for_each(|free| self.keep(free));
         let notes: indexmap::IndexSet<_> = notes.iter().map(String::as_str).collect();
         self.remarks.push(Remark { place: first.place, text: Vec::from_iter(notes).join("; ") });
-    }
-}
-
-/// Copies statements as they are.
-struct Plain<'r, 'f>(&'r mut Rewriter<'f>);
-
-impl Build for Plain<'_, '_> {
-    fn builder(&mut self) -> &mut Builder {
-        &mut self.0.b
-    }
-}
-
-impl<'f> Rewrite<'f> for Plain<'_, 'f> {
-    fn rewriter(&mut self) -> &mut Rewriter<'f> {
-        self.0
     }
 }
 

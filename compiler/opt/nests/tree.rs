@@ -375,7 +375,7 @@ fn obstacle_in(terms: &ValueTable, stmt: &Stmt) -> Option<&'static str> {
         }
         Kind::Let | Kind::Check(_) | Kind::For => None,
         Kind::If { .. } | Kind::While | Kind::Graph(_) => Some("it branches"),
-        Kind::Call(..) => Some("it calls a function"),
+        Kind::Call(..) | Kind::Clear | Kind::Copy => Some("it calls a function"),
         Kind::Atomic(..) | Kind::CompareSwap(_) => Some("it has an atomic access"),
         Kind::Alloc { .. } | Kind::Free | Kind::Slot { .. } => Some("it allocates"),
     }

@@ -1,5 +1,11 @@
 //! Passes on single values and small statements.
 
-mod functions;
+mod cells;
+mod elementary;
+mod facts;
+mod finish;
+mod simplify;
 
-pub(super) use functions::is_inlined;
+pub(super) use elementary::is_inlined;
+pub(super) use finish::finish;
+pub(super) use simplify::simplify;

@@ -1,7 +1,7 @@
 //! Loops, by their plans: whole blocks, then what is left over.
 
 use super::{Emitter, Instance, Row};
-use crate::lir::{Build, Op, Type, Value, Values};
+use crate::lir::{Build, Kind, Op, Value, Values};
 use crate::opt::nests::reductions::combiner;
 use crate::opt::nests::tree::{Axis, Leaves, Loop, Node, Plan, difference};
 
@@ -243,10 +243,9 @@ impl Emitter<'_, '_> {
         let b = &mut self.r.b;
         let cells = b.sub(upper, lower);
         let cells = b.with(Op::MaxS, cells, 0);
-        let name = if args.len() == 2 { "memcpy" } else { "memset" };
-        args.extend((args.len() == 1).then(|| b.zero(Type::I32)));
+        let kind = if args.len() == 2 { Kind::Copy } else { Kind::Clear };
         args.push(b.with(Op::Mul, cells, self.terms.ty(memories[0].value).bytes().into()));
-        b.call_c(name, &args, None, None);
+        b.push(kind, &args, [], Vec::new());
     }
 }
 

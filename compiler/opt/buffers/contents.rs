@@ -1,0 +1,292 @@
+//! Follows what each private buffer holds, and reads that from its origin instead.
+//!
+//! A buffer that is overwritten whole starts anew, as another buffer. What is then never read goes
+//! in `drop_unread`, and with it the copies, fills and work on constants that made it.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::constants::Evaluator;
+use super::sweeps::Sweep;
+use crate::lir::{
+    Access, Block, Build, Builder, Data, Dim, Function, Kind, Op, Program, Rewrite, Rewriter, Stmt, Symbol, Type, Value, Values,
+};
+use crate::opt::analysis::{Root, Roots, each_touch};
+use crate::target::Target;
+
+/// Every store is compared with each copy that is followed.
+const MOST_COPIES: usize = 16;
+
+pub(crate) fn forward_contents(function: &Function, program: &Program, target: &Target, source: &[u8]) -> Function {
+    let (r, roots, is_big_endian) = (Rewriter::new(&function.values), Roots::of(function, program), target.is_big_endian());
+    let (buffers, owners, known, copies, learned) = Default::default();
+    Forward { r, roots, source, is_big_endian, buffers, owners, known, copies, learned, spared: None, block: 0, blocks: 0 }.run(function)
+}
+
+/// Keys and fields are old values, unless they say otherwise.
+struct Forward<'f> {
+    r: Rewriter<'f>,
+    roots: Roots,
+    source: &'f [u8],
+    is_big_endian: bool,
+    buffers: FxHashMap<Value, Buffer<'f>>,
+    /// The root that belongs to each block of memory.
+    owners: FxHashMap<Value, Value>,
+    known: FxHashMap<Value, Contents>,
+    /// The roots that may be known as a `Contents::Copy`.
+    copies: Vec<Value>,
+    /// The roots of the open blocks that have been known.
+    learned: Vec<Value>,
+    /// The root of a sweep that reads each cell only just before it writes it. What is known of it holds for those reads.
+    spared: Option<Value>,
+    /// The number of the block of code in hand, and how many there have been.
+    block: usize,
+    blocks: usize,
+}
+
+struct Buffer<'f> {
+    alloc: &'f Stmt,
+    block: usize,
+    /// The new values that stand for the allocation's results now.
+    current: (Value, Value),
+    is_touched: bool,
+}
+
+#[derive(Clone)]
+enum Contents {
+    /// Every cell has this value.
+    Splat(Value),
+    Constant(Arc<Data>),
+    /// The same bytes lie at this pointer.
+    Copy(Value),
+}
+
+impl Build for Forward<'_> {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.r.b
+    }
+}
+
+impl<'f> Rewrite<'f> for Forward<'f> {
+    fn rewriter(&mut self) -> &mut Rewriter<'f> {
+        &mut self.r
+    }
+
+    fn block(&mut self, block: &'f Block, params: &[Value]) -> Values {
+        self.blocks += 1;
+        let outer = std::mem::replace(&mut self.block, self.blocks);
+        let learned = self.learned.len();
+        self.r.set_all(&block.params, params);
+        self.stmts(&block.stmts);
+        // The other blocks of a graph see the buffers too, but run in no known order.
+        self.learned.split_off(learned).into_iter().for_each(|root| self.forget(root));
+        self.block = outer;
+        self.r.get_all(&block.yields)
+    }
+
+    fn stmt(&mut self, stmt: &'f Stmt) -> Values {
+        let old = self.r.old;
+        match &stmt.kind {
+            Kind::Let => self.copy(stmt),
+            Kind::Load(from) => [self.load(old.ty(stmt.results[0]), from)][..].into(),
+            Kind::Alloc { .. } if self.roots.is_private(stmt.results[1]) => {
+                let results = self.copy(stmt);
+                let buffer = Buffer { alloc: stmt, block: self.block, current: (results[0], results[1]), is_touched: false };
+                self.buffers.insert(stmt.results[1], buffer);
+                self.owners.insert(stmt.results[0], stmt.results[1]);
+                results
+            }
+            Kind::For if let Some(sweep) = Sweep::of(old, stmt).filter(|sweep| self.is_whole(sweep)) => self.overwrite(stmt, &sweep),
+            _ => {
+                self.forget_changed(stmt);
+                if stmt.kind.access().is_none() {
+                    return self.copy(stmt);
+                }
+                let (kind, args) = (stmt.kind.with_access(|access| self.access(access)), self.r.get_all(&stmt.args));
+                self.r.b.push(kind, &args, self.r.types(&stmt.results), Vec::new())
+            }
+        }
+    }
+}
+
+impl<'f> Forward<'f> {
+    /// Only in the buffer's own block is a sweep sure to run, once, before all that follows it.
+    fn is_whole(&self, sweep: &Sweep) -> bool {
+        let buffer = self.buffers.get(&self.r.old.root(sweep.to.base));
+        buffer.is_some_and(|buffer| buffer.block == self.block && sweep.covers(self.r.old, buffer.alloc.args[0]))
+    }
+
+    fn overwrite(&mut self, stmt: &'f Stmt, sweep: &Sweep) -> Values {
+        let (old, root) = (self.r.old, self.r.old.root(sweep.to.base));
+        let (contents, buffer) = (self.contents_after(sweep, root), &self.buffers[&root]);
+        let is_own_cell = |from: &Access| from == sweep.to && self.reads_elsewhere(root);
+        let reads_itself = sweep.loads().any(|from| self.origins(old.root(from.base)).contains(&root) && !is_own_cell(from));
+        let is_computed = matches!(contents, Some(Contents::Constant(_)));
+        let (alloc, starts_anew) = (buffer.alloc, buffer.is_touched && (is_computed || !reads_itself));
+        if starts_anew {
+            self.r.b.free(buffer.current.0);
+            let results = self.copy(alloc);
+            self.r.set(alloc.results[0], results[0]);
+            self.buffers.entry(root).and_modify(|buffer| buffer.current = (results[0], results[1]));
+        }
+        self.spared = Some(root).filter(|_| !reads_itself);
+        self.forget_changed(stmt);
+        match &contents {
+            Some(Contents::Constant(data)) => self.copy_constant(data, root, old.ty(sweep.value)),
+            _ => _ = self.copy(stmt),
+        }
+        self.spared = None;
+        self.forget(root);
+        self.learned.push(root);
+        if let Some(Contents::Copy(_)) = contents {
+            self.copies.push(root);
+        }
+        self.known.extend(contents.map(|contents| (root, contents)));
+        if self.copies.len() > MOST_COPIES {
+            let oldest = self.copies[0];
+            self.forget(oldest);
+        }
+        Values::new()
+    }
+
+    /// Whether no load from the whole of a buffer goes to its own memory.
+    fn reads_elsewhere(&self, root: Value) -> bool {
+        matches!(self.known.get(&root), Some(Contents::Constant(_) | Contents::Copy(_)))
+    }
+
+    /// The root, and the one that loads from it go to.
+    fn origins(&self, root: Value) -> [Value; 2] {
+        [root, if let Some(Contents::Copy(pointer)) = self.known.get(&root) { self.r.old.root(*pointer) } else { root }]
+    }
+
+    fn contents_after(&self, sweep: &Sweep, root: Value) -> Option<Contents> {
+        let (old, source) = (self.r.old, sweep.source());
+        let is_inside = |value| sweep.stmts.iter().any(|stmt| stmt.results.contains(&value)) || sweep.axes.iter().any(|it| it.0 == value);
+        if !is_inside(sweep.value) {
+            return Some(Contents::Splat(sweep.value));
+        }
+        if let Some(value) = source.and_then(|from| self.splat(old.ty(sweep.value), from)) {
+            return Some(Contents::Splat(value));
+        }
+        let bytes = old.bits(self.buffers[&root].alloc.args[0]);
+        let constant_at = |pointer| self.constant_at(pointer);
+        let is_alike = |from: &&Access| {
+            let moving = |access: &Access| Vec::from_iter(access.dims.iter().filter(|dim| old.signed(dim.size) != Some(1)).map(|dim| (dim.index, dim.stride)));
+            from.offset == 0 && moving(from) == moving(sweep.to) && sweep.to.base == root && !is_inside(from.base)
+        };
+        let copied = source.filter(is_alike).map(|from| from.base);
+        match copied.and_then(constant_at).filter(|(data, start)| *start == 0 && Some(data.bytes.into()) == bytes) {
+            Some((data, _)) if copied.is_some_and(|pointer| self.known.contains_key(&pointer)) => Some(Contents::Constant(data)),
+            Some(_) => copied.map(Contents::Copy),
+            None => {
+                let data = bytes.and_then(|bytes| self.evaluator(&constant_at).evaluate(sweep, bytes as u64));
+                let copied = copied.filter(|&pointer| old.root(pointer) != root);
+                data.map(|data| Contents::Constant(Arc::new(data))).or(copied.map(Contents::Copy))
+            }
+        }
+    }
+
+    fn evaluator<'e>(&'e self, constant_at: &'e dyn Fn(Value) -> Option<(Arc<Data>, i64)>) -> Evaluator<'e> {
+        Evaluator { values: self.r.old, source: self.source, is_big_endian: self.is_big_endian, constant_at }
+    }
+
+    fn constant_at(&self, pointer: Value) -> Option<(Arc<Data>, i64)> {
+        let (root, start) = (self.r.old.root(pointer), self.r.old.constant_offset(pointer)?);
+        match (self.roots.get(root)?, self.known.get(&root)) {
+            (Root::Constant(data), _) | (_, Some(Contents::Constant(data))) if data.pointers.is_empty() => Some((data.clone(), start)),
+            (_, Some(Contents::Copy(origin))) => self.constant_at(*origin).map(|(data, first)| (data, first + start)),
+            _ => None,
+        }
+    }
+
+    fn splat(&self, ty: Type, from: &Access) -> Option<Value> {
+        let (old, bytes) = (self.r.old, ty.bytes());
+        let Contents::Splat(value) = self.known.get(&old.root(from.base))? else { return None };
+        let is_whole_cell = from.cell == bytes && from.offset == 0 && old.constant_offset(from.base)? % i64::from(bytes) == 0;
+        (old.ty(*value) == ty && is_whole_cell).then_some(*value)
+    }
+
+    fn copy_constant(&mut self, data: &Arc<Data>, root: Value, ty: Type) {
+        let (b, cell) = (&mut self.r.b, ty.bytes());
+        let (from, to) = (b.address(Symbol::Constant(data.clone())), self.buffers[&root].current.1);
+        let (size, stride) = (b.i64((data.bytes / u64::from(cell)) as i64), b.i64(cell.into()));
+        b.repeat(size, |b, index| {
+            let [from, to] = [from, to].map(|base| Access { base, dims: vec![Dim { index, size, stride }], offset: 0, cell, one_to_one: true });
+            let value = b.load(ty, from);
+            b.store(value, to);
+        });
+    }
+
+    fn load(&mut self, ty: Type, from: &Access) -> Value {
+        if let Some(value) = self.splat(ty, from) {
+            return self.r.get(value);
+        }
+        let is_fixed = from.dims.iter().all(|dim| self.r.old.is_constant(dim.index));
+        if is_fixed && let Some(bits) = self.evaluator(&|pointer| self.constant_at(pointer)).load(ty, from) {
+            return self.r.b.constant(ty, bits);
+        }
+        let from = Access { base: self.origin(from.base), ..self.r.access(from) };
+        self.r.b.load(ty, from)
+    }
+
+    /// The new pointer at which to read what `pointer` points to.
+    fn origin(&mut self, pointer: Value) -> Value {
+        let start = match self.known.get(&self.r.old.root(pointer)).cloned() {
+            Some(Contents::Constant(data)) => self.r.b.address(Symbol::Constant(data)),
+            Some(Contents::Copy(origin)) => self.origin(origin),
+            _ => return self.place(pointer),
+        };
+        self.moved(pointer, start)
+    }
+
+    fn access(&mut self, access: &Access) -> Access {
+        Access { base: self.place(access.base), ..self.r.access(access) }
+    }
+
+    /// The new pointer for `pointer`, in its buffer's present memory.
+    fn place(&mut self, pointer: Value) -> Value {
+        match self.buffers.get(&self.r.old.root(pointer)) {
+            Some(buffer) => self.moved(pointer, buffer.current.1),
+            None => self.r.get(pointer),
+        }
+    }
+
+    /// As far from `start` as `pointer` is from its root.
+    fn moved(&mut self, mut pointer: Value, mut start: Value) -> Value {
+        while let Some((Op::Offset, &[nearer, bytes])) = self.r.old.applied(pointer) {
+            let bytes = self.r.get(bytes);
+            (pointer, start) = (nearer, self.r.b.offset(start, bytes));
+        }
+        start
+    }
+
+    fn forget(&mut self, root: Value) {
+        self.known.remove(&root);
+        self.copies.retain(|&copy| copy != root);
+    }
+
+    /// Forgets all that the statement, or any inside it, may make untrue.
+    fn forget_changed(&mut self, stmt: &Stmt) {
+        let (old, mut changed, mut may_change_any) = (self.r.old, FxHashSet::default(), false);
+        stmt.walk(&mut |inner| {
+            each_touch(inner, |pointer, writes| changed.extend(writes.then(|| old.root(pointer))));
+            match inner.kind {
+                Kind::Free if let Some(&root) = self.owners.get(&inner.args[0]) => _ = changed.insert(root),
+                Kind::Free | Kind::Call(..) | Kind::Atomic(..) | Kind::CompareSwap(_) => may_change_any = true,
+                _ => {}
+            }
+        });
+        let is_stale = |&&copy: &&Value| {
+            let origin = self.origins(copy)[1];
+            let is_out_of_reach = self.roots.is_private(origin) || matches!(self.roots.get(origin), Some(Root::Constant(_)));
+            may_change_any && !is_out_of_reach || changed.iter().any(|&root| root == origin || !self.roots.are_apart(root, origin))
+        };
+        let stale: Vec<_> = self.copies.iter().filter(is_stale).copied().collect();
+        let spared = self.spared;
+        for &root in stale.iter().chain(&changed).filter(|&&root| Some(root) != spared) {
+            self.forget(root);
+        }
+        changed.iter().for_each(|root| _ = self.buffers.get_mut(root).map(|buffer| buffer.is_touched = true));
+    }
+}
