@@ -43,7 +43,9 @@ impl Emitter<'_> {
             Kind::If { rare } => self.choice(stmt, *rare)?,
             Kind::While => self.while_loop(stmt)?,
             Kind::Graph(exits) => self.graph(stmt, exits)?,
-            Kind::Alloc { .. } | Kind::Free | Kind::Clear | Kind::Copy | Kind::Check(_) => unreachable!("`flatten` makes calls of these"),
+            Kind::Alloc { .. } | Kind::Free | Kind::Clear | Kind::Copy | Kind::Check(_) => {
+                unreachable!("`flatten` makes calls of these")
+            }
         }
         Ok(())
     }

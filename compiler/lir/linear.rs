@@ -72,7 +72,11 @@ impl Linear {
 
 impl ValueTable {
     /// A product as a constant and its other factors, sorted. `unwrap` may put one factor in another's place.
-    pub fn factors(&self, product: impl IntoIterator<Item = Value>, unwrap: impl Fn(Value) -> Option<Value>) -> (i64, Vec<Value>) {
+    pub fn factors(
+        &self,
+        product: impl IntoIterator<Item = Value>,
+        unwrap: impl Fn(Value) -> Option<Value>,
+    ) -> (i64, Vec<Value>) {
         let (mut pending, mut constant, mut others, mut reach) = (Vec::from_iter(product), 1i64, Vec::new(), 4 * REACH);
         while let Some(factor) = pending.pop() {
             reach = reach.saturating_sub(1);

@@ -38,11 +38,18 @@ pub(crate) fn optimize(program: &mut Program, target: &Target, source: &[u8], in
     all
 }
 
-fn optimize_function(mut function: Function, program: &Program, target: &Target, source: &[u8], remarks: &mut Vec<Remark>) -> Function {
+fn optimize_function(
+    mut function: Function,
+    program: &Program,
+    target: &Target,
+    source: &[u8],
+    remarks: &mut Vec<Remark>,
+) -> Function {
     let has = |function: &Function, test: fn(&Kind) -> bool| {
         function.body.stmts.iter().any(|stmt| stmt.any(&mut |stmt| test(&stmt.kind)))
     };
-    let has_buffers = |function: &Function| has(function, |kind| matches!(kind, Kind::Alloc { .. } | Kind::Slot { .. }));
+    let has_buffers =
+        |function: &Function| has(function, |kind| matches!(kind, Kind::Alloc { .. } | Kind::Slot { .. }));
     if has_buffers(&function) {
         function = buffers::forward_contents(&function, program, target, source);
         buffers::drop_unread(&mut function, program);

@@ -12,8 +12,8 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::analysis::Roots;
 use crate::lir::{
-    Block, Definition, Expr, Function, Item, ItemId, Kind, Linkage, Program, Rewrite, Rewriter, Scalar, Signature, Stmt, Symbol, Type,
-    Value, ValueTable, Values,
+    Block, Definition, Expr, Function, Item, ItemId, Kind, Linkage, Program, Rewrite, Rewriter, Scalar, Signature,
+    Stmt, Symbol, Type, Value, ValueTable, Values,
 };
 
 /// In statements.
@@ -28,14 +28,23 @@ type Map = SecondaryMap<Value, PackedOption<Value>>;
 type Part = (Function, Values);
 
 pub(crate) fn outline(program: &mut Program) {
-    let large: Vec<_> = program.functions().filter(|(_, function)| has_more_than(&function.body.stmts, LARGE_FUNCTION)).map(|it| it.0).collect();
+    let large: Vec<_> = program
+        .functions()
+        .filter(|(_, function)| has_more_than(&function.body.stmts, LARGE_FUNCTION))
+        .map(|it| it.0)
+        .collect();
     let mut shared = IndexSet::<Function, FxBuildHasher>::default();
     let (first, mut names) = (program.items.len(), Vec::new());
     for item in large {
-        let Definition::Function(mut function) = std::mem::replace(&mut program.items[item].definition, Definition::Absent) else { continue };
+        let Definition::Function(mut function) =
+            std::mem::replace(&mut program.items[item].definition, Definition::Absent)
+        else {
+            continue;
+        };
         let (roots, mut nests) = (Roots::of(&function, program), Vec::new());
         find_nests(&mut function.body, &mut nests);
-        let parts: Vec<_> = nests.par_iter().map_init(Map::new, |map, nest| extract(nest, &function.values, &roots, map)).collect();
+        let parts: Vec<_> =
+            nests.par_iter().map_init(Map::new, |map, nest| extract(nest, &function.values, &roots, map)).collect();
         for (nest, (part, args)) in nests.into_iter().zip(parts).filter_map(|(nest, part)| Some((nest, part?))) {
             let signature = part.signature.clone();
             let (number, is_new) = shared.insert_full(part);
@@ -49,7 +58,12 @@ pub(crate) fn outline(program: &mut Program) {
         program.items[item].definition = Definition::Function(function);
     }
     for (function, (name, place)) in shared.into_iter().zip(names) {
-        program.items.push(Item { name: name.into(), linkage: Linkage::Local, place, definition: Definition::Function(function) });
+        program.items.push(Item {
+            name: name.into(),
+            linkage: Linkage::Local,
+            place,
+            definition: Definition::Function(function),
+        });
     }
 }
 
@@ -61,8 +75,10 @@ fn has_more_than(stmts: &[Stmt], mut most: usize) -> bool {
 fn find_nests<'f>(block: &'f mut Block, nests: &mut Vec<&'f mut Stmt>) {
     for stmt in &mut block.stmts {
         let is_large = |stmt: &Stmt, most| has_more_than(std::slice::from_ref(stmt), most);
-        let holds_many = stmt.blocks.iter().any(|inner| inner.stmts.iter().filter(|it| !it.blocks.is_empty()).count() > 8);
-        let is_nest = matches!(stmt.kind, Kind::For | Kind::If { rare: true }) && stmt.any(&mut |it| it.kind == Kind::For);
+        let holds_many =
+            stmt.blocks.iter().any(|inner| inner.stmts.iter().filter(|it| !it.blocks.is_empty()).count() > 8);
+        let is_nest =
+            matches!(stmt.kind, Kind::For | Kind::If { rare: true }) && stmt.any(&mut |it| it.kind == Kind::For);
         if is_nest && is_large(stmt, SMALLEST_NEST) && !(holds_many && is_large(stmt, LARGE_FUNCTION)) {
             nests.push(stmt);
         } else if stmt.kind != Kind::For || holds_many {
@@ -89,8 +105,16 @@ fn extract(nest: &Stmt, values: &ValueTable, roots: &Roots, map: &mut Map) -> Op
         }
     }
     let (params, results) = (inputs.iter().map(|&it| values.ty(it)), nest.results.iter().map(|&it| values.ty(it)));
-    let is_plain = |ty: Type| !ty.is_vector() && [Scalar::BOOL, Scalar::I8, Scalar::I16, Scalar::I32, Scalar::I64, Scalar::F32, Scalar::F64].contains(&ty.scalar);
-    if outlives_frame || params.len() > MOST_PARAMS || results.len() > 1 || !params.clone().chain(results.clone()).all(is_plain) {
+    let is_plain = |ty: Type| {
+        !ty.is_vector()
+            && [Scalar::BOOL, Scalar::I8, Scalar::I16, Scalar::I32, Scalar::I64, Scalar::F32, Scalar::F64]
+                .contains(&ty.scalar)
+    };
+    if outlives_frame
+        || params.len() > MOST_PARAMS
+        || results.len() > 1
+        || !params.clone().chain(results.clone()).all(is_plain)
+    {
         return None;
     }
     let (signature, mut r) = (Arc::new(Signature::new(params, results)), Rewriter::new(values));

@@ -31,16 +31,29 @@ impl Evaluator<'_> {
         if bytes > read + GROWTH_BYTES || bytes == 0 {
             return None;
         }
-        let counts: Vec<_> = sweep.axes.iter().map(|axis| self.values.signed(axis.1).filter(|&trips| trips > 0)).collect::<Option<_>>()?;
+        let counts: Vec<_> = sweep
+            .axes
+            .iter()
+            .map(|axis| self.values.signed(axis.1).filter(|&trips| trips > 0))
+            .collect::<Option<_>>()?;
         let rearranged = sweep.source().and_then(|from| self.rearrange(sweep, from, &inputs[0], &counts, bytes));
-        let recipe = rearranged.or_else(|| self.interpret(sweep, &inputs, &counts, bytes).filter(|_| read <= MOST_READ_BYTES))?;
+        let recipe = rearranged
+            .or_else(|| self.interpret(sweep, &inputs, &counts, bytes).filter(|_| read <= MOST_READ_BYTES))?;
         Some(Data::constant(bytes, ALIGNMENT, recipe))
     }
 
-    fn rearrange(&self, sweep: &Sweep, from: &Access, (source, start): &(Arc<Data>, i64), counts: &[i64], bytes: u64) -> Option<Recipe> {
+    fn rearrange(
+        &self,
+        sweep: &Sweep,
+        from: &Access,
+        (source, start): &(Arc<Data>, i64),
+        counts: &[i64],
+        bytes: u64,
+    ) -> Option<Recipe> {
         let cell = sweep.to.cell;
         let (from, reads) = self.walk(sweep, from, *start, counts, source.bytes.checked_sub(cell.into())?)?;
-        let (to, writes) = self.walk(sweep, sweep.to, self.values.constant_offset(sweep.to.base)?, counts, bytes - u64::from(cell))?;
+        let (to, writes) =
+            self.walk(sweep, sweep.to, self.values.constant_offset(sweep.to.base)?, counts, bytes - u64::from(cell))?;
         let axes = (0..counts.len()).map(|at| Stride { count: counts[at], from: reads[at], to: writes[at] }).collect();
         Some(Recipe::Rearranged { source: source.clone(), cell: cell as usize, moves: vec![Move { from, to, axes }] })
     }
@@ -61,7 +74,9 @@ impl Evaluator<'_> {
 
     fn interpret(&self, sweep: &Sweep, inputs: &[(Arc<Data>, i64)], counts: &[i64], bytes: u64) -> Option<Recipe> {
         let points = counts.iter().try_fold(1i64, |points, &count| points.checked_mul(count))?;
-        if points.checked_mul(sweep.stmts.len() as i64)? > MOST_STEPS || inputs.iter().any(|it| it.0.bytes > MOST_READ_BYTES) {
+        if points.checked_mul(sweep.stmts.len() as i64)? > MOST_STEPS
+            || inputs.iter().any(|it| it.0.bytes > MOST_READ_BYTES)
+        {
             return None;
         }
         let contents: Vec<_> = inputs.iter().map(|(data, start)| (data.contents(self.source), *start)).collect();
@@ -73,10 +88,15 @@ impl Evaluator<'_> {
             });
             let mut loads = contents.iter();
             for stmt in &sweep.stmts {
-                let get = |value| values.bits(value).or_else(|| known.get(&value).copied()).filter(|_| !values.ty(value).is_vector());
+                let get = |value| {
+                    values.bits(value).or_else(|| known.get(&value).copied()).filter(|_| !values.ty(value).is_vector())
+                };
                 let range = |access: &Access, start: i64, ty: Type| {
                     let step = |dim: &crate::lir::Dim| (get(dim.index)? as i64).checked_mul(get(dim.stride)? as i64);
-                    let at = access.dims.iter().try_fold(start + i64::from(access.offset), |at, dim| at.checked_add(step(dim)?))?;
+                    let at = access
+                        .dims
+                        .iter()
+                        .try_fold(start + i64::from(access.offset), |at, dim| at.checked_add(step(dim)?))?;
                     usize::try_from(at).ok().map(|at| at..at + ty.bytes() as usize).filter(|_| !ty.is_vector())
                 };
                 let bits = match &stmt.kind {
@@ -90,7 +110,8 @@ impl Evaluator<'_> {
                         self.decode(bytes.get(range(from, *start, values.ty(stmt.results[0]))?)?)
                     }
                     Kind::Store(to) => {
-                        let cell = result.get_mut(range(to, values.constant_offset(to.base)?, values.ty(sweep.value))?)?;
+                        let cell =
+                            result.get_mut(range(to, values.constant_offset(to.base)?, values.ty(sweep.value))?)?;
                         cell.copy_from_slice(&get(sweep.value)?.to_le_bytes()[..cell.len()]);
                         if self.is_big_endian {
                             cell.reverse();
@@ -109,7 +130,8 @@ impl Evaluator<'_> {
     /// The bits of a scalar at a constant place in a constant.
     pub fn load(&self, ty: Type, from: &Access) -> Option<u128> {
         let (data, start) = (self.constant_at)(from.base).filter(|it| it.0.bytes <= GROWTH_BYTES && !ty.is_vector())?;
-        let at = usize::try_from(start + self.values.constant_place(from)? - self.values.constant_offset(from.base)?).ok()?;
+        let at = usize::try_from(start + self.values.constant_place(from)? - self.values.constant_offset(from.base)?)
+            .ok()?;
         Some(self.decode(data.contents(self.source).get(at..at + ty.bytes() as usize)?))
     }
 

@@ -10,7 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::constants::Evaluator;
 use super::sweeps::Sweep;
 use crate::lir::{
-    Access, Block, Build, Builder, Data, Dim, Function, Kind, Op, Program, Rewrite, Rewriter, Stmt, Symbol, Type, Value, Values,
+    Access, Block, Build, Builder, Data, Dim, Function, Kind, Op, Program, Rewrite, Rewriter, Stmt, Symbol, Type,
+    Value, Values,
 };
 use crate::opt::analysis::{Root, Roots, each_touch};
 use crate::target::Target;
@@ -19,9 +20,24 @@ use crate::target::Target;
 const MOST_COPIES: usize = 16;
 
 pub(crate) fn forward_contents(function: &Function, program: &Program, target: &Target, source: &[u8]) -> Function {
-    let (r, roots, is_big_endian) = (Rewriter::new(&function.values), Roots::of(function, program), target.is_big_endian());
+    let (r, roots, is_big_endian) =
+        (Rewriter::new(&function.values), Roots::of(function, program), target.is_big_endian());
     let (buffers, owners, known, copies, learned) = Default::default();
-    Forward { r, roots, source, is_big_endian, buffers, owners, known, copies, learned, spared: None, block: 0, blocks: 0 }.run(function)
+    Forward {
+        r,
+        roots,
+        source,
+        is_big_endian,
+        buffers,
+        owners,
+        known,
+        copies,
+        learned,
+        spared: None,
+        block: 0,
+        blocks: 0,
+    }
+    .run(function)
 }
 
 /// Keys and fields are old values, unless they say otherwise.
@@ -92,12 +108,15 @@ impl<'f> Rewrite<'f> for Forward<'f> {
             Kind::Load(from) => [self.load(old.ty(stmt.results[0]), from)][..].into(),
             Kind::Alloc { .. } if self.roots.is_private(stmt.results[1]) => {
                 let results = self.copy(stmt);
-                let buffer = Buffer { alloc: stmt, block: self.block, current: (results[0], results[1]), is_touched: false };
+                let buffer =
+                    Buffer { alloc: stmt, block: self.block, current: (results[0], results[1]), is_touched: false };
                 self.buffers.insert(stmt.results[1], buffer);
                 self.owners.insert(stmt.results[0], stmt.results[1]);
                 results
             }
-            Kind::For if let Some(sweep) = Sweep::of(old, stmt).filter(|sweep| self.is_whole(sweep)) => self.overwrite(stmt, &sweep),
+            Kind::For if let Some(sweep) = Sweep::of(old, stmt).filter(|sweep| self.is_whole(sweep)) => {
+                self.overwrite(stmt, &sweep)
+            }
             _ => {
                 self.forget_changed(stmt);
                 if stmt.kind.access().is_none() {
@@ -121,7 +140,8 @@ impl<'f> Forward<'f> {
         let (old, root) = (self.r.old, self.r.old.root(sweep.to.base));
         let (contents, buffer) = (self.contents_after(sweep, root), &self.buffers[&root]);
         let is_own_cell = |from: &Access| from == sweep.to && self.reads_elsewhere(root);
-        let reads_itself = sweep.loads().any(|from| self.origins(old.root(from.base)).contains(&root) && !is_own_cell(from));
+        let reads_itself =
+            sweep.loads().any(|from| self.origins(old.root(from.base)).contains(&root) && !is_own_cell(from));
         let is_computed = matches!(contents, Some(Contents::Constant(_)));
         let (alloc, starts_anew) = (buffer.alloc, buffer.is_touched && (is_computed || !reads_itself));
         if starts_anew {
@@ -162,7 +182,9 @@ impl<'f> Forward<'f> {
 
     fn contents_after(&self, sweep: &Sweep, root: Value) -> Option<Contents> {
         let (old, source) = (self.r.old, sweep.source());
-        let is_inside = |value| sweep.stmts.iter().any(|stmt| stmt.results.contains(&value)) || sweep.axes.iter().any(|it| it.0 == value);
+        let is_inside = |value| {
+            sweep.stmts.iter().any(|stmt| stmt.results.contains(&value)) || sweep.axes.iter().any(|it| it.0 == value)
+        };
         if !is_inside(sweep.value) {
             return Some(Contents::Splat(sweep.value));
         }
@@ -172,12 +194,18 @@ impl<'f> Forward<'f> {
         let bytes = old.bits(self.buffers[&root].alloc.args[0]);
         let constant_at = |pointer| self.constant_at(pointer);
         let is_alike = |from: &&Access| {
-            let moving = |access: &Access| Vec::from_iter(access.dims.iter().filter(|dim| old.signed(dim.size) != Some(1)).map(|dim| (dim.index, dim.stride)));
+            let moving = |access: &Access| {
+                Vec::from_iter(
+                    access.dims.iter().filter(|dim| old.signed(dim.size) != Some(1)).map(|dim| (dim.index, dim.stride)),
+                )
+            };
             from.offset == 0 && moving(from) == moving(sweep.to) && sweep.to.base == root && !is_inside(from.base)
         };
         let copied = source.filter(is_alike).map(|from| from.base);
         match copied.and_then(constant_at).filter(|(data, start)| *start == 0 && Some(data.bytes.into()) == bytes) {
-            Some((data, _)) if copied.is_some_and(|pointer| self.known.contains_key(&pointer)) => Some(Contents::Constant(data)),
+            Some((data, _)) if copied.is_some_and(|pointer| self.known.contains_key(&pointer)) => {
+                Some(Contents::Constant(data))
+            }
             Some(_) => copied.map(Contents::Copy),
             None => {
                 let data = bytes.and_then(|bytes| self.evaluator(&constant_at).evaluate(sweep, bytes as u64));
@@ -194,7 +222,9 @@ impl<'f> Forward<'f> {
     fn constant_at(&self, pointer: Value) -> Option<(Arc<Data>, i64)> {
         let (root, start) = (self.r.old.root(pointer), self.r.old.constant_offset(pointer)?);
         match (self.roots.get(root)?, self.known.get(&root)) {
-            (Root::Constant(data), _) | (_, Some(Contents::Constant(data))) if data.pointers.is_empty() => Some((data.clone(), start)),
+            (Root::Constant(data), _) | (_, Some(Contents::Constant(data))) if data.pointers.is_empty() => {
+                Some((data.clone(), start))
+            }
             (_, Some(Contents::Copy(origin))) => self.constant_at(*origin).map(|(data, first)| (data, first + start)),
             _ => None,
         }
@@ -203,7 +233,8 @@ impl<'f> Forward<'f> {
     fn splat(&self, ty: Type, from: &Access) -> Option<Value> {
         let (old, bytes) = (self.r.old, ty.bytes());
         let Contents::Splat(value) = self.known.get(&old.root(from.base))? else { return None };
-        let is_whole_cell = from.cell == bytes && from.offset == 0 && old.constant_offset(from.base)? % i64::from(bytes) == 0;
+        let is_whole_cell =
+            from.cell == bytes && from.offset == 0 && old.constant_offset(from.base)? % i64::from(bytes) == 0;
         (old.ty(*value) == ty && is_whole_cell).then_some(*value)
     }
 
@@ -212,7 +243,13 @@ impl<'f> Forward<'f> {
         let (from, to) = (b.address(Symbol::Constant(data.clone())), self.buffers[&root].current.1);
         let (size, stride) = (b.i64((data.bytes / u64::from(cell)) as i64), b.i64(cell.into()));
         b.repeat(size, |b, index| {
-            let [from, to] = [from, to].map(|base| Access { base, dims: vec![Dim { index, size, stride }], offset: 0, cell, one_to_one: true });
+            let [from, to] = [from, to].map(|base| Access {
+                base,
+                dims: vec![Dim { index, size, stride }],
+                offset: 0,
+                cell,
+                one_to_one: true,
+            });
             let value = b.load(ty, from);
             b.store(value, to);
         });
@@ -279,8 +316,10 @@ impl<'f> Forward<'f> {
         });
         let is_stale = |&&copy: &&Value| {
             let origin = self.origins(copy)[1];
-            let is_out_of_reach = self.roots.is_private(origin) || matches!(self.roots.get(origin), Some(Root::Constant(_)));
-            may_change_any && !is_out_of_reach || changed.iter().any(|&root| root == origin || !self.roots.are_apart(root, origin))
+            let is_out_of_reach =
+                self.roots.is_private(origin) || matches!(self.roots.get(origin), Some(Root::Constant(_)));
+            may_change_any && !is_out_of_reach
+                || changed.iter().any(|&root| root == origin || !self.roots.are_apart(root, origin))
         };
         let stale: Vec<_> = self.copies.iter().filter(is_stale).copied().collect();
         let spared = self.spared;

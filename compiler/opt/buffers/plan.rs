@@ -9,7 +9,9 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::lir::{Block, Build, Builder, Function, Kind, Program, Rewrite, Rewriter, Stmt, Type, Value, ValueTable, Values};
+use crate::lir::{
+    Block, Build, Builder, Function, Kind, Program, Rewrite, Rewriter, Stmt, Type, Value, ValueTable, Values,
+};
 use crate::opt::analysis::{Roots, each_touch};
 
 /// Nothing can see a private buffer's address, so this serves for all.
@@ -27,7 +29,8 @@ pub(crate) fn plan_memory(function: &Function, program: &Program) -> Option<Func
         return None;
     }
     let arena_bytes = assign_places(&mut buffers);
-    let mut pass = Plan { r: Rewriter::new(values), arena: None, blocks: FxHashMap::default(), ends: FxHashMap::default() };
+    let mut pass =
+        Plan { r: Rewriter::new(values), arena: None, blocks: FxHashMap::default(), ends: FxHashMap::default() };
     for buffer in &buffers {
         pass.blocks.insert(buffer.alloc.results[0], buffer.place);
         if let (None, Some(last)) = (buffer.place, buffer.last) {
@@ -80,14 +83,26 @@ impl<'f> Survey<'f> {
                 let largest = if in_branch { LARGEST_IN_A_BRANCH } else { crate::limits::STATIC_BYTES >> 12 };
                 let bytes = self.values.bits(stmt.args[0]).map(|bytes| bytes as u64).filter(|&bytes| bytes <= largest);
                 let is_at_top = home.0 == 0;
-                let buffer = Buffer { alloc: stmt, bytes, home, is_at_top, is_contained: true, life: None, last: None, place: None };
+                let buffer = Buffer {
+                    alloc: stmt,
+                    bytes,
+                    home,
+                    is_at_top,
+                    is_contained: true,
+                    life: None,
+                    last: None,
+                    place: None,
+                };
                 self.buffers.insert(stmt.results[1], buffer);
             }
             each_touch(stmt, |pointer, _| self.touch(self.values.root(pointer)));
-            stmt.blocks.iter().for_each(|inner| self.block(inner, in_branch || !matches!(stmt.kind, Kind::For | Kind::While)));
+            stmt.blocks
+                .iter()
+                .for_each(|inner| self.block(inner, in_branch || !matches!(stmt.kind, Kind::For | Kind::While)));
             for root in std::mem::take(&mut self.open[home.0].1) {
                 let buffer = &mut self.buffers[&root];
-                (buffer.life, buffer.last) = (Some(buffer.life.as_ref().map_or(start, |life| life.start)..self.now), Some(stmt));
+                (buffer.life, buffer.last) =
+                    (Some(buffer.life.as_ref().map_or(start, |life| life.start)..self.now), Some(stmt));
             }
         }
         self.open.pop();
@@ -110,7 +125,10 @@ fn assign_places(buffers: &mut [Buffer]) -> u64 {
     let (mut taken, mut ending, mut total) = (BTreeMap::<u64, u64>::new(), BTreeMap::new(), 0);
     for buffer in buffers {
         let (Some(bytes), Some(life)) = (buffer.bytes, &buffer.life) else { continue };
-        while let Some(first) = ending.first_entry().filter(|first: &std::collections::btree_map::OccupiedEntry<(usize, u64), ()>| first.key().0 <= life.start) {
+        while let Some(first) = ending
+            .first_entry()
+            .filter(|first: &std::collections::btree_map::OccupiedEntry<(usize, u64), ()>| first.key().0 <= life.start)
+        {
             taken.remove(&first.remove_entry().0.1);
         }
         let bytes = bytes.max(1).next_multiple_of(ALIGNMENT.into());

@@ -31,10 +31,15 @@ impl<'f> Sweep<'f> {
         let dims: Vec<_> = to.dims.iter().filter(|dim| values.signed(dim.size) != Some(1)).collect();
         let is_dim = |&axis: &(Value, Value)| dims.iter().any(|dim| (dim.index, dim.size) == axis);
         let fills_cells = to.one_to_one && to.offset == 0 && to.cell == values.ty(nest.args[0]).bytes();
-        let is_inside = |value| stmts.iter().any(|stmt| stmt.results.contains(&value)) || axes.iter().any(|axis| axis.0 == value);
+        let is_inside =
+            |value| stmts.iter().any(|stmt| stmt.results.contains(&value)) || axes.iter().any(|axis| axis.0 == value);
         let is_box = !axes.iter().any(|axis| is_inside(axis.1)) && !is_inside(to.base);
-        (fills_cells && is_box && dims.len() == axes.len() && axes.iter().all(is_dim))
-            .then(|| Self { axes, stmts, to, value: nest.args[0] })
+        (fills_cells && is_box && dims.len() == axes.len() && axes.iter().all(is_dim)).then(|| Self {
+            axes,
+            stmts,
+            to,
+            value: nest.args[0],
+        })
     }
 
     /// Whether the cells make up a buffer of this size. They are distinct and inside it, so counting tells.
@@ -42,7 +47,11 @@ impl<'f> Sweep<'f> {
         // What keeps the size of an allocation from overflowing only ever makes it fail or be smaller.
         let uncapped = |value| match values.applied(value)? {
             (Op::MinU, &[size, cap]) if values.is_constant(cap) => Some(size),
-            (Op::Select, &[_, size, cap]) if values.bits(cap).is_some_and(|cap| cap > crate::limits::STATIC_BYTES.into()) => Some(size),
+            (Op::Select, &[_, size, cap])
+                if values.bits(cap).is_some_and(|cap| cap > crate::limits::STATIC_BYTES.into()) =>
+            {
+                Some(size)
+            }
             _ => None,
         };
         bytes = uncapped(bytes).unwrap_or(bytes);

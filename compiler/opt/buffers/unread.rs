@@ -17,7 +17,9 @@ pub(crate) fn drop_unread(function: &mut Function, program: &Program) {
             each_touch(stmt, |pointer, writes| read.extend((!writes || !only_stores).then(|| values.root(pointer))));
         });
         function.body.walk(&mut |stmt| match (&stmt.kind, stmt.results.last()) {
-            (Kind::Alloc { .. } | Kind::Slot { .. }, Some(&root)) if roots.is_private(root) && !read.contains(&root) => {
+            (Kind::Alloc { .. } | Kind::Slot { .. }, Some(&root))
+                if roots.is_private(root) && !read.contains(&root) =>
+            {
                 unread.extend(stmt.results.iter().copied());
             }
             _ => {}

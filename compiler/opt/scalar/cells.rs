@@ -18,7 +18,8 @@ impl Cells {
 
     pub fn store(&mut self, values: &ValueTable, root: Value, value: Value, to: &Access) {
         let Some(at) = values.constant_place(to) else { return self.forget(root) };
-        let (cells, end) = (self.0.entry(root).or_default(), |at: i64, value| at.saturating_add(values.ty(value).bytes().into()));
+        let (cells, end) =
+            (self.0.entry(root).or_default(), |at: i64, value| at.saturating_add(values.ty(value).bytes().into()));
         cells.retain(|&(other, held)| end(other, held) <= at || end(at, value) <= other);
         if cells.len() < MOST_CELLS {
             cells.push((at, value));

@@ -14,7 +14,8 @@ const LOG: [f64; 3] = [0.66666776, 0.39977577, 0.29871053];
 /// `erf(x) / x - 1`, in `x^2`, below `ERF_SPLIT`.
 const ERF_SMALL: [f64; 6] = [0.12837915, -0.37612507, 0.11281961, -0.026772095, 0.0050014905, -0.0006034459];
 /// `-ln(1 - erf(x)) / x - 1`, from there to 4.
-const ERF_LARGE: [f64; 7] = [0.12863708, 0.63519806, 0.106158964, -0.023694444, 0.0036102587, -0.00031483083, 1.0429694e-5];
+const ERF_LARGE: [f64; 7] =
+    [0.12863708, 0.63519806, 0.106158964, -0.023694444, 0.0036102587, -0.00031483083, 1.0429694e-5];
 const ERF_SPLIT: f64 = 0.9;
 /// The first bits of `ln(2)`, so few that a product with an exponent is exact.
 const LN_2_HIGH: f64 = 355.0 / 512.0;
@@ -130,7 +131,8 @@ fn log(b: &mut Builder, x: Value) -> Value {
     let bits = b.bits_of(normal);
     let above = b.with(Op::Sub, bits, (FRAC_1_SQRT_2 as f32).to_bits().into());
     let exponent = b.with(Op::ShrS, above, FRACTION_BITS);
-    let (n, exponent_bits) = (b.convert(Op::SignedToFloat, exponent, Scalar::F32), b.with(Op::Shl, exponent, FRACTION_BITS));
+    let (n, exponent_bits) =
+        (b.convert(Op::SignedToFloat, exponent, Scalar::F32), b.with(Op::Shl, exponent, FRACTION_BITS));
     let (n, fraction) = (b.sub(n, shift), b.sub(bits, exponent_bits));
     let fraction = b.convert(Op::Bitcast, fraction, Scalar::F32);
     let f = with(b, Op::FSub, fraction, 1.0);
@@ -148,7 +150,8 @@ fn log(b: &mut Builder, x: Value) -> Value {
     // A square root is the logarithm of infinity, of NaN and of what is negative.
     let (root, minus_infinity) = (b.apply(Op::Sqrt, &[x]), b.float(ty, f64::NEG_INFINITY));
     let (is_zero, is_positive) = (b.fcmp(FloatCond::Eq, x, zero), b.fcmp(FloatCond::Lt, zero, x));
-    let (special, is_finite) = (b.select(is_zero, minus_infinity, root), with(b, Op::FCmp(FloatCond::Lt), x, f64::INFINITY));
+    let (special, is_finite) =
+        (b.select(is_zero, minus_infinity, root), with(b, Op::FCmp(FloatCond::Lt), x, f64::INFINITY));
     let is_ordinary = b.and(is_positive, is_finite);
     b.select(is_ordinary, result, special)
 }

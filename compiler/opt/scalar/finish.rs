@@ -8,7 +8,9 @@ use crate::target::Target;
 pub(crate) fn finish(function: &Function, target: &Target) -> Option<Function> {
     let values = &function.values;
     let mut has_work = |stmt: &Stmt| {
-        let Some(Expr::Apply(op, _, relax)) = stmt.results.first().and_then(|&result| values.expr(result)) else { return false };
+        let Some(Expr::Apply(op, _, relax)) = stmt.results.first().and_then(|&result| values.expr(result)) else {
+            return false;
+        };
         relax.contract && target.has_fma || elementary::is_inlined(*op, values.ty(stmt.results[0]).scalar)
     };
     let has_work = function.body.stmts.iter().any(|stmt| stmt.any(&mut has_work));

@@ -76,7 +76,8 @@ impl<'f> Rewrite<'f> for Simplify<'f> {
 
     fn stmt(&mut self, stmt: &'f Stmt) -> Values {
         let (old, args) = (self.r.old, self.r.get_all(&stmt.args));
-        let private = stmt.kind.access().map(|access| old.root(access.base)).filter(|&root| self.roots.is_private(root));
+        let private =
+            stmt.kind.access().map(|access| old.root(access.base)).filter(|&root| self.roots.is_private(root));
         match (&stmt.kind, private) {
             (Kind::Let, _) => {
                 let value = self.r.copy_expr(stmt.results[0]);
@@ -93,7 +94,13 @@ impl<'f> Rewrite<'f> for Simplify<'f> {
                 self.cells.store(&self.r.b, root, args[0], &to);
             }
             _ if self.cells.is_empty() => {}
-            _ => stmt.walk(&mut |inner| each_touch(inner, |pointer, writes| if writes { self.cells.forget(old.root(pointer)) })),
+            _ => stmt.walk(&mut |inner| {
+                each_touch(inner, |pointer, writes| {
+                    if writes {
+                        self.cells.forget(old.root(pointer))
+                    }
+                })
+            }),
         }
         let is_loop = usize::from(matches!(stmt.kind, Kind::For | Kind::While | Kind::Graph(_)));
         self.loops += is_loop;
@@ -159,7 +166,9 @@ impl<'f> Simplify<'f> {
         let effects = [yes, no].map(|arm| arm.stmts.iter().filter(|stmt| !is_cheap(stmt)).collect::<Vec<_>>());
         let stores = match (&effects[0][..], &effects[1][..]) {
             ([], []) => None,
-            ([a @ Stmt { kind: Kind::Store(to), .. }], [b]) if a.kind == b.kind && old.ty(a.args[0]) == old.ty(b.args[0]) => {
+            ([a @ Stmt { kind: Kind::Store(to), .. }], [b])
+                if a.kind == b.kind && old.ty(a.args[0]) == old.ty(b.args[0]) =>
+            {
                 Some((to, a.args[0], b.args[0]))
             }
             _ => return None,
@@ -189,7 +198,12 @@ impl<'f> Simplify<'f> {
         });
         let is_same_call = matches!(&call.kind, Kind::Call(_, signature) if *signature == callee.signature);
         let is_final = self.program.items[item].linkage != Linkage::Weak;
-        if is_unfit || !is_same_call || !is_final || self.inlining.len() == INLINED_DEPTH || self.inlining.contains(&item) {
+        if is_unfit
+            || !is_same_call
+            || !is_final
+            || self.inlining.len() == INLINED_DEPTH
+            || self.inlining.contains(&item)
+        {
             return None;
         }
         self.budget -= size;
