@@ -14,7 +14,7 @@ mod graph;
 mod ops;
 mod regions;
 mod storage;
-#[cfg(test)]
+#[cfg(all(test, target_os = "linux"))]
 mod tests;
 mod uses;
 

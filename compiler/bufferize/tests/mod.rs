@@ -1,0 +1,50 @@
+//! Random programs give what they give when every write goes to a copy, and free all that they allocate.
+
+mod generator;
+
+use std::fs;
+use std::ops::Range;
+use std::process::Command;
+
+use crate::Options;
+
+/// A line for each seed, and the number of allocations in all.
+fn run(seeds: Range<u64>, options: &Options) -> (Vec<String>, u64) {
+    let (folder, text) = (tempfile::tempdir().unwrap(), generator::program(seeds.clone()));
+    let object = crate::compile(&text, options).unwrap();
+    let cases: String = seeds.map(|seed| format!("CASE({seed})\n")).collect();
+    for (name, bytes) in [("cases.h", cases.as_bytes()), ("driver.c", include_bytes!("driver.c")), ("cases.o", object.bytes())] {
+        fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    let link = ["driver.c", "cases.o", "-Wl,--wrap=malloc,--wrap=free", "-o", "driver"];
+    assert!(Command::new("cc").args(link).current_dir(&folder).status().unwrap().success());
+    let output = Command::new(folder.path().join("driver")).output().unwrap();
+    let mut lines: Vec<_> = String::from_utf8_lossy(&output.stdout).lines().map(String::from).collect();
+    let last = lines.pop().unwrap_or_default();
+    assert!(output.status.success(), "{} in {last}", output.status);
+    (lines, last.parse().unwrap())
+}
+
+fn compare(seeds: Range<u64>, optimize: bool) {
+    let (expected, most) = run(seeds.clone(), &Options { in_place: false, optimize: false, ..Options::new() });
+    let (found, allocations) = run(seeds, &Options { optimize, ..Options::new() });
+    assert_eq!(found.len(), expected.len());
+    found.iter().zip(&expected).for_each(|(found, expected)| assert_eq!(found, expected));
+    assert!(2 * allocations < most, "{allocations} allocations, and {most} with copies everywhere");
+}
+
+#[test]
+fn writes_in_place_cannot_be_seen() {
+    compare(0..60, false);
+}
+
+#[test]
+fn nor_can_they_once_optimized() {
+    compare(60..80, true);
+}
+
+#[test]
+#[ignore = "it takes minutes"]
+fn nor_in_many_more_programs() {
+    (1..30).for_each(|batch| compare(100 * batch..100 * batch + 100, batch % 4 == 0));
+}
