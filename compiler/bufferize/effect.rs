@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::ir::{Layout, MemRefType, Strides, Type, UnrankedMemRefType, ValueId};
+use crate::ir::{Layout, MemRefType, OpRef, Strides, Type, UnrankedMemRefType, ValueId};
 
 /// Tensor operands that are not mentioned are read. Numbers are positions among the operands.
 pub(crate) enum Effect {
@@ -11,7 +11,7 @@ pub(crate) enum Effect {
     /// As `Creates`, with nothing in the buffer yet.
     Reserves,
     /// As `Creates`, and ranked operands have to be row-major.
-    Calls,
+    ReadsRowMajor,
     /// It needs only the sizes of its operands.
     Measures,
     /// The result is the cells of operand 0, which have to lie at least as well as `needs`.
@@ -39,8 +39,17 @@ pub(crate) enum Effect {
     },
 }
 
+impl Effect {
+    /// That of an op with one destination, which has no result if that is a memref.
+    pub fn writes(op: OpRef<'_>, destination: Destination) -> Self {
+        Self::Writes(op.results().first().map(|_| destination).into_iter().collect())
+    }
+}
+
 pub(crate) struct Destination {
     pub operand: usize,
+    /// The worst that its cells may lie, if it is read.
+    pub needs: Cells,
     /// Whether any of its old contents can show in the results.
     pub is_read: bool,
     /// Operands that may be the same buffer, since each cell of them is read just before that cell is written.
@@ -49,7 +58,7 @@ pub(crate) struct Destination {
 
 impl Destination {
     pub fn updated(operand: usize) -> Self {
-        Self { operand, is_read: true, alongside: Vec::new() }
+        Self { operand, needs: Cells::Strided, is_read: true, alongside: Vec::new() }
     }
 
     pub fn overwritten(operand: usize) -> Self {

@@ -54,7 +54,7 @@ impl Rewriter<'_, '_, '_> {
     fn op(&mut self, op: OpId, effect: &Effect) -> Result<bool> {
         let (mut operands, results) = (self.operands(op), self.editor.module.ops[op].results.clone());
         let put_back = self.put_back(op, effect);
-        self.count_users(op, effect);
+        self.count_users(op);
         match *effect {
             Effect::Chooses => return self.choice(op).map(|()| true),
             Effect::Loops { bounds, counters, tests } => return self.cycle(op, bounds, counters, tests).map(|()| true),
@@ -63,7 +63,7 @@ impl Rewriter<'_, '_, '_> {
                 let held = self.own(results[0]);
                 self.held.insert(results[0], Held { is_blank: true, ..held });
             }
-            Effect::Calls => {
+            Effect::ReadsRowMajor => {
                 for held in operands.iter_mut().flatten() {
                     // An unranked memref has no layout but that in its descriptor.
                     if matches!(self.editor.ty(held.buffer), Type::MemRef(_)) {
@@ -117,10 +117,10 @@ impl Rewriter<'_, '_, '_> {
         Ok(true)
     }
 
-    fn count_users(&mut self, op: OpId, effect: &Effect) {
+    fn count_users(&mut self, op: OpId) {
         self.users = Default::default();
-        for value in self.uses.read_by(self.editor.op(op), effect) {
-            *self.users.entry(self.storage_of(self.held[&value])).or_default() += 1;
+        for value in &self.uses.read_by[&op] {
+            *self.users.entry(self.storage_of(self.held[value])).or_default() += 1;
         }
     }
 
@@ -147,6 +147,7 @@ impl Rewriter<'_, '_, '_> {
             let held = tensor(operands, destination.operand);
             let is_same = |&&other: &&usize| operands[other].is_some_and(|other| other.buffer == held.buffer);
             let alongside = destination.alongside.iter().filter(is_same).count();
+            let held = self.arranged(held, if destination.is_read { destination.needs } else { held.cells });
             operands[destination.operand] = Some(self.claim(held, destination.is_read, alongside));
         }
         let results = std::mem::take(&mut self.editor.module.ops[op].results);
@@ -160,10 +161,9 @@ impl Rewriter<'_, '_, '_> {
         let lent = if self.uses.given_away.contains(&memref) {
             let buffer = self.take(held);
             Held { buffer, storage: self.new_storage(Tenure::ReadOnly), ..held }
-        } else if writable && held.cells <= needs {
-            self.claim(held, true, 0)
         } else {
-            self.arranged(held, needs)
+            let held = self.arranged(held, needs);
+            if writable { self.claim(held, true, 0) } else { held }
         };
         self.define(memref, lent);
         lent

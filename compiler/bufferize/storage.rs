@@ -248,7 +248,9 @@ impl Rewriter<'_, '_, '_> {
     /// A copy for the current op to read in place of `held`.
     pub fn copy_operand(&mut self, held: Held) -> Held {
         let buffer = self.copy_instead(held);
-        self.own(buffer)
+        let copy = self.own(buffer);
+        self.users.insert(copy.storage, 1);
+        copy
     }
 
     /// An allocation with the contents of `held`, an operand of the current op, which that op takes over.

@@ -40,8 +40,8 @@ pub(super) struct Uses {
     pub reads: FxHashMap<(BlockId, ValueId), LastReads>,
     /// The tensors that a block reads and does not define.
     pub imports: FxHashMap<BlockId, Vec<ValueId>>,
-    /// The tensors from outside that an op's regions read, once for each region.
-    pub captures: FxHashMap<OpId, Vec<ValueId>>,
+    /// The tensors that an op reads: once for each operand, and once for each of its regions.
+    pub read_by: FxHashMap<OpId, Vec<ValueId>>,
     pub carried: FxHashMap<OpId, Vec<Carried>>,
     /// For a slice whose update is inserted where it came from, the op that does so and its position.
     pub put_back: FxHashMap<ValueId, (OpId, Position)>,
@@ -62,21 +62,6 @@ impl Uses {
 
     pub fn original(&self, tensor: ValueId) -> ValueId {
         self.originals.get(&tensor).copied().unwrap_or(tensor)
-    }
-
-    /// What `op` reads through its operands and in its regions.
-    pub fn read_by(&self, op: OpRef<'_>, effect: &Effect) -> Vec<ValueId> {
-        let mut operands: Vec<_> = op.operands().into_iter().map(|operand| self.followed(operand)).collect();
-        match effect {
-            Effect::Measures => operands.clear(),
-            Effect::Writes(all) => all.iter().filter(|to| !to.is_read).for_each(|to| operands[to.operand] = None),
-            _ => {}
-        }
-        operands.into_iter().flatten().chain(self.captures.get(&op.id).into_iter().flatten().copied()).collect()
-    }
-
-    fn followed(&self, value: ValueRef<'_>) -> Option<ValueId> {
-        if value.ty().is_tensor() { Some(value.id) } else { self.lent.get(&value.id).copied() }
     }
 }
 
@@ -100,7 +85,7 @@ impl Finder {
             if !captures.is_empty() {
                 captures.sort_unstable();
                 captures.dedup();
-                self.uses.captures.entry(op.id).or_default().extend(captures);
+                self.uses.read_by.entry(op.id).or_default().extend(captures);
             }
         }
         Ok(found)
@@ -118,9 +103,10 @@ impl Finder {
             }
             found = true;
             let effect = self.effect(op)?;
-            for value in self.uses.read_by(op, &effect) {
-                self.read(block, value, position);
-            }
+            let mut read = self.uses.read_by.remove(&op.id).unwrap_or_default();
+            read.extend(self.operands_read(op, &effect));
+            read.iter().for_each(|&value| self.read(block, value, position));
+            self.uses.read_by.insert(op.id, read);
             self.relate(op, &effect, position);
             if matches!(effect, Effect::Lends { .. }) {
                 // Its address may have been taken.
@@ -149,6 +135,20 @@ impl Finder {
             _ => {}
         }
         Ok(effect)
+    }
+
+    fn operands_read(&self, op: OpRef<'_>, effect: &Effect) -> impl Iterator<Item = ValueId> + use<> {
+        let followed = |value: ValueRef<'_>| match value.ty().is_tensor() {
+            true => Some(value.id),
+            false => self.uses.lent.get(&value.id).copied(),
+        };
+        let mut operands: Vec<_> = op.operands().into_iter().map(followed).collect();
+        match effect {
+            Effect::Measures => operands.clear(),
+            Effect::Writes(all) => all.iter().filter(|to| !to.is_read).for_each(|to| operands[to.operand] = None),
+            _ => {}
+        }
+        operands.into_iter().flatten()
     }
 
     fn read(&mut self, block: BlockRef<'_>, value: ValueId, position: Position) {

@@ -193,8 +193,8 @@ fn verify_materialize(op: OpRef<'_>) -> Result<()> {
 
 fn materialize_effect(op: OpRef<'_>) -> Result<Effect> {
     // Only a copy has the shape of an unranked tensor.
-    let to = |dest: ValueRef<'_>| Destination { operand: 1, is_read: dest.ty().shape().is_none(), alongside: vec![0] };
-    Ok(Effect::Writes(op.results().into_iter().map(to).collect()))
+    let is_read = op.operand(1)?.ty().shape().is_none();
+    Ok(Effect::writes(op, Destination { is_read, alongside: vec![0], ..Destination::updated(1) }))
 }
 
 fn verify_clone(op: OpRef<'_>) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Functions and calls.
 
 use super::OpDef;
-use crate::bufferize::{Effect, OnTensors};
+use super::tensor::READS_ROW_MAJOR;
 use crate::diagnostics::Result;
 use crate::ir::{Attr, FunctionType, OpRef, Type, ValueRef};
 use crate::lower::{Callee, Cx, Lower};
@@ -10,13 +10,13 @@ use crate::syntax::{Draft, Parser};
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("func.func", parse_func, verify_func, Lower::Function).formerly(&["builtin.func"]).regions(1).isolated(),
     OpDef::terminator("func.return", verify_return).formerly(&["return"]),
-    OpDef::custom("func.call", parse_call, verify_call, lower_call).formerly(&["call"]).on_tensors(CALLS),
+    OpDef::custom("func.call", parse_call, verify_call, lower_call).formerly(&["call"]).on_tensors(READS_ROW_MAJOR),
     OpDef::custom("func.call_indirect", parse_call_indirect, verify_call_indirect, lower_call_indirect)
-        .on_tensors(CALLS),
+        .on_tensors(READS_ROW_MAJOR),
     OpDef::custom("func.constant", parse_constant, verify_constant, lower_constant),
 ];
 
-const CALLS: OnTensors = OnTensors::Has(|_| Ok(Effect::Calls));
+
 
 pub(super) const VISIBILITIES: &[&str] = &["public", "private", "nested"];
 

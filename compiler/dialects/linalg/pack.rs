@@ -17,7 +17,7 @@ pub(super) const OPS: &[OpDef] = &[
         .on_tensors(OVERWRITES),
 ];
 
-const OVERWRITES: OnTensors = OnTensors::Has(|_| Ok(Effect::Writes(vec![Destination::overwritten(1)])));
+const OVERWRITES: OnTensors = OnTensors::Has(|op| Ok(Effect::writes(op, Destination::overwritten(1))));
 
 /// `%source padding_value(%zero : f32) outer_dims_perm = [1, 0] inner_dims_pos = [0] inner_tiles = [8]
 /// into %dest {attributes} : type -> type`

@@ -37,8 +37,7 @@ fn verify(op: OpRef<'_>) -> Result<()> {
 }
 
 fn effect(op: OpRef<'_>) -> Result<Effect> {
-    let output = |_| Destination { alongside: vec![0], ..Destination::overwritten(1) };
-    Ok(Effect::Writes(op.results().iter().map(output).collect()))
+    Ok(Effect::writes(op, Destination { alongside: vec![0], ..Destination::overwritten(1) }))
 }
 
 fn lower(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {

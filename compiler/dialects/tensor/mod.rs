@@ -26,8 +26,9 @@ pub(super) const COUNTS: OnTensors = OnTensors::Has(|op| {
 });
 const CREATES: OnTensors = OnTensors::Has(|_| Ok(Effect::Creates));
 pub(super) const MEASURES: OnTensors = OnTensors::Has(|_| Ok(Effect::Measures));
+pub(super) const READS_ROW_MAJOR: OnTensors = OnTensors::Has(|_| Ok(Effect::ReadsRowMajor));
 /// Operand 1 is changed in part.
-pub(super) const UPDATES: OnTensors = OnTensors::Has(|_| Ok(Effect::Writes(vec![Destination::updated(1)])));
+pub(super) const UPDATES: OnTensors = OnTensors::Has(|op| Ok(Effect::writes(op, Destination::updated(1))));
 
 /// `{attributes} : type`, of a tensor. Gives it and its element type.
 fn parse_tensor_type(p: &mut Parser<'_>, draft: &mut Draft) -> Result<(Type, Type)> {

@@ -4,6 +4,7 @@ use super::grid::{points, split_rows};
 use super::{optional_operand, shape_of, staging, with_dimensions};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
+use crate::dialects::tensor::CHOOSES;
 use crate::ir::{Attr, OpRef, Type, ValueRef, types_of};
 use crate::lir::{Builder, IntCond, Op, Scalar, Value, Values};
 use crate::lower::Cx;
@@ -12,7 +13,7 @@ use crate::syntax::{Draft, Parser};
 pub(super) const OPS: &[OpDef] = &[
     OpDef::custom("vector.constant_mask", parse_constant_mask, verify_constant_mask, lower_box),
     OpDef::custom("vector.create_mask", parse_create_mask, verify_create_mask, lower_box),
-    OpDef::custom("vector.mask", parse_mask, verify_mask, lower_mask).regions(1),
+    OpDef::custom("vector.mask", parse_mask, verify_mask, lower_mask).regions(1).on_tensors(CHOOSES),
     OpDef::terminator("vector.yield", |op| op.expect_no_results()),
 ];
 

@@ -7,6 +7,7 @@ use super::tile::{Direction, Tile};
 use super::{shape_of, staging};
 use crate::diagnostics::{Fault, Result, count};
 use crate::dialects::OpDef;
+use crate::dialects::tensor::UPDATES;
 use crate::ir::{AffineExpr, AffineMap, Attr, OpRef, Type, ValueRef};
 use crate::lir::Op;
 use crate::lower::{Cx, View};
@@ -14,7 +15,7 @@ use crate::syntax::{Draft, Parser, Use};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::custom("vector.transfer_read", parse_read, verify_read, lower_read),
-    OpDef::custom("vector.transfer_write", parse_write, verify_write, lower_write),
+    OpDef::custom("vector.transfer_write", parse_write, verify_write, lower_write).on_tensors(UPDATES),
 ];
 
 /// `%base[indices], %padding, %mask {attributes} : type, type`
