@@ -1,0 +1,43 @@
+func.func private @printMemrefI32(tensor<*xi32>)
+
+func.func @show(%matrix: tensor<?x?xi32>) {
+  %unranked = tensor.cast %matrix : tensor<?x?xi32> to tensor<*xi32>
+  call @printMemrefI32(%unranked) : (tensor<*xi32>) -> ()
+  return
+}
+
+func.func @main() {
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %c4 = arith.constant 4 : index
+  %grid = arith.constant dense<[[0, 1, 2, 3], [4, 5, 6, 7], [8, 9, 10, 11]]> : tensor<3x4xi32>
+
+  %corners = tensor.extract_slice %grid[0, %c1] [%c2, %c2] [2, %c2] : tensor<3x4xi32> to tensor<?x?xi32>
+  call @show(%corners) : (tensor<?x?xi32>) -> ()
+
+  // The cells of these have gaps, and those of the next none.
+  %flat = tensor.collapse_shape %corners [[0, 1]] : tensor<?x?xi32> into tensor<?xi32>
+  %0 = tensor.expand_shape %flat [[0, 1]] output_shape [%c1, %c4] : tensor<?xi32> into tensor<?x?xi32>
+  call @show(%0) : (tensor<?x?xi32>) -> ()
+  %rows = tensor.extract_slice %grid[1, 0] [2, 4] [1, 1] : tensor<3x4xi32> to tensor<2x4xi32>
+  %run = tensor.collapse_shape %rows [[0, 1]] : tensor<2x4xi32> into tensor<8xi32>
+  %open = tensor.cast %run : tensor<8xi32> to tensor<?xi32>
+  %1 = tensor.expand_shape %open [[0, 1]] output_shape [%c4, %c2] : tensor<?xi32> into tensor<?x?xi32>
+  call @show(%1) : (tensor<?x?xi32>) -> ()
+
+  %column = tensor.extract_slice %grid[0, 3] [3, 1] [1, 1] : tensor<3x4xi32> to tensor<3xi32>
+  %moved = tensor.insert_slice %column into %grid[1, 0] [1, 3] [1, 1] : tensor<3xi32> into tensor<3x4xi32>
+  // Source and destination overlap.
+  %left = tensor.extract_slice %moved[0, 0] [3, 3] [1, 1] : tensor<3x4xi32> to tensor<3x3xi32>
+  %shifted = tensor.insert_slice %left into %moved[0, 1] [3, 3] [1, 1] : tensor<3x3xi32> into tensor<3x4xi32>
+  %shape = tensor.from_elements %c2, %c4 : tensor<2xindex>
+  %top = tensor.extract_slice %shifted[0, 0] [2, 4] [1, 1] : tensor<3x4xi32> to tensor<2x4xi32>
+  %2 = tensor.reshape %top(%shape) : (tensor<2x4xi32>, tensor<2xindex>) -> tensor<?x?xi32>
+  call @show(%2) : (tensor<?x?xi32>) -> ()
+
+  %cell = tensor.extract_slice %grid[2, 1] [1, 1] [1, 1] : tensor<3x4xi32> to tensor<1x1xi32>
+  %point = tensor.collapse_shape %cell [] : tensor<1x1xi32> into tensor<i32>
+  %nine = tensor.extract %point[] : tensor<i32>
+  vector.print %nine : i32
+  return
+}
