@@ -64,5 +64,10 @@ func.func @main() {
   %height = tensor.dim %cube, %c1 : tensor<*xi32>
   vector.print %rank : index
   vector.print %height : index
+
+  %cell = tensor.extract_slice %grid[2, 1] [1, 1] [1, 1] : tensor<4x2xi32> to tensor<1x1xi32>
+  %point = tensor.collapse_shape %cell [] : tensor<1x1xi32> into tensor<i32>
+  %five = tensor.extract %point[] : tensor<i32>
+  vector.print %five : i32
   return
 }

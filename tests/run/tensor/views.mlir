@@ -34,10 +34,5 @@ func.func @main() {
   %top = tensor.extract_slice %shifted[0, 0] [2, 4] [1, 1] : tensor<3x4xi32> to tensor<2x4xi32>
   %2 = tensor.reshape %top(%shape) : (tensor<2x4xi32>, tensor<2xindex>) -> tensor<?x?xi32>
   call @show(%2) : (tensor<?x?xi32>) -> ()
-
-  %cell = tensor.extract_slice %grid[2, 1] [1, 1] [1, 1] : tensor<3x4xi32> to tensor<1x1xi32>
-  %point = tensor.collapse_shape %cell [] : tensor<1x1xi32> into tensor<i32>
-  %nine = tensor.extract %point[] : tensor<i32>
-  vector.print %nine : i32
   return
 }
