@@ -148,10 +148,10 @@ impl<'m, 's> Editor<'m, 's> {
                 for inner in self.module.blocks[block].ops.clone() {
                     let data = &self.module.ops[inner];
                     let is_on_tensors = self.any_tensor(&data.operands) || self.any_tensor(&data.results);
-                    let (has_regions, hook) = (!data.regions.is_empty(), (self.table.on_tensors)(data.kind));
+                    let (has_results, hook) = (!data.results.is_empty(), (self.table.on_tensors)(data.kind));
                     found |= self.expand_inside(inner)? || is_on_tensors;
                     match hook {
-                        OnTensors::Expands(expand) if is_on_tensors || has_regions => {
+                        OnTensors::Expands(expand) if is_on_tensors || !has_results => {
                             self.place = self.module.ops[inner].place;
                             expand(self, inner)?;
                             ops.append(&mut self.added);

@@ -34,7 +34,7 @@ pub(crate) enum OnTensors {
     /// It reads its tensor operands and gives no tensor. Its regions may run any number of times.
     Reads,
     Has(fn(OpRef<'_>) -> Result<Effect>),
-    /// It adds the ops that take its place, if it takes or gives a tensor or has a region.
+    /// It adds the ops that take its place, unless it has results and neither takes nor gives a tensor.
     /// That of a global changes the op where it stands.
     Expands(fn(&mut Editor<'_, '_>, OpId) -> Result<()>),
 }

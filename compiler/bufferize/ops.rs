@@ -111,7 +111,7 @@ impl Rewriter<'_, '_, '_> {
             }
         }
         self.set_operands(op, operands.iter().map(|held| Some(held.as_ref()?.buffer)));
-        if !self.editor.module.ops[op].regions.is_empty() {
+        if self.uses.holders.contains(&op) {
             self.repeated_regions(op, Self::own_all)?;
         }
         Ok(true)

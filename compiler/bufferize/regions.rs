@@ -8,6 +8,9 @@ use super::{Cells, on_buffers};
 use crate::diagnostics::Result;
 use crate::ir::{Attr, BlockId, OpId, ValueId};
 
+/// A switch whose every arm gives another allocation would need frees for all pairs of arms.
+const MOST_PASSED: usize = 16;
+
 impl Rewriter<'_, '_, '_> {
     pub fn function(&mut self, op: OpId) -> Result<()> {
         self.repeated_regions(op, |rewriter, arguments| {
@@ -78,7 +81,8 @@ impl Rewriter<'_, '_, '_> {
                 continue;
             };
             let scope = self.scope();
-            if scope.last_read(storage) <= scope.position && scope.owned.swap_remove(&storage).is_some() {
+            let has_room = passed.len() < results.len().max(MOST_PASSED);
+            if has_room && scope.last_read(storage) <= scope.position && scope.owned.swap_remove(&storage).is_some() {
                 passed.push(storage);
             }
         }

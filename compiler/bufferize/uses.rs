@@ -37,6 +37,8 @@ pub(super) enum Carried {
 pub(super) struct Uses {
     /// Of each op that has a tensor anywhere in it.
     pub effects: FxHashMap<OpId, Effect>,
+    /// The ops that have a tensor in their regions.
+    pub holders: FxHashSet<OpId>,
     pub reads: FxHashMap<(BlockId, ValueId), LastReads>,
     /// The tensors that a block reads and does not define.
     pub imports: FxHashMap<BlockId, Vec<ValueId>>,
@@ -98,7 +100,9 @@ impl Finder {
             let is_followed = |value| mentions_tensor(&values[value].ty) || self.uses.lent.contains_key(&value);
             let is_on_tensors = data.operands.iter().chain(&data.results).copied().any(is_followed);
             self.follow_memrefs(op, position as usize == block.ops().len());
-            if !(self.regions(op)? || is_on_tensors) {
+            if self.regions(op)? {
+                self.uses.holders.insert(op.id);
+            } else if !is_on_tensors {
                 continue;
             }
             found = true;
@@ -165,10 +169,10 @@ impl Finder {
         let operands = op.data().operands.iter().enumerate();
         let sources: Vec<_> = operands.filter_map(|(at, operand)| Some((at, *lent.get(operand)?))).collect();
         let Some(&(first, source)) = sources.first() else { return };
-        let views: Vec<_> = op.results().into_iter().filter(|result| result.ty().is_memref()).collect();
         let verb = op.name().rsplit('.').next().unwrap_or_default();
+        let views: Vec<_> = op.results().into_iter().filter(|result| result.ty().is_memref() && verb != "clone").collect();
         let is_lost = is_terminator
-            || matches!(verb, "dealloc" | "realloc" | "unrealized_conversion_cast")
+            || matches!(verb, "dealloc" | "realloc" | "global_store" | "unrealized_conversion_cast")
             || verb == "store" && first == 0
             || !views.is_empty() && (sources.len() > 1 || op.regions().len() > 0);
         if is_lost {

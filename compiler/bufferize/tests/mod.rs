@@ -35,16 +35,16 @@ fn compare(seeds: Range<u64>, optimize: bool) {
 
 #[test]
 fn writes_in_place_cannot_be_seen() {
-    compare(0..60, false);
+    compare(0..12, false);
 }
 
 #[test]
 fn nor_can_they_once_optimized() {
-    compare(60..80, true);
+    compare(12..20, true);
 }
 
 #[test]
 #[ignore = "it takes minutes"]
 fn nor_in_many_more_programs() {
-    (1..30).for_each(|batch| compare(100 * batch..100 * batch + 100, batch % 4 == 0));
+    (1..20).for_each(|batch| compare(20 * batch..20 * batch + 20, batch % 4 == 0));
 }

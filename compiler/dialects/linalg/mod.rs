@@ -59,7 +59,7 @@ fn verify_index(op: OpRef<'_>) -> Result<()> {
 
 fn verify_yield(op: OpRef<'_>) -> Result<()> {
     op.expect_no_results()?;
-    structured_parent(op).map(drop)
+    op.expect_parent(&["tensor.pad"]).or_else(|_| structured_parent(op)).map(drop)
 }
 
 fn structured_parent(op: OpRef<'_>) -> Result<OpRef<'_>> {

@@ -121,7 +121,7 @@ fn checked_alignment(cx: &Cx<'_>, op: OpRef<'_>) -> Result<u32> {
     alignment(cx, op, &ty.element, 1)
 }
 
-pub(super) fn too_large(op: OpRef<'_>) -> Fault {
+pub fn too_large(op: OpRef<'_>) -> Fault {
     op.unsupported(format!("a buffer of over {} bytes", limits::STATIC_BYTES))
 }
 

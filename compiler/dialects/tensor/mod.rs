@@ -8,6 +8,7 @@ mod slices;
 pub(super) mod views;
 
 use super::OpDef;
+use super::memref::allocation::too_large;
 use crate::bufferize::{Destination, Effect, OnTensors};
 use crate::diagnostics::{Fault, Result};
 use crate::ir::{OpRef, TensorType, Type, ValueRef};
@@ -62,6 +63,7 @@ pub(super) fn verify_sizes(op: OpRef<'_>, sizes: &[ValueRef<'_>]) -> Result<()> 
 /// Defines the op's result as a new buffer of `sizes`, unless its type knows better.
 pub(super) fn allocate_result(cx: &mut Cx<'_>, op: OpRef<'_>, sizes: &[Value]) -> Result<View> {
     let result = op.result()?;
+    cx.layouts.static_bytes(result.element_type()?, result.buffer_shape()?.iter().copied()).ok_or_else(|| too_large(op))?;
     let size = |(known, &size): (&Option<i64>, &Value)| known.map_or(size, |known| cx.b.i64(known));
     let sizes: Vec<_> = result.buffer_shape()?.iter().zip(sizes).map(size).collect();
     let view = cx.allocate(result.element_type()?, &sizes, 1);

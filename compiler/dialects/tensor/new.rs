@@ -18,7 +18,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::custom("tensor.from_elements", parse_from_elements, verify_from_elements, lower_from_elements)
         .on_tensors(CREATES),
     OpDef::custom("tensor.generate", parse_generate, verify_generate, lower_generate).regions(1).on_tensors(CREATES),
-    OpDef::custom("tensor.pad", parse_pad, verify_pad, lower_pad).regions(1).on_tensors(CREATES),
+    OpDef::custom("tensor.pad", parse_pad, verify_pad, lower_pad).formerly(&["linalg.pad_tensor"]).regions(1).on_tensors(CREATES),
     OpDef::custom("tensor.concat", parse_concat, verify_concat, lower_concat).on_tensors(CREATES),
     OpDef::terminator("tensor.yield", verify_yield),
 ];
@@ -104,8 +104,10 @@ fn verify_generate(op: OpRef<'_>) -> Result<()> {
 }
 
 fn verify_body(op: OpRef<'_>) -> Result<()> {
-    let result = ranked(op.result()?)?;
-    verify_block(op.body(0)?, result.shape.iter().map(|_| &Type::Index), "tensor.yield", [&result.element])
+    let (result, body) = (ranked(op.result()?)?, op.body(0)?);
+    // Padding was linalg's until MLIR 14.
+    let terminator = body.terminator("linalg.yield").map_or("tensor.yield", OpRef::name);
+    verify_block(body, result.shape.iter().map(|_| &Type::Index), terminator, [&result.element])
 }
 
 fn verify_yield(op: OpRef<'_>) -> Result<()> {

@@ -18,8 +18,7 @@ pub(super) const OPS: &[OpDef] = &[
         .formerly(&["subtensor_insert"])
         .on_tensors(OnTensors::Has(|op| Ok(Effect::Inserts { slice: identify(&Slice::of::<5>(op)?) }))),
     // The op around it makes it a `tensor.insert_slice`.
-    OpDef::new(PARALLEL_INSERT, parse_insert, verify_parallel_insert, Lower::Nothing)
-        .formerly(&["scf.foreach_thread.parallel_insert_slice"]),
+    OpDef::new(PARALLEL_INSERT, parse_insert, verify_parallel_insert, Lower::Nothing),
 ];
 
 const PARALLEL_INSERT: &str = "tensor.parallel_insert_slice";

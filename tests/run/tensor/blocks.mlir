@@ -69,5 +69,9 @@ func.func @main() {
   %point = tensor.collapse_shape %cell [] : tensor<1x1xi32> into tensor<i32>
   %five = tensor.extract %point[] : tensor<i32>
   vector.print %five : i32
+
+  %rows = tensor.extract_slice %grid[1, 0] [2, 2] [1, 1] : tensor<4x2xi32> to tensor<2x2xi32>
+  %run = tensor.collapse_shape %rows [[0, 1]] : tensor<2x2xi32> into tensor<4xi32>
+  call @show(%run) : (tensor<4xi32>) -> ()
   return
 }

@@ -6,10 +6,9 @@ func.func @show(%row: tensor<4xi32>) {
   return
 }
 
-// Each result is a buffer of its own.
-func.func @thrice(%a: tensor<4xi32>) -> (tensor<4xi32>, tensor<4xi32>, tensor<4xi32>) {
+func.func @pair(%a: tensor<4xi32>) -> (tensor<4xi32>, tensor<4xi32>) {
   %twice = arith.addi %a, %a : tensor<4xi32>
-  return %a, %twice, %twice : tensor<4xi32>, tensor<4xi32>, tensor<4xi32>
+  return %a, %twice : tensor<4xi32>, tensor<4xi32>
 }
 
 func.func @main() {
@@ -20,10 +19,10 @@ func.func @main() {
   %seven = arith.constant 7 : i32
   %a = arith.constant dense<[1, 2, 3, 4]> : tensor<4xi32>
 
-  %r:3 = call @thrice(%a) : (tensor<4xi32>) -> (tensor<4xi32>, tensor<4xi32>, tensor<4xi32>)
+  %r:2 = call @pair(%a) : (tensor<4xi32>) -> (tensor<4xi32>, tensor<4xi32>)
   %marked = tensor.insert %seven into %r#1[%c0] : tensor<4xi32>
   call @show(%marked) : (tensor<4xi32>) -> ()
-  call @show(%r#2) : (tensor<4xi32>) -> ()
+  call @show(%r#1) : (tensor<4xi32>) -> ()
 
   %fibonacci:2 = scf.for %i = %c0 to %c3 step %c1 iter_args(%x = %a, %y = %marked) -> (tensor<4xi32>, tensor<4xi32>) {
     %sum = arith.addi %x, %y : tensor<4xi32>
@@ -67,6 +66,8 @@ func.func @main() {
       tensor.parallel_insert_slice %square into %out[%i] [2] [1] : tensor<2xi32> into tensor<4xi32>
     }
   }
-  call @show(%squares) : (tensor<4xi32>) -> ()
+  %same = scf.forall (%i) in (2) shared_outs(%out = %squares) -> tensor<4xi32> {
+  }
+  call @show(%same) : (tensor<4xi32>) -> ()
   return
 }

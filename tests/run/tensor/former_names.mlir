@@ -9,7 +9,11 @@ func.func @main() {
   %full = linalg.fill(%five, %empty) : i32, tensor<?x2xi32> -> tensor<?x2xi32>
   %flat = linalg.tensor_collapse_shape %full [[0, 1]] : tensor<?x2xi32> into tensor<?xi32>
   %tall = tensor.expand_shape %flat [[0, 1]] : tensor<?xi32> into tensor<?x1xi32>
-  %rows = tensor.dim %tall, %c0 : tensor<?x1xi32>
+  %padded = linalg.pad_tensor %tall low[1, 0] high[0, 0] {
+  ^bb0(%i: index, %j: index):
+    linalg.yield %five : i32
+  } : tensor<?x1xi32> to tensor<?x1xi32>
+  %rows = tensor.dim %padded, %c0 : tensor<?x1xi32>
   vector.print %rows : index
 
   %row = arith.constant dense<[1, 2, 3, 4]> : tensor<4xi32>

@@ -15,15 +15,10 @@ func.func @main() {
   %corners = tensor.extract_slice %grid[0, %c1] [%c2, %c2] [2, %c2] : tensor<3x4xi32> to tensor<?x?xi32>
   call @show(%corners) : (tensor<?x?xi32>) -> ()
 
-  // The cells of these have gaps, and those of the next none.
+  // The cells of these have gaps.
   %flat = tensor.collapse_shape %corners [[0, 1]] : tensor<?x?xi32> into tensor<?xi32>
   %0 = tensor.expand_shape %flat [[0, 1]] output_shape [%c1, %c4] : tensor<?xi32> into tensor<?x?xi32>
   call @show(%0) : (tensor<?x?xi32>) -> ()
-  %rows = tensor.extract_slice %grid[1, 0] [2, 4] [1, 1] : tensor<3x4xi32> to tensor<2x4xi32>
-  %run = tensor.collapse_shape %rows [[0, 1]] : tensor<2x4xi32> into tensor<8xi32>
-  %open = tensor.cast %run : tensor<8xi32> to tensor<?xi32>
-  %1 = tensor.expand_shape %open [[0, 1]] output_shape [%c4, %c2] : tensor<?xi32> into tensor<?x?xi32>
-  call @show(%1) : (tensor<?x?xi32>) -> ()
 
   %column = tensor.extract_slice %grid[0, 3] [3, 1] [1, 1] : tensor<3x4xi32> to tensor<3xi32>
   %moved = tensor.insert_slice %column into %grid[1, 0] [1, 3] [1, 1] : tensor<3xi32> into tensor<3x4xi32>
