@@ -170,7 +170,8 @@ impl Finder {
         let sources: Vec<_> = operands.filter_map(|(at, operand)| Some((at, *lent.get(operand)?))).collect();
         let Some(&(first, source)) = sources.first() else { return };
         let verb = op.name().rsplit('.').next().unwrap_or_default();
-        let views: Vec<_> = op.results().into_iter().filter(|result| result.ty().is_memref() && verb != "clone").collect();
+        let views: Vec<_> =
+            op.results().into_iter().filter(|result| result.ty().is_memref() && verb != "clone").collect();
         let is_lost = is_terminator
             || matches!(verb, "dealloc" | "realloc" | "global_store" | "unrealized_conversion_cast")
             || verb == "store" && first == 0

@@ -16,8 +16,6 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::custom("func.constant", parse_constant, verify_constant, lower_constant),
 ];
 
-
-
 pub(super) const VISIBILITIES: &[&str] = &["public", "private", "nested"];
 
 fn parse_func(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {

@@ -153,7 +153,11 @@ impl Generator {
             (SQUARE | STRIP | TILE, 2 | 3) => {
                 let map = if ty != STRIP && self.rng.bool() { SWAPPED } else { SAME };
                 let (seen, second) = (self.pick(ty), ["%out", "%seen", "%in"][self.rng.usize(..3)]);
-                let read = if second == "%seen" { format!("%seen = tensor.extract {seen}[%c0, %c0] : {ty}") } else { "".into() };
+                let read = if second == "%seen" {
+                    format!("%seen = tensor.extract {seen}[%c0, %c0] : {ty}")
+                } else {
+                    "".into()
+                };
                 value!(
                     self,
                     ty,
@@ -168,7 +172,11 @@ impl Generator {
             }
             (SQUARE, 4) => {
                 let tile = self.pick(TILE);
-                value!(self, ty, "tensor.insert_slice {tile} into {old}[{row}, {column}] [2, 2] [1, 1] : {TILE} into {ty}")
+                value!(
+                    self,
+                    ty,
+                    "tensor.insert_slice {tile} into {old}[{row}, {column}] [2, 2] [1, 1] : {TILE} into {ty}"
+                )
             }
             (SQUARE | STRIP, 6 | 7) => {
                 let slice = format!("[0, {column}] [2, 2] [1, 1]");
@@ -311,7 +319,10 @@ impl Generator {
     fn forall(&mut self, old: &str) -> String {
         let [name, counter, shared] = ["%v"; 3].map(|prefix| self.name(prefix));
         let slice = format!("[{counter}, 1] [2, 2] [1, 1]");
-        emit!(self, "{name} = scf.forall ({counter}) = (0) to (4) step (2) shared_outs({shared} = {old}) -> {SQUARE} {{");
+        emit!(
+            self,
+            "{name} = scf.forall ({counter}) = (0) to (4) step (2) shared_outs({shared} = {old}) -> {SQUARE} {{"
+        );
         self.nested(|this| {
             let tile = this.updated_tile(&shared, SQUARE, &slice);
             emit!(this, "scf.forall.in_parallel {{");

@@ -13,7 +13,9 @@ fn run(seeds: Range<u64>, options: &Options) -> (Vec<String>, u64) {
     let (folder, text) = (tempfile::tempdir().unwrap(), generator::program(seeds.clone()));
     let object = crate::compile(&text, options).unwrap();
     let cases: String = seeds.map(|seed| format!("CASE({seed})\n")).collect();
-    for (name, bytes) in [("cases.h", cases.as_bytes()), ("driver.c", include_bytes!("driver.c")), ("cases.o", object.bytes())] {
+    for (name, bytes) in
+        [("cases.h", cases.as_bytes()), ("driver.c", include_bytes!("driver.c")), ("cases.o", object.bytes())]
+    {
         fs::write(folder.path().join(name), bytes).unwrap();
     }
     let link = ["driver.c", "cases.o", "-Wl,--wrap=malloc,--wrap=free", "-o", "driver"];

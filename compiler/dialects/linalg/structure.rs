@@ -79,7 +79,8 @@ pub(super) fn effect(op: OpRef<'_>) -> Result<Effect> {
         let inputs = if operand == first && maps[first].as_permutation().is_some() { 0..first } else { 0..0 };
         Destination {
             is_read: reads[operand],
-            alongside: inputs.filter(|&at| maps[at] == maps[first]).collect(), ..Destination::updated(operand)
+            alongside: inputs.filter(|&at| maps[at] == maps[first]).collect(),
+            ..Destination::updated(operand)
         }
     };
     Ok(Effect::Writes((first..).take(op.results().len()).map(destination).collect()))

@@ -63,7 +63,9 @@ pub(super) fn verify_sizes(op: OpRef<'_>, sizes: &[ValueRef<'_>]) -> Result<()> 
 /// Defines the op's result as a new buffer of `sizes`, unless its type knows better.
 pub(super) fn allocate_result(cx: &mut Cx<'_>, op: OpRef<'_>, sizes: &[Value]) -> Result<View> {
     let result = op.result()?;
-    cx.layouts.static_bytes(result.element_type()?, result.buffer_shape()?.iter().copied()).ok_or_else(|| too_large(op))?;
+    cx.layouts
+        .static_bytes(result.element_type()?, result.buffer_shape()?.iter().copied())
+        .ok_or_else(|| too_large(op))?;
     let size = |(known, &size): (&Option<i64>, &Value)| known.map_or(size, |known| cx.b.i64(known));
     let sizes: Vec<_> = result.buffer_shape()?.iter().zip(sizes).map(size).collect();
     let view = cx.allocate(result.element_type()?, &sizes, 1);

@@ -18,7 +18,10 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::custom("tensor.from_elements", parse_from_elements, verify_from_elements, lower_from_elements)
         .on_tensors(CREATES),
     OpDef::custom("tensor.generate", parse_generate, verify_generate, lower_generate).regions(1).on_tensors(CREATES),
-    OpDef::custom("tensor.pad", parse_pad, verify_pad, lower_pad).formerly(&["linalg.pad_tensor"]).regions(1).on_tensors(CREATES),
+    OpDef::custom("tensor.pad", parse_pad, verify_pad, lower_pad)
+        .formerly(&["linalg.pad_tensor"])
+        .regions(1)
+        .on_tensors(CREATES),
     OpDef::custom("tensor.concat", parse_concat, verify_concat, lower_concat).on_tensors(CREATES),
     OpDef::terminator("tensor.yield", verify_yield),
 ];

@@ -5,22 +5,25 @@ use super::masks::{all_true, constant_bits, expect_outer_mask, outer_mask, selec
 use super::memory::{masked_operands, parse_masked, parse_masked_load, verify_masked};
 use super::tile::{Direction, UNROLLED_LANES, move_lane};
 use super::{shape_of, staging};
+use crate::bufferize::{self, Destination, Effect, OnTensors};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::dialects::tensor::READS_ROW_MAJOR;
-use crate::bufferize::{self, Destination, Effect, OnTensors};
 use crate::ir::{OpRef, Type};
 use crate::lir::{Access, Build, IntCond, Scalar, Value, Values};
 use crate::lower::{Cx, View};
 use crate::syntax::{Draft, Parser};
 
 pub(super) const OPS: &[OpDef] = &[
-    OpDef::custom("vector.gather", parse_masked_load, verify_gather, |cx, op| lower(cx, op, Direction::Read)).on_tensors(READS_ROW_MAJOR),
-    OpDef::custom("vector.scatter", parse_scatter, verify_scatter, |cx, op| lower(cx, op, Direction::Write)).on_tensors(SCATTERS),
+    OpDef::custom("vector.gather", parse_masked_load, verify_gather, |cx, op| lower(cx, op, Direction::Read))
+        .on_tensors(READS_ROW_MAJOR),
+    OpDef::custom("vector.scatter", parse_scatter, verify_scatter, |cx, op| lower(cx, op, Direction::Write))
+        .on_tensors(SCATTERS),
 ];
 
-const SCATTERS: OnTensors =
-    OnTensors::Has(|op| Ok(Effect::writes(op, Destination { needs: bufferize::Cells::Contiguous, ..Destination::updated(0) })));
+const SCATTERS: OnTensors = OnTensors::Has(|op| {
+    Ok(Effect::writes(op, Destination { needs: bufferize::Cells::Contiguous, ..Destination::updated(0) }))
+});
 
 /// As `parse_masked`, and for a tensor `-> type`.
 fn parse_scatter(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
