@@ -1,8 +1,8 @@
 //! The memref dialect. Most of its ops are arithmetic on views, and leave no code behind.
 
 pub(super) mod access;
-pub(super) mod atomics;
 pub(super) mod allocation;
+pub(super) mod atomics;
 pub(super) mod casts;
 pub(super) mod copy;
 pub(super) mod globals;

@@ -17,7 +17,8 @@ func.func @main() {
 
   // The cells of these have gaps.
   %flat = tensor.collapse_shape %corners [[0, 1]] : tensor<?x?xi32> into tensor<?xi32>
-  %0 = tensor.expand_shape %flat [[0, 1]] output_shape [%c1, %c4] : tensor<?xi32> into tensor<?x?xi32>
+  %row = tensor.expand_shape %flat [[0, 1]] output_shape [1, %c4] : tensor<?xi32> into tensor<1x?xi32>
+  %0 = tensor.cast %row : tensor<1x?xi32> to tensor<?x?xi32>
   call @show(%0) : (tensor<?x?xi32>) -> ()
 
   %column = tensor.extract_slice %grid[0, 3] [3, 1] [1, 1] : tensor<3x4xi32> to tensor<3xi32>
