@@ -29,6 +29,12 @@ impl View {
         format!("memref<{shape}{}{}>", self.element, if self.layout == Layout::RowMajor { "" } else { &strided })
     }
 
+    /// A layout that says no more than row-major order is left out of a reshaped type.
+    fn reshaped_layout(&self) -> Layout {
+        let is_plain = self.layout == Layout::Static && self.offset == 0 && self.strides == row_major(&self.sizes);
+        if is_plain { Layout::RowMajor } else { self.layout }
+    }
+
     /// Whether a row can be loaded as a vector.
     pub fn has_dense_rows(&self) -> bool {
         self.layout != Layout::Dynamic && self.strides.last() == Some(&1) && self.element.fills_bytes()
@@ -39,8 +45,10 @@ impl Program {
     /// A new buffer, with a different value in each cell.
     pub fn buffer(&mut self) -> View {
         let (element, rank) = (self.element(), self.rng.usize(1..4));
+        // Upstream allocates too little for integers between these widths.
+        let element = if element.bits() > 64 { Element::Int(128) } else { element };
         let sizes: Vec<_> = (0..rank).map(|_| self.rng.usize(1..[70, 20, 8][rank - 1])).collect();
-        let strides = (1..=rank).map(|inner| sizes[inner..].iter().product()).collect();
+        let strides = row_major(&sizes);
         let buffer = View { name: self.name(), element, sizes, strides, offset: 0, layout: Layout::RowMajor };
         let (global, ty, literals) =
             (buffer.name.replace('%', "@g"), buffer.ty(), self.literals(element, &buffer.sizes));
@@ -139,7 +147,7 @@ impl Program {
         let (whole, rank) = (source.sizes[0], source.sizes.len());
         let inner =
             (2..whole).find(|&inner| whole.is_multiple_of(inner) && rank < 3 && view.layout == Layout::Static)?;
-        view.layout = source.layout;
+        view.layout = source.reshaped_layout();
         view.sizes.splice(..1, [whole / inner, inner]);
         view.strides.insert(0, source.strides[0] * inner);
         let (groups, sizes) = (first_two_grouped(rank + 1), list(&view.sizes));
@@ -149,13 +157,17 @@ impl Program {
     /// Merges the first two dimensions.
     fn collapse(&mut self, source: &View, view: &mut View) -> Option<String> {
         let (&[outer, inner], &[step, stride]) = (source.sizes.first_chunk()?, source.strides.first_chunk()?);
-        view.layout = source.layout;
+        view.layout = source.reshaped_layout();
         view.sizes.splice(..2, [outer * inner]);
         view.strides.remove(0);
         let op =
             format!("collapse_shape {} {} : {} into", source.name, first_two_grouped(source.sizes.len()), source.ty());
         (view.layout != Layout::Dynamic && outer > 1 && inner > 1 && step == stride * inner).then_some(op)
     }
+}
+
+fn row_major(sizes: &[usize]) -> Vec<usize> {
+    (1..=sizes.len()).map(|inner| sizes[inner..].iter().product()).collect()
 }
 
 fn first_two_grouped(rank: usize) -> String {

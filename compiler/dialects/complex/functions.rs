@@ -14,6 +14,11 @@ fn cos_and_sin<'t, 'b>(angle: Term<'t, 'b>) -> [Term<'t, 'b>; 2] {
     [angle.libm(&"cos"), angle.libm(&"sin")]
 }
 
+/// As in upstream's lowering, a zero comes out positive.
+fn expm1<'t, 'b>(x: Term<'t, 'b>) -> Term<'t, 'b> {
+    x.libm(&"expm1") + 0.0
+}
+
 impl<'t, 'b> Complex<'t, 'b> {
     fn polar(size: Term<'t, 'b>, angle: Term<'t, 'b>) -> Self {
         let [re, im] = cos_and_sin(angle).map(|part| size * part);
@@ -28,8 +33,7 @@ impl<'t, 'b> Complex<'t, 'b> {
     }
 
     pub fn expm1(self) -> Self {
-        let (growth, [cos, sin], half_sin) =
-            (self.re.libm(&"expm1"), cos_and_sin(self.im), (self.im * 0.5).libm(&"sin"));
+        let (growth, [cos, sin], half_sin) = (expm1(self.re), cos_and_sin(self.im), (self.im * 0.5).libm(&"sin"));
         // Near zero, subtracting one from the cosine would leave no digits.
         let drop = (cos - 1.0).unless(self.im.abs().is_below(FRAC_PI_4), half_sin * half_sin * -2.0 + 0.0);
         Self { re: growth * (drop + 1.0) + drop, im: ((growth + 1.0) * sin).unless(self.im.equals(0.0), 0.0) }
@@ -102,7 +106,7 @@ impl<'t, 'b> Complex<'t, 'b> {
 
     pub fn tanh(self) -> Self {
         let Self { re: x, im: y } = self;
-        let (up, down, [cos, sin]) = ((x + x).libm(&"expm1"), (-(x + x)).libm(&"expm1"), cos_and_sin(y));
+        let (up, down, [cos, sin]) = (expm1(x + x), expm1(-(x + x)), cos_and_sin(y));
         let (wave, scale) = (cos * sin * 4.0, up + down + cos * cos * 4.0);
         let re = ((up - down) / scale).unless((up + down).equals(INFINITY), x.sign_times(1.0));
         Self {
