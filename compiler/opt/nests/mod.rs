@@ -124,7 +124,7 @@ impl<'f> Nests<'f, '_> {
         let condition = self.r.get(stmt.args[0]);
         let results = self.branch(condition, true, |pass, usual| match usual {
             true => pass.inner_block(&stmt.blocks[0], &[]),
-            false => Plain(&mut pass.r).inner_block(&stmt.blocks[1], &[]),
+            false => pass.r.inner_block(&stmt.blocks[1], &[]),
         });
         self.r.set_all(&stmt.results, &results);
     }
