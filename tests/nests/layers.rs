@@ -4,6 +4,7 @@ use crate::buffers::Buffer;
 use crate::kernel::{Kernel, Size, cells};
 use crate::loops::{Access, Sum};
 use crate::regular::{Axis, Regular, Term, along, shape_of};
+use crate::scalars::I32;
 
 /// The most cells of one buffer.
 const CELLS: i64 = 120_000;
@@ -103,9 +104,7 @@ impl Kernel {
             self.rng.shuffle(&mut axes);
         }
         let element = match inputs[0].buffer.element {
-            narrow if !reduced.is_empty() && narrow.bits < 32 && !narrow.is_float() && self.chance(70) => {
-                crate::scalars::I32
-            }
+            narrow if !reduced.is_empty() && narrow.bits < 32 && !narrow.is_float() && self.chance(70) => I32,
             element => self.element_like(element),
         };
         let (buffer, is_fresh) = self.output(element, &shape_of(&axes));
@@ -139,7 +138,7 @@ impl Kernel {
         along(turned, &axes)
     }
 
-    /// An axis to add to a nest of `axes`, which then has buffers along `along` too.
+    /// An axis to add to a nest of `axes`, and to buffers that have up to `largest` cells without it.
     fn new_axis(&mut self, axes: &[&[Axis]], largest: i64) -> Axis {
         let size = self.size((self.work / cells(&shape_of(&axes.concat()))).min(CELLS / largest));
         self.axis(size)

@@ -2,7 +2,7 @@
 
 use crate::buffers::Buffer;
 use crate::kernel::{Kernel, Size, join};
-use crate::scalars::Scalar;
+use crate::scalars::{I32, Scalar};
 
 /// A counter or a dynamic size, with its range. That of a loop with no trips is empty.
 #[derive(Clone, PartialEq)]
@@ -148,7 +148,7 @@ impl Kernel {
 
     /// The dialect, and what follows the name of its load or the value of its store.
     fn cell(&mut self, Access { buffer, subscripts }: &Access) -> (&'static str, String) {
-        // Only loops have counters that affine ops accept.
+        // Affine ops take counters, but no subscript that an op has computed.
         let is_affine =
             self.is_affine && subscripts.iter().flat_map(|sum| &sum.terms).all(|term| !term.0.name.starts_with("%v"));
         let subscripts = join(subscripts.iter().map(|sum| if is_affine { sum.spelled() } else { self.index(sum) }));
@@ -167,6 +167,6 @@ impl Kernel {
 
     /// An index as a number to compute with.
     pub fn counted(&mut self, index: &str) -> Scalar {
-        Scalar { name: self.op(format!("arith.index_cast {index} : index to i32")), element: crate::scalars::I32 }
+        Scalar { name: self.op(format!("arith.index_cast {index} : index to i32")), element: I32 }
     }
 }

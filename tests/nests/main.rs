@@ -1,7 +1,8 @@
 //! Random loop nests, which must give the same bits at `-O2` as at `-O0`.
 //!
 //! A seed decides one kernel. `MEMREFC_SEED` is the first seed, and with `MEMREFC_SECONDS` each test
-//! goes on for that long. A kernel that fails is saved as a program for `memrefc run`.
+//! goes on for that long. A kernel that fails is saved as a program: compare `memrefc run -O0` of it
+//! with `-O2`, under the flags that the test names.
 
 mod buffers;
 mod kernel;
@@ -25,6 +26,8 @@ use platforms::{EMULATED, HOST, Platform};
 
 /// Kernels in one program. Linking and starting one costs more than a kernel does.
 const BATCH: u64 = 25;
+const QUICK_RUN: u64 = 2 * BATCH;
+const MOST_FAILURES: usize = 10;
 
 #[test]
 fn on_the_baseline_cpu() {
@@ -51,20 +54,28 @@ fn explore(platform: Platform, stream: u64) {
     let setting = |name| env::var(name).ok().map(|text| text.parse::<u64>().expect("a setting is a whole number"));
     let first = setting("MEMREFC_SEED").unwrap_or(stream * 1_000_000_000);
     let deadline = setting("MEMREFC_SECONDS").map(|seconds| Instant::now() + Duration::from_secs(seconds));
-    let mut done = 0;
-    while done == 0 || deadline.map_or(done < 2 * BATCH, |deadline| Instant::now() < deadline) {
-        let seeds = first + done..first + done + BATCH;
-        if let Err(complaint) = compare(platform, seeds.clone()) {
-            let alone = seeds.clone().find_map(|seed| Some((seed..seed + 1, compare(platform, seed..seed + 1).err()?)));
-            let (seeds, complaint) = alone.unwrap_or((seeds, complaint));
-            let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("nest-{}.mlir", seeds.start));
-            fs::write(&path, program::program(seeds)).unwrap();
-            let flags = platform.flags.join(" ");
-            panic!("{complaint}\nafter {done} kernels. Compare -O0 with -O2: memrefc run {flags} {}", path.display());
-        }
+    let has_time = |done| deadline.map_or(done < QUICK_RUN, |deadline| done == 0 || Instant::now() < deadline);
+    let (mut done, mut failures) = (0, Vec::new());
+    while has_time(done) && failures.len() < MOST_FAILURES {
+        failures.extend(failures_among(platform, first + done..first + done + BATCH));
         done += BATCH;
     }
-    println!("{done} kernels from seed {first} agree with {:?}", platform.flags);
+    let summary = format!("{done} kernels from seed {first}, with {}", platform.flags.join(" "));
+    assert!(failures.is_empty(), "{summary}:\n{}", failures.join("\n"));
+    println!("{summary}: all agree");
+}
+
+/// Saves each kernel that fails alone, or else all of them if they fail together.
+fn failures_among(platform: Platform, seeds: Range<u64>) -> Vec<String> {
+    let failure = |seeds: Range<u64>| compare(platform, seeds.clone()).err().map(|complaint| (seeds, complaint));
+    let Some(together) = failure(seeds.clone()) else { return Vec::new() };
+    let alone: Vec<_> = seeds.filter_map(|seed| failure(seed..seed + 1)).collect();
+    let save = |(seeds, complaint): (Range<u64>, String)| {
+        let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("nest-{}.mlir", seeds.start));
+        fs::write(&path, program::program(seeds)).unwrap();
+        format!("{}: {}", path.display(), complaint.trim_end())
+    };
+    if alone.is_empty() { vec![save(together)] } else { alone.into_iter().map(save).collect() }
 }
 
 fn compare(platform: Platform, seeds: Range<u64>) -> Result<(), String> {

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use fastrand::Rng;
 
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, join};
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Element {
@@ -101,7 +101,7 @@ impl Kernel {
     }
 
     pub fn apply(&mut self, op: &str, operands: &[&Scalar]) -> Scalar {
-        let (element, names) = (operands[0].element, crate::kernel::join(operands.iter().map(|value| &value.name)));
+        let (element, names) = (operands[0].element, join(operands.iter().map(|value| &value.name)));
         Scalar { name: self.op(format!("{op} {names} : {element}")), element }
     }
 
