@@ -118,7 +118,8 @@ impl Kernel {
             self.text.globals +=
                 &format!("memref.global \"private\" {symbol} : {ty} = uninitialized {{alignment = 8}}\n");
             let ops = format!(
-                "  {name}_all = memref.get_global {symbol} : {ty}\n  {name} = memref.cast {name}_all : {ty} to memref<?xi8>\n"
+                "  {name}_all = memref.get_global {symbol} : {ty}\n  \
+                 {name} = memref.cast {name}_all : {ty} to memref<?xi8>\n"
             );
             self.text.prelude += &ops;
             ops

@@ -28,11 +28,14 @@ pub(super) const ROWS: &[Row] = &[
     row("linalg.generic", Indexing::By(maps::generic), Written).parsed_by(syntax::parse_generic),
     row("linalg.map", Indexing::By(maps::map), Written).parsed_by(syntax::parse_map),
     row("linalg.reduce", Indexing::By(maps::reduce), Written).parsed_by(syntax::parse_reduce),
-    row("linalg.transpose", Indexing::By(maps::transpose), Copy).parsed_by(syntax::parse_transpose).casting(Casts::Never),
-    row("linalg.broadcast", Indexing::By(maps::broadcast), Copy).parsed_by(syntax::parse_broadcast).casting(Casts::Never),
+    row("linalg.transpose", Indexing::By(maps::transpose), Copy).parsed_by(syntax::parse_transpose)
+        .casting(Casts::Never),
+    row("linalg.broadcast", Indexing::By(maps::broadcast), Copy).parsed_by(syntax::parse_broadcast)
+        .casting(Casts::Never),
     row("linalg.fill", Indexing::By(maps::fill), Copy).parsed_by(syntax::parse_fill_or_copy),
     row("linalg.fill_rng_2d", Indexing::Letters("mn: . . . mn"), Random).casting(Casts::Never),
-    row("linalg.copy", Indexing::By(maps::pointwise), Copy).parsed_by(syntax::parse_fill_or_copy).casting(Casts::Chosen),
+    row("linalg.copy", Indexing::By(maps::pointwise), Copy).parsed_by(syntax::parse_fill_or_copy)
+        .casting(Casts::Chosen),
 
     row("linalg.elementwise", Indexing::By(maps::elementwise), Chosen("kind", "")).casting(Casts::Never),
     pointwise("linalg.abs", "abs"),
