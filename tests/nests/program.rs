@@ -64,8 +64,10 @@ fn support_for(element: Element) -> String {
     let [narrow, widen] =
         if element.bits == 64 { ["bitcast"; 2] } else { element.either(["truncf", "extf"], ["trunci", "extsi"]) };
     let from_bits = element.either(
-        format!("%float = func.call @float_of(%bits, %seed) : (i64, i64) -> f64\n    \
-             %cell = arith.{narrow} %float : f64 to $T"),
+        format!(
+            "%float = func.call @float_of(%bits, %seed) : (i64, i64) -> f64\n    \
+             %cell = arith.{narrow} %float : f64 to $T"
+        ),
         format!("%cell = arith.{narrow} %bits : i64 to $T"),
     );
     let to_bits = element.either(
