@@ -158,6 +158,21 @@ impl Builder {
         values.iter().map(|&value| self.ty(value)).collect()
     }
 
+    /// The value of `expr`, folded.
+    pub fn build(&mut self, ty: Type, expr: &Expr) -> Value {
+        match expr {
+            Expr::Const(bits) => self.constant(ty, *bits),
+            Expr::Address(symbol) => self.address(symbol.clone()),
+            Expr::Apply(op, args, relax) => {
+                self.relax = *relax;
+                self.apply_as(*op, ty, args)
+            }
+            Expr::Splat(scalar) => self.splat(*scalar, ty.lanes()),
+            Expr::Extract(vector, lane) => self.extract(*vector, usize::from(*lane)),
+            Expr::Lanes(lanes) => self.pick(lanes.iter().map(|&(value, lane)| (value, lane.into()))),
+        }
+    }
+
     /// The value of `expr`, with no folding.
     pub(super) fn intern(&mut self, ty: Type, expr: Expr) -> Value {
         let key = (ty, expr);

@@ -430,6 +430,17 @@ impl ValueTable {
 }
 
 impl Expr {
+    /// The same expression of the operands that `new` gives.
+    pub fn map(&self, mut new: impl FnMut(Value) -> Value) -> Self {
+        match self {
+            Self::Const(_) | Self::Address(_) => self.clone(),
+            Self::Apply(op, args, relax) => Self::Apply(*op, args.iter().map(|&arg| new(arg)).collect(), *relax),
+            Self::Splat(scalar) => Self::Splat(new(*scalar)),
+            Self::Extract(vector, lane) => Self::Extract(new(*vector), *lane),
+            Self::Lanes(lanes) => Self::Lanes(lanes.iter().map(|&(value, lane)| (new(value), lane)).collect()),
+        }
+    }
+
     pub fn each_operand(&self, mut visit: impl FnMut(Value)) {
         match self {
             Self::Const(_) | Self::Address(_) => {}

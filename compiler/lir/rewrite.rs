@@ -3,7 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 
-use super::{Access, Block, Build, Builder, Expr, Frame, Function, Kind, Stmt, Type, Value, ValueTable, Values};
+use super::{Access, Block, Build, Builder, Frame, Function, Kind, Stmt, Type, Value, ValueTable, Values};
 use crate::diagnostics::Place;
 
 pub(crate) struct Rewriter<'f> {
@@ -52,27 +52,8 @@ impl<'f> Rewriter<'f> {
     /// The expression of `old`, on the new operands.
     pub fn copy_expr(&mut self, old: Value) -> Value {
         let ty = (self.retype)(self.old.ty(old));
-        match self.old.expr(old).expect("a `Let` has an expression") {
-            Expr::Const(bits) => self.b.constant(ty, *bits),
-            Expr::Address(symbol) => self.b.address(symbol.clone()),
-            Expr::Apply(op, args, relax) => {
-                let args = self.get_all(args);
-                self.b.relax = *relax;
-                self.b.apply_as(*op, ty, &args)
-            }
-            Expr::Splat(scalar) => {
-                let scalar = self.get(*scalar);
-                self.b.splat(scalar, ty.lanes())
-            }
-            Expr::Extract(vector, lane) => {
-                let vector = self.get(*vector);
-                self.b.extract(vector, usize::from(*lane))
-            }
-            Expr::Lanes(lanes) => {
-                let picks: Vec<_> = lanes.iter().map(|&(value, lane)| (self.get(value), lane.into())).collect();
-                self.b.pick(picks)
-            }
-        }
+        let expr = self.old.expr(old).expect("a `Let` has an expression").map(|operand| self.get(operand));
+        self.b.build(ty, &expr)
     }
 }
 

@@ -43,6 +43,8 @@ pub(super) struct Shape {
 pub(super) struct Work<'n> {
     pub levels: Vec<Level<'n>>,
     pub items: Vec<Item<'n>>,
+    /// Whether the source has vectors of its own here.
+    pub has_vectors: bool,
     masks: FxHashMap<Value, Mask>,
     inside: Leaves,
 }
@@ -89,7 +91,7 @@ impl Shape {
 impl<'n> Work<'n> {
     pub fn of(cx: &Cx, nest: &'n Loop) -> Self {
         let mut work =
-            Self { levels: Vec::new(), items: Vec::new(), masks: FxHashMap::default(), inside: nest.inside() };
+            Self { levels: Vec::new(), items: Vec::new(), has_vectors: false, masks: FxHashMap::default(), inside: nest.inside() };
         work.add_loop(cx, nest, 0);
         work
     }
@@ -101,6 +103,7 @@ impl<'n> Work<'n> {
         self.levels.push(Level { nest, around: outer | own, bounds, trips: axis.trips(&cx.terms), latency });
         self.masks.insert(axis.counter, own);
         for carried in &nest.carried {
+            self.has_vectors |= cx.terms.ty(carried.param).is_vector();
             self.mask(cx, carried.init, true);
             self.masks.extend([(carried.param, outer | own), (carried.result, outer)]);
         }
@@ -117,6 +120,7 @@ impl<'n> Work<'n> {
     }
 
     fn add_access(&mut self, cx: &Cx, memory: &'n Memory, writes: bool, around: Mask) {
+        self.has_vectors |= cx.terms.ty(memory.value).is_vector();
         let subscripts: Vec<_> = memory.access.dims.iter().map(|dim| self.mask(cx, dim.index, false)).collect();
         let varies = subscripts.iter().fold(0, |all, mask| all | mask);
         // A subscript that was loaded moves in a way that no stride tells.
@@ -145,10 +149,15 @@ impl<'n> Work<'n> {
         if let Some(&known) = self.masks.get(&value) {
             return known;
         }
-        let Some((op, args)) = cx.terms.applied(value).filter(|_| self.inside.may_reach(value)) else { return 0 };
-        let varies = args.iter().fold(0, |all, &arg| all | self.mask(cx, arg, count));
+        let Some(expr) = cx.terms.expr(value).filter(|_| self.inside.may_reach(value)) else { return 0 };
+        let mut varies = 0;
+        expr.each_operand(|operand| varies |= self.mask(cx, operand, count));
         self.masks.insert(value, varies);
-        if count && varies != 0 {
+        if varies != 0 {
+            expr.each_operand(|operand| self.has_vectors |= cx.terms.ty(operand).is_vector());
+            self.has_vectors |= cx.terms.ty(value).is_vector();
+        }
+        if let Some((op, args)) = cx.terms.applied(value).filter(|_| count && varies != 0) {
             let ty =
                 [value, args[0]].map(|it| cx.terms.ty(it)).into_iter().max_by_key(|ty| ty.bytes()).expect("of two");
             self.items.push(Item {
@@ -174,8 +183,8 @@ impl<'n> Work<'n> {
 
     /// Registers for the carried values of one iteration.
     pub fn accumulators(&self, cx: &Cx, lanes: usize) -> usize {
-        let registers = |value| cx.target.registers_for(cx.terms.ty(value).scalar.times(lanes));
-        let of_level = |level: &Level| level.nest.carried.iter().map(|carried| registers(carried.param)).sum();
+        let held = |value| registers(cx, cx.terms.ty(value), lanes);
+        let of_level = |level: &Level| level.nest.carried.iter().map(|carried| held(carried.param)).sum();
         self.levels.iter().map(of_level).max().unwrap_or(0)
     }
 
@@ -250,7 +259,7 @@ impl Item<'_> {
     fn price(&self, cx: &Cx, shape: Shape) -> Price {
         let across = shape.columns.filter(|side| self.varies & 1 << side.level != 0);
         let lanes = across.map_or(1, |side| side.lanes);
-        let registers = cx.target.registers_for(self.ty.scalar.times(lanes)) as f64;
+        let registers = registers(cx, self.ty, lanes) as f64;
         let (strides, each) = match &self.task {
             Task::Compute(op) => return compute_price(*op, self.ty.scalar, lanes as f64, registers),
             Task::Load(_, strides) => (strides, LOAD),
@@ -268,6 +277,10 @@ impl Item<'_> {
         };
         Price { arithmetic: shuffles * SHUFFLE, memory: accesses * each, instructions: accesses + shuffles }
     }
+}
+
+fn registers(cx: &Cx, ty: Type, lanes: usize) -> usize {
+    cx.target.registers_for(ty.scalar.times(ty.lanes() * lanes))
 }
 
 fn compute_price(op: Op, scalar: Scalar, lanes: f64, registers: f64) -> Price {

@@ -10,6 +10,7 @@ mod fuse;
 mod interchange;
 mod overlap;
 mod pack;
+mod recurrences;
 mod reductions;
 mod schedule;
 mod tree;

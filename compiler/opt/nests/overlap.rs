@@ -148,6 +148,9 @@ pub(super) fn same_layout(a: &Access, b: &Access) -> bool {
 
 /// `None` if it takes a test at run time to tell.
 fn constant_one_to_one(terms: &ValueTable, view: &Access) -> Option<bool> {
+    if has_overlapping_cells(terms, view) {
+        return Some(false);
+    }
     let dims = view.dims.iter().map(|dim| Some((terms.signed(dim.stride)?.unsigned_abs(), terms.signed(dim.size))));
     let mut dims: Vec<_> = dims.collect::<Option<_>>()?;
     dims.sort_unstable();
@@ -159,6 +162,10 @@ fn constant_one_to_one(terms: &ValueTable, view: &Access) -> Option<bool> {
         covered = size.map(|size| stride.saturating_mul(size.unsigned_abs()));
     }
     Some(true)
+}
+
+fn has_overlapping_cells(terms: &ValueTable, view: &Access) -> bool {
+    view.dims.iter().any(|dim| terms.signed(dim.stride).is_some_and(|stride| stride.unsigned_abs() < view.cell.into()))
 }
 
 /// Each stride steps over all the dimensions after it.
@@ -175,7 +182,9 @@ fn row_major_tests(b: &mut Builder, view: &Access) -> Vec<Value> {
 
 /// The first address of a view, and the one after its last.
 fn extent(b: &mut Builder, view: &Access) -> (Value, Value) {
-    let (mut before, mut after) = (b.i64(0), b.i64(view.cell.into()));
+    // A vector does not reach past the end of its memref.
+    let last_stride = view.dims.last().and_then(|dim| b.signed(dim.stride)).filter(|&stride| stride > 0);
+    let (mut before, mut after) = (b.i64(0), b.i64(last_stride.unwrap_or(i64::MAX).min(view.cell.into())));
     for dim in &view.dims {
         let last = b.with(Op::Add, dim.size, -1);
         let span = b.mul(last, dim.stride);

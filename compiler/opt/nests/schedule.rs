@@ -2,7 +2,6 @@
 
 use super::Cx;
 use super::cost::{Mask, Shape, Side, Task, Work};
-use super::dependence::{Order, Site};
 use super::interchange::set_axes;
 use super::reductions::combiner;
 use super::tree::{Loop, Node, Plan, all_nodes, each_loop_mut};
@@ -37,49 +36,69 @@ impl Cx<'_> {
             return self.schedule_band(nest, band);
         }
         if nest.is_leaf() {
-            let mut nodes = self.promote(nest);
-            each_loop_mut(&mut nodes, &mut |inner| self.schedule_sequence(inner));
-            return nodes;
+            return self.schedule_sequence(nest);
         }
-        if parallel == [false, true] && nest.chain()[1].is_leaf() && self.may_jam(&nest) {
-            self.plan(&mut nest, Freedom { band: 0, columns: vec![1], rows: vec![0] });
-            self.replace_inner_loops(&mut nest, Self::promote);
-            return vec![Node::Loop(nest)];
+        if parallel.len() == 2 && nest.chain()[1].is_leaf() && let Some(rows) = self.jam(&nest) {
+            return vec![Node::Loop(rows)];
         }
-        let mut outside_in = nest.clone();
+        let untouched = (band > 0).then(|| (nest.clone(), self.notes.len()));
         self.replace_inner_loops(&mut nest, Self::schedule);
-        if band > 0 && !all_nodes(&nest.body).iter().any(|node| node.as_loop().is_some_and(|it| it.plan != Plan::Plain))
-        {
-            self.notes.retain(|note| !note.starts_with("not "));
-            return self.schedule_band(std::mem::replace(&mut outside_in, nest), band);
+        match untouched {
+            Some((nest_before, notes)) if !has_plan(&nest.body) => {
+                self.notes.truncate(notes);
+                self.schedule_band(nest_before, band)
+            }
+            _ => self.promote(nest),
         }
-        self.promote(nest)
     }
 
-    /// Whether rows may go through the inner loop side by side.
-    fn may_jam(&self, nest: &Loop) -> bool {
-        let sites = self.sites(nest);
-        // An access that leaves the inner loop is made for all rows before any of them goes in.
-        let inside = nest.chain()[1].inside();
-        let may_leave = |site: &&Site| !inside.vary(&self.terms, &site.memory.access);
-        let meets_other_row = |site| {
-            let orders = [Order::Earlier, Order::Later];
-            orders.iter().any(|&order| self.any_depends(std::slice::from_ref(site), &sites, &[(0, order)]))
-        };
-        !self.any_depends(&sites, &sites, &[(0, Order::Earlier), (1, Order::Later)])
-            && !sites.iter().filter(may_leave).any(meets_other_row)
+    /// A chain of two that is no band, with rows side by side.
+    fn jam(&mut self, nest: &Loop) -> Option<Loop> {
+        let (mut rows, notes, may_jam) = (nest.clone(), self.notes.len(), self.may_jam(nest));
+        self.replace_inner_loops(&mut rows, Self::promote);
+        let work = Work::of(self, &rows);
+        let (level, leaf) = (work.levels.len() - 1, work.levels[work.levels.len() - 1].nest);
+        self.outer.push(nest.axis);
+        let goes_forwards = self.only_depends_forwards(leaf);
+        self.outer.pop();
+        if may_jam && goes_forwards {
+            let columns = Vec::from_iter(self.regroups(leaf).then_some(level));
+            self.plan(&mut rows, Freedom { band: 0, columns, rows: vec![0] });
+            return Some(rows);
+        }
+        self.notes.truncate(notes);
+        // A row that is vectorised along the others' direction is quicker still.
+        let is_band = self.parallel_levels(nest)[0];
+        if goes_forwards || is_band { None } else { self.wavefront(nest) }
     }
 
-    /// An innermost loop whose iterations depend on each other.
-    fn schedule_sequence(&mut self, nest: &mut Loop) {
-        if !nest.is_leaf() {
-        } else if !self.regroups(nest) {
+    /// An innermost loop that is not parallel.
+    fn schedule_sequence(&mut self, nest: Loop) -> Vec<Node> {
+        if !self.only_depends_forwards(&nest) && let Some([before, pivot, after]) = self.split_at_pivot(&nest) {
+            self.note("split a loop at the one iteration that others depend on");
+            return [self.schedule(before), vec![Node::Loop(pivot)], self.schedule(after)].concat();
+        }
+        let mut nodes = self.promote(nest);
+        match &mut nodes[..] {
+            [Node::Loop(once)] if !once.is_leaf() => self.replace_inner_loops(once, Self::plan_sequence),
+            _ => {
+                let plan = |node| if let Node::Loop(inner) = node { self.plan_sequence(inner) } else { vec![node] };
+                nodes = nodes.into_iter().flat_map(plan).collect();
+            }
+        }
+        nodes
+    }
+
+    fn plan_sequence(&mut self, mut nest: Loop) -> Vec<Node> {
+        if !self.regroups(&nest) {
             self.note("not vectorised: each step needs the value of the last, and may not be regrouped");
-        } else if !self.only_depends_forwards(nest) {
+        } else if !self.only_depends_forwards(&nest) {
             self.note("not vectorised: an iteration may read or overwrite what an earlier one wrote");
+            return self.carry_stored(&mut nest).into_iter().chain([Node::Loop(nest)]).collect();
         } else {
-            self.plan(nest, Freedom { band: 0, columns: vec![0], rows: Vec::new() });
+            self.plan(&mut nest, Freedom { band: 0, columns: vec![0], rows: Vec::new() });
         }
+        self.split_sums(nest).into_iter().map(Node::Loop).collect()
     }
 
     fn regroups(&self, nest: &Loop) -> bool {
@@ -108,6 +127,10 @@ impl Cx<'_> {
             columns.extend(Some(level).filter(|_| self.regroups(sum) && self.only_depends_forwards(sum)));
         }
         self.plan(&mut nest, Freedom { band, columns, rows: (0..band).collect() });
+        if !is_elementwise && nest.plan == Plan::Plain && !has_plan(&nest.body) {
+            let split = |cx: &mut Self, sum| cx.split_sums(sum).into_iter().map(Node::Loop).collect();
+            self.at_depth(&mut nest, band - 1, |cx, last| cx.replace_inner_loops(last, split));
+        }
         match band {
             1 if is_elementwise => return self.promote(nest),
             2.. if is_elementwise => {
@@ -179,7 +202,7 @@ impl Cx<'_> {
         let choices = |levels: &[usize]| {
             [None].into_iter().chain(levels.iter().filter(has_unit_step).map(|&it| Some(it))).collect()
         };
-        let columns: Vec<_> = choices(if self.target.has_vectors { &freedom.columns } else { &[] });
+        let columns: Vec<_> = choices(if self.target.has_vectors && !work.has_vectors { &freedom.columns } else { &[] });
         let rows: Vec<_> = choices(&freedom.rows);
         let mut best = Choice { shape: Shape::default(), order: (0..freedom.band).collect(), packed: Vec::new() };
         let mut least = work.score(self, best.shape, &[]);
@@ -287,4 +310,8 @@ impl Cx<'_> {
         let pays = cycles * self.runs() > instructions * trips as f64 * CYCLES_AN_INSTRUCTION;
         (pays && shape.columns.is_none_or(|side| side.level != at)).then_some(last.nest.axis.counter)
     }
+}
+
+fn has_plan(nodes: &[Node]) -> bool {
+    all_nodes(nodes).iter().any(|node| node.as_loop().is_some_and(|nest| nest.plan != Plan::Plain))
 }

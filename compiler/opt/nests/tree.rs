@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostics::Place;
-use crate::lir::{Access, Builder, Expr, Kind, Linear, Op, Stmt, Value, ValueTable, Values};
+use crate::lir::{Access, Builder, Kind, Linear, Op, Stmt, Value, ValueTable, Values};
 
 /// Dependence tests take time for each pair of accesses, and terms are walked by recursion.
 pub(super) const MOST_ACCESSES: usize = 160;
@@ -267,8 +267,8 @@ impl Leaves {
             if self.set.contains(&value) {
                 return true;
             }
-            if let Some((_, args)) = terms.applied(value).filter(|_| value > oldest && seen.insert(value)) {
-                pending.extend_from_slice(args);
+            if value > oldest && terms.expr(value).is_some() && seen.insert(value) {
+                terms.each_operand(value, |operand| pending.push(operand));
             }
         }
         false
@@ -312,10 +312,9 @@ impl Substitution {
         if let Some(&new) = self.new.get(&old) {
             return new;
         }
-        let Some(Expr::Apply(op, args, relax)) = terms.expr(old).cloned() else { return old };
-        let replaced: Values = args.iter().map(|&arg| self.value(terms, arg)).collect();
-        terms.relax = relax;
-        let new = if replaced == args { old } else { terms.apply_as(op, terms.ty(old), &replaced) };
+        let Some(expr) = terms.expr(old).cloned() else { return old };
+        let replaced = expr.map(|operand| self.value(terms, operand));
+        let new = if replaced == expr { old } else { terms.build(terms.ty(old), &replaced) };
         self.new.insert(old, new);
         new
     }
@@ -364,13 +363,10 @@ pub(super) fn convert(terms: &ValueTable, stmt: &Stmt) -> Result<Loop, &'static 
 }
 
 fn obstacle_in(terms: &ValueTable, stmt: &Stmt) -> Option<&'static str> {
-    let mut values = stmt.args.iter().chain(&stmt.results);
-    let splits_vector = |&value| matches!(terms.expr(value), Some(Expr::Extract(..)));
     match &stmt.kind {
-        _ if values.any(|value| terms.ty(*value).is_vector() || splits_vector(value)) => Some("it has vectors already"),
         Kind::Load(access) | Kind::Store(access) => {
-            let bytes = terms.ty(*stmt.args.iter().chain(&stmt.results).next()?).bytes();
-            let in_cell = u32::try_from(access.offset).is_ok_and(|offset| offset + bytes <= access.cell);
+            let ty = terms.ty(*stmt.args.iter().chain(&stmt.results).next()?);
+            let in_cell = u32::try_from(access.offset).is_ok_and(|offset| offset + ty.scalar.bytes() <= access.cell);
             (!in_cell).then_some("it uses a bare pointer")
         }
         Kind::Let | Kind::Check(_) | Kind::For => None,
@@ -387,7 +383,10 @@ fn convert_loop(terms: &ValueTable, stmt: &Stmt) -> Loop {
         let memory = |value, access: &Access| {
             // Without its unit dimensions, a view compares with more of the others.
             let dims = access.dims.iter().filter(|dim| terms.signed(dim.size) != Some(1)).copied().collect();
-            Memory { value, access: Access { dims, ..*access }, place: stmt.place }
+            // A vector that spans several cells is taken for one cell, of a view whose cells overlap.
+            let cell = access.cell.max(access.offset as u32 + terms.ty(value).bytes());
+            let one_to_one = access.one_to_one && cell == access.cell;
+            Memory { value, access: Access { dims, cell, one_to_one, ..*access }, place: stmt.place }
         };
         Some(match &stmt.kind {
             Kind::Load(access) => Node::Load(memory(stmt.results[0], access)),

@@ -179,12 +179,6 @@ impl Emitter<'_, '_> {
                 self.triangle(nest, inner, (start, passed), &outer[0], &mut instances);
                 Values::new()
             }
-            _ if nest.carried.is_empty() && outer.len() > 1 && nest.is_leaf() => {
-                // Row by row is the order of the source, which rows that depend on each other need.
-                let mut by_rows: Vec<_> =
-                    (0..outer.len()).flat_map(|row| instances[row..].iter().step_by(outer.len())).cloned().collect();
-                self.iteration(nest, &mut by_rows, carried)
-            }
             _ => self.iteration(nest, &mut instances, carried),
         }
     }

@@ -88,7 +88,10 @@ impl Emitter<'_, '_> {
                 && self.moves_evenly(&load.access, row.counter)
         });
         let picks: Vec<_> = match cells.stride(&self.r.b, |subscript| subscript.step) {
-            Some(0) => vec![(self.read(scalar.into(), &cells, 0, 0), 0)],
+            Some(0) => {
+                let same = self.read(self.terms.ty(load.value), &cells, 0, 0);
+                self.r.b.lanes_of(same).collect()
+            }
             Some(stride) if stride == bytes => {
                 let whole = self.read(vector, &cells, 0, 0);
                 self.r.b.lanes_of(whole).collect()
@@ -149,7 +152,7 @@ impl Emitter<'_, '_> {
         self.load_pending(instance, |load| terms.root(load.access.base) == terms.root(store.access.base));
         let (bytes, lanes) = (i64::from(terms.ty(store.value).bytes()), instance.lanes);
         match cells.stride(&self.r.b, |subscript| subscript.step) {
-            Some(stride) if stride == bytes => self.write(value, &cells, 0),
+            stride if lanes == 1 || stride == Some(bytes) => self.write(value, &cells, 0),
             Some(stride) if stride == -bytes => {
                 let reversed = self.r.b.pick((0..lanes).rev().map(|lane| (value, lane)));
                 self.write(reversed, &cells, lanes - 1);

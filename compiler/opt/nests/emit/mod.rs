@@ -120,33 +120,21 @@ impl Emitter<'_, '_> {
         if let Some(outside) = self.r.map[term].expand().filter(|&value| self.r.b.in_scope(value)) {
             return outside;
         }
-        let ty = self.terms.ty(term);
-        let value = match self.terms.expr(term).expect("a leaf is defined before it is used") {
-            Expr::Const(bits) => return self.r.b.constant(ty, *bits),
-            Expr::Address(symbol) => self.r.b.address(symbol.clone()),
-            Expr::Apply(op, args, relax) => {
-                let mut args = self.operands(args, instance);
+        let (terms, ty) = (self.terms, self.terms.ty(term));
+        let expr = terms.expr(term).expect("a leaf is defined before it is used");
+        // Loads come last, where they can become an operand of the instruction.
+        expr.each_operand(|operand| _ = terms.expr(operand).map(|_| self.value(operand, instance)));
+        let value = match expr.map(|operand| self.value(operand, instance)) {
+            Expr::Apply(op, mut args, relax) if instance.lanes > 1 => {
                 let b = &mut self.r.b;
                 let lanes = args.iter().map(|&arg| b.ty(arg).lanes()).max().unwrap_or(1);
-                let spread = args.iter_mut().skip(usize::from(*op == Op::Select));
-                spread.for_each(|arg| *arg = widen(b, *arg, lanes));
-                b.relax = *relax;
-                b.apply_as(*op, ty.scalar.times(lanes), &args)
+                args.iter_mut().skip(usize::from(op == Op::Select)).for_each(|arg| *arg = widen(b, *arg, lanes));
+                b.build(ty.scalar.times(lanes), &Expr::Apply(op, args, relax))
             }
-            _ => return self.r.get(term),
+            expr => self.r.b.build(ty, &expr),
         };
         instance.values.insert(term, value);
         value
-    }
-
-    /// Loads come last, where they can become an operand of the instruction.
-    fn operands(&mut self, terms: &[Value], instance: &mut Instance) -> Values {
-        for &term in terms {
-            if self.terms.expr(term).is_some() {
-                self.value(term, instance);
-            }
-        }
-        terms.iter().map(|&term| self.value(term, instance)).collect()
     }
 
     /// The term in all the instance's lanes.
