@@ -90,8 +90,13 @@ impl Shape {
 
 impl<'n> Work<'n> {
     pub fn of(cx: &Cx, nest: &'n Loop) -> Self {
-        let mut work =
-            Self { levels: Vec::new(), items: Vec::new(), has_vectors: false, masks: FxHashMap::default(), inside: nest.inside() };
+        let mut work = Self {
+            levels: Vec::new(),
+            items: Vec::new(),
+            has_vectors: false,
+            masks: FxHashMap::default(),
+            inside: nest.inside(),
+        };
         work.add_loop(cx, nest, 0);
         work
     }

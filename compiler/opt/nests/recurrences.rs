@@ -39,7 +39,8 @@ impl Cx<'_> {
         if !is_box || !is_small || !self.is_long(&rows) || !self.is_long(&cells.axis) {
             return None;
         }
-        let mut skewed = (0..=MOST_SKEW).find_map(|skew| Some(self.skewed(nest, skew)).filter(|it| self.may_jam(it)))?;
+        let mut skewed =
+            (0..=MOST_SKEW).find_map(|skew| Some(self.skewed(nest, skew)).filter(|it| self.may_jam(it)))?;
         skewed.plan = Plan::Block { lanes: 1, copies: SKEWED_ROWS, within: self.terms.unknown_index() };
         self.note(format!("ran {SKEWED_ROWS} rows side by side, as a wavefront"));
         Some(skewed)
@@ -49,7 +50,12 @@ impl Cx<'_> {
         let (mut skewed, b) = (nest.clone(), &mut self.terms);
         let (inner, counter, shift) = (skewed.descend(1), b.unknown_index(), b.with(Op::Mul, nest.axis.counter, skew));
         Substitution::of(inner.axis.counter, b.sub(counter, shift)).nodes(b, &mut inner.body);
-        inner.axis = Axis { counter, lower: b.add(inner.axis.lower, shift), upper: b.add(inner.axis.upper, shift), ..inner.axis };
+        inner.axis = Axis {
+            counter,
+            lower: b.add(inner.axis.lower, shift),
+            upper: b.add(inner.axis.upper, shift),
+            ..inner.axis
+        };
         skewed
     }
 
@@ -88,7 +94,10 @@ impl Cx<'_> {
         let (axis, own) = (nest.axis, Vec::from_iter(stores(nest).cloned()));
         let ([store], false) = (&own[..], has_check(&nest.body)) else { return None };
         let loaded = Leaves::defined_in(&nest.body);
-        let (next, before) = (self.terms.add(axis.counter, axis.step), nest.body.iter().take_while(|node| matches!(node, Node::Load(_))));
+        let (next, before) = (
+            self.terms.add(axis.counter, axis.step),
+            nest.body.iter().take_while(|node| matches!(node, Node::Load(_))),
+        );
         let (at, load) = before.filter_map(Node::memory).enumerate().find(|(_, load)| {
             let later = self.moved(load, axis.counter, next);
             !loaded.vary(&self.terms, &load.access) && self.same_cell(&later, store)
@@ -120,9 +129,11 @@ impl Cx<'_> {
             !Leaves::of(others).reach(&self.terms, [carried.next])
         };
         let params = Leaves::of(nest.carried.iter().map(|carried| carried.param));
-        let only_loads = nest.body.iter().all(|node| matches!(node, Node::Load(_))) && !params.are_used_by(&self.terms, &nest.body);
+        let only_loads =
+            nest.body.iter().all(|node| matches!(node, Node::Load(_))) && !params.are_used_by(&self.terms, &nest.body);
         let has_vectors = nest.carried.iter().any(|carried| self.terms.ty(carried.param).is_vector());
-        if needed <= most || nest.carried.len() < 2 || !has_vectors || !only_loads || !nest.carried.iter().all(is_alone) {
+        if needed <= most || nest.carried.len() < 2 || !has_vectors || !only_loads || !nest.carried.iter().all(is_alone)
+        {
             return vec![nest];
         }
         let each = nest.carried.len().div_ceil(needed.div_ceil(most));

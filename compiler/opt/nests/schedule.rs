@@ -38,7 +38,10 @@ impl Cx<'_> {
         if nest.is_leaf() {
             return self.schedule_sequence(nest);
         }
-        if parallel.len() == 2 && nest.chain()[1].is_leaf() && let Some(rows) = self.jam(&nest) {
+        if parallel.len() == 2
+            && nest.chain()[1].is_leaf()
+            && let Some(rows) = self.jam(&nest)
+        {
             return vec![Node::Loop(rows)];
         }
         let untouched = (band > 0).then(|| (nest.clone(), self.notes.len()));
@@ -67,14 +70,17 @@ impl Cx<'_> {
             return Some(rows);
         }
         self.notes.truncate(notes);
-        // A row that is vectorised along the others' direction is quicker still.
-        let is_band = self.parallel_levels(nest)[0];
-        if goes_forwards || is_band { None } else { self.wavefront(nest) }
+        // Vectors, across the rows or along most of each, are quicker still.
+        let has_better =
+            goes_forwards || self.parallel_levels(nest)[0] || self.split_at_pivot(nest.chain()[1]).is_some();
+        if has_better { None } else { self.wavefront(nest) }
     }
 
     /// An innermost loop that is not parallel.
     fn schedule_sequence(&mut self, nest: Loop) -> Vec<Node> {
-        if !self.only_depends_forwards(&nest) && let Some([before, pivot, after]) = self.split_at_pivot(&nest) {
+        if !self.only_depends_forwards(&nest)
+            && let Some([before, pivot, after]) = self.split_at_pivot(&nest)
+        {
             self.note("split a loop at the one iteration that others depend on");
             return [self.schedule(before), vec![Node::Loop(pivot)], self.schedule(after)].concat();
         }
@@ -202,7 +208,8 @@ impl Cx<'_> {
         let choices = |levels: &[usize]| {
             [None].into_iter().chain(levels.iter().filter(has_unit_step).map(|&it| Some(it))).collect()
         };
-        let columns: Vec<_> = choices(if self.target.has_vectors && !work.has_vectors { &freedom.columns } else { &[] });
+        let columns: Vec<_> =
+            choices(if self.target.has_vectors && !work.has_vectors { &freedom.columns } else { &[] });
         let rows: Vec<_> = choices(&freedom.rows);
         let mut best = Choice { shape: Shape::default(), order: (0..freedom.band).collect(), packed: Vec::new() };
         let mut least = work.score(self, best.shape, &[]);
