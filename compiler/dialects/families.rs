@@ -43,6 +43,13 @@ pub(super) fn parse_uniform<const N: usize>(p: &mut Parser<'_>, draft: &mut Draf
     Ok(())
 }
 
+/// `%a, %b {attributes} : type`, with a truth for each number of that type.
+pub(super) fn parse_test<const N: usize>(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    parse_uniform::<N>(p, draft)?;
+    draft.results[0] = draft.results[0].with_scalar(Type::I1);
+    Ok(())
+}
+
 /// `%a flags {attributes} : type to type`
 pub(super) fn parse_cast(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let operand = p.operand()?;

@@ -36,7 +36,11 @@ impl Cx<'_> {
                 let signature = self.signature_of(function)?;
                 self.raw_call(Ok(self.symbol(function)?), signature, ty, &parts)
             }
-            Callee::Indirect(address, _) => self.raw_call(Err(address), self.signature(ty, None), ty, &parts),
+            Callee::Indirect(address, _) => {
+                // With no declaration, the call's own attributes say which arguments to extend.
+                let signature = self.signature(ty, args.first().map(|arg| arg.op));
+                self.raw_call(Err(address), signature, ty, &parts)
+            }
         };
         self.change_descriptors(&ty.results, &mut results, |cx, unranked| {
             let own = cx.move_descriptor(unranked, |cx, rank, _| cx.descriptor_slot(rank));

@@ -8,6 +8,7 @@ mod layers;
 mod library;
 mod outputs;
 mod running;
+mod runtime;
 
 use std::fs;
 use std::path::{Path, PathBuf};

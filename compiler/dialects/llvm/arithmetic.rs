@@ -7,7 +7,7 @@ use crate::dialects::arith::compare::{
     FLOAT_PREDICATES, INT_PREDICATES, compare_floats, lower_cmpi, lower_select, parse_select, verify_compare,
     verify_select,
 };
-use crate::dialects::families::{parse_uniform, verify_floats, verify_ints, verify_uniform};
+use crate::dialects::families::{parse_test, parse_uniform, verify_floats, verify_ints, verify_uniform};
 use crate::ir::{Attr, OpRef, Type};
 use crate::lir::{MathFn, Op};
 use crate::lower::Cx;
@@ -64,13 +64,6 @@ fn parse_compare(p: &mut Parser<'_>, draft: &mut Draft, predicates: &[&str]) -> 
     parse_test::<2>(p, draft)
 }
 
-/// `%a, %b {attributes} : type`, with a truth for each number of that type.
-pub fn parse_test<const N: usize>(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
-    parse_uniform::<N>(p, draft)?;
-    draft.results[0] = draft.results[0].with_scalar(Type::I1);
-    Ok(())
-}
-
 fn verify_icmp(op: OpRef<'_>) -> Result<()> {
     verify_types(op)?;
     op.case_attr("predicate", INT_PREDICATES)?;
@@ -94,6 +87,6 @@ pub(super) fn verify_identity<const N: usize>(op: OpRef<'_>) -> Result<()> {
 }
 
 /// The result is the first operand.
-pub fn lower_identity(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+pub(super) fn lower_identity(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     cx.define_results(op, &cx.get(op.operand(0)?))
 }

@@ -1,5 +1,6 @@
 //! Terminators.
 
+use super::globals::global_type;
 use super::verify_types;
 use crate::diagnostics::Result;
 use crate::dialects::{OpDef, cf};
@@ -38,7 +39,7 @@ fn verify_return(op: OpRef<'_>) -> Result<()> {
     op.expect_no_results()?;
     match op.expect_parent(&["llvm.func", "func.func", "llvm.mlir.global"])? {
         global if global.name() == "llvm.mlir.global" => {
-            op.expect_types("operand", &op.operands(), [super::globals::global_type(global)?])
+            op.expect_types("operand", &op.operands(), [global_type(global)?])
         }
         function => op.expect_types("operand", &op.operands(), &function.function_type()?.results),
     }

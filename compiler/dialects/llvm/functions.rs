@@ -34,7 +34,7 @@ fn verify_convention(op: OpRef<'_>) -> Result<()> {
     let lists = op.attr("arg_attrs").and_then(Attr::as_array).unwrap_or_default();
     let is_used =
         |name: &&str| lists.iter().any(|list| matches!(list, Attr::Dictionary(attrs) if attrs.get(name).is_some()));
-    let moved = ["llvm.byval", "llvm.inalloca", "llvm.preallocated", "llvm.nest"].into_iter().find(is_used);
+    let moved = ["llvm.byval", "llvm.sret", "llvm.inalloca", "llvm.preallocated", "llvm.nest"].into_iter().find(is_used);
     moved.map_or(Ok(()), |name| Err(op.unsupported(format!("an argument marked `{name}`"))))
 }
 
@@ -78,6 +78,7 @@ fn parse_call(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     p.attr_dict(draft)?;
     p.expect(":")?;
     let pointer = if address.is_some() && !p.sees("(") { Some((p.ty()?, p.expect(",")?).0) } else { None };
+    // Unlike a function type, this may have attributes on its arguments.
     p.signature(draft)?;
     let Some(Attr::Type(Type::Function(ty))) = draft.attrs.get("function_type").cloned() else { return Ok(()) };
     if let Some(address) = address {

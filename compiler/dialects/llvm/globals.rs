@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::constants::verify_value;
+use super::constants::{parse_nullary, verify_value};
 use super::initializer::{data_of_attr, data_of_block};
 use super::memory::alignment;
 use super::{is_llvm_type, pointer_type};
@@ -128,9 +128,7 @@ fn data(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<Data> {
 /// `@name {attributes} : type`
 fn parse_addressof(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     draft.attrs.set("global_name", p.symbol_ref()?);
-    let ty = p.attrs_and_type(draft)?;
-    draft.results.push(ty);
-    Ok(())
+    parse_nullary(p, draft)
 }
 
 fn verify_addressof(op: OpRef<'_>) -> Result<()> {

@@ -4,7 +4,7 @@
 
 pub(super) mod addresses;
 pub(super) mod aggregates;
-pub(super) mod arithmetic;
+mod arithmetic;
 mod atomics;
 pub(super) mod casts;
 pub(super) mod constants;

@@ -4,7 +4,7 @@ pub(super) mod formulas;
 pub(super) mod powers;
 
 use super::OpDef;
-use super::families::{parse_flags, parse_uniform, verify_floats};
+use super::families::{parse_flags, parse_test, parse_uniform, verify_floats};
 use crate::diagnostics::Result;
 use crate::ir::{OpRef, Type};
 use crate::lir::{MathFn, Op};
@@ -66,13 +66,7 @@ pub(super) const fn libm(name: &'static &'static str) -> Lower {
 }
 
 const fn float_test(name: &'static str, lower: Lower) -> OpDef {
-    OpDef::new(name, parse_float_test, verify_float_test, lower)
-}
-
-fn parse_float_test(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
-    parse_uniform::<1>(p, draft)?;
-    draft.results[0] = draft.results[0].with_scalar(Type::I1);
-    Ok(())
+    OpDef::new(name, parse_test::<1>, verify_float_test, lower)
 }
 
 /// The type of the only operand, which holds floats.

@@ -4,7 +4,7 @@ use super::{is_integer, verify_types};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::dialects::arith::compare::{compare_floats, lower_select, parse_select, verify_compare, verify_select};
-use crate::dialects::llvm::arithmetic::parse_test;
+use crate::dialects::families::parse_test;
 use crate::ir::Type;
 use crate::lir::{Builder, IntCond, Op, Value};
 use crate::lower::Lower::{Apply, Formula};
