@@ -34,7 +34,8 @@ fn verify_convention(op: OpRef<'_>) -> Result<()> {
     let lists = op.attr("arg_attrs").and_then(Attr::as_array).unwrap_or_default();
     let is_used =
         |name: &&str| lists.iter().any(|list| matches!(list, Attr::Dictionary(attrs) if attrs.get(name).is_some()));
-    let moved = ["llvm.byval", "llvm.sret", "llvm.inalloca", "llvm.preallocated", "llvm.nest"].into_iter().find(is_used);
+    let moved =
+        ["llvm.byval", "llvm.sret", "llvm.inalloca", "llvm.preallocated", "llvm.nest"].into_iter().find(is_used);
     moved.map_or(Ok(()), |name| Err(op.unsupported(format!("an argument marked `{name}`"))))
 }
 
