@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::diagnostics::{ErrorKind, Fault, Lines, Place};
+use crate::diagnostics::{ErrorKind, Fault, Lines, Place, guard};
 
 /// Why a compile failed. It displays as `FILE:LINE:COL: error: MESSAGE`, then the line with a caret.
 ///
@@ -45,6 +45,11 @@ impl Error {
         let mut error = Self::new(fault.kind, fault.message);
         error.report.location = fault.place.map(|place| Location::new(file, &Lines::new(source), place));
         error
+    }
+
+    /// Turns a panic that no stage has caught into an internal error.
+    pub(crate) fn instead_of_panic<T>(work: impl FnOnce() -> Result<T, Self>) -> Result<T, Self> {
+        guard(format_args!("compiling"), || Ok(work())).map_err(|fault| Self::in_source(fault, "", &[]))?
     }
 
     /// Whose fault it is: the input's, the system's or the compiler's.

@@ -4,6 +4,8 @@
 //! Turn off the default feature `cli` unless you want the command too.
 
 #![allow(dead_code, unused_imports)]
+// What only the command uses is otherwise left over.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 mod abi;
 mod archive;

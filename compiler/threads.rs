@@ -18,7 +18,8 @@ pub(crate) fn run<T: Send>(
     work: impl FnOnce() -> Result<T, Error> + Send,
 ) -> Result<T, Error> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(wanted(limit, source).get()).stack_size(STACK_BYTES);
-    pool.build().map_err(|cause| Error::io("start a thread", cause))?.install(work)
+    let pool = pool.build().map_err(|cause| Error::io("start a thread", cause))?;
+    Error::instead_of_panic(|| pool.install(work))
 }
 
 fn wanted(limit: Option<NonZero<usize>>, source: &[u8]) -> NonZero<usize> {
@@ -47,5 +48,21 @@ impl Grant {
         // A process holds one token by being started.
         let tokens: Vec<_> = (1..wanted).map_while(|_| server.try_acquire().ok()?).collect();
         Self { threads: 1 + tokens.len(), _tokens: tokens }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::diagnostics::ErrorKind;
+
+    #[test]
+    fn the_caller_outlives_a_panic_on_any_thread() {
+        let work = || Ok(rayon::join(|| (), || panic!("on purpose")).0);
+        let error = run(NonZero::new(2), &[0; 2 * SOURCE_BYTES_A_THREAD], work).unwrap_err();
+        assert_eq!(
+            (error.kind(), error.message()),
+            (ErrorKind::Internal, "internal error: while compiling: on purpose")
+        );
     }
 }

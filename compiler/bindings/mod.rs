@@ -7,7 +7,7 @@ pub(crate) use c::header;
 pub(crate) use rust::declarations;
 
 use crate::float::FloatFormat;
-use crate::ir::{IntType, Signedness, Type};
+use crate::ir::{IntType, Signedness, Strides, Type};
 use crate::lower::ExportedFunction;
 
 /// A number as each language spells it.
@@ -110,6 +110,6 @@ fn array_of(mut ty: &Type) -> (&Type, Option<Vec<u64>>) {
 /// The sizes of a memref that a pointer alone can stand for.
 fn row_major_sizes(ty: &Type) -> Option<Vec<u64>> {
     let Type::MemRef(memref) = ty else { return None };
-    let is_row_major = memref.strides()? == crate::ir::Strides::row_major(&memref.shape);
+    let is_row_major = memref.strides()? == Strides::row_major(&memref.shape);
     memref.shape.iter().map(|size| size.filter(|_| is_row_major)?.try_into().ok()).collect()
 }

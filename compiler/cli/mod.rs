@@ -25,11 +25,11 @@ use arguments::{Arguments, Command, Flags};
 #[doc(hidden)]
 pub fn command_line() -> ExitCode {
     let (arguments, progress) = (Arguments::parse(), Progress::default());
-    let outcome = match (&arguments.command, &arguments.source) {
+    let outcome = Error::instead_of_panic(|| match (&arguments.command, &arguments.source) {
         (Some(Command::Run(run)), _) => run::run(run, &progress),
         (None, Some(source)) => emit::emit(source, &arguments, &progress).map(|()| ExitCode::SUCCESS),
         (None, None) => files::print(&listing(&arguments)).map(|()| ExitCode::SUCCESS),
-    };
+    });
     outcome.unwrap_or_else(|error| {
         report::message(&error.report);
         ExitCode::FAILURE

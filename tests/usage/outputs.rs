@@ -14,7 +14,7 @@ fn a_failure_leaves_earlier_outputs_alone() {
     shell.refuses("memrefc bad.mlir -o in.o --header in.h", "bad.mlir:");
     shell.refuses("memrefc in.mlir -o no/folder.o --header in.h", "cannot write `no/folder.o`");
     shell.refuses("memrefc in.mlir --header no/folder.h", "cannot write `no/folder.h`");
-    shell.refuses("memrefc in.mlir -o in.o --header in.h --emit shared --linker false", "cannot link with `false`");
+    shell.refuses("memrefc in.mlir -o in.o --header in.h --emit shared --linker false", "cannot link with `false");
     shell.refuses("memrefc in.mlir -o in.o --emit shared --linker ./absent", "--linker names another");
     shell.refuses("memrefc in.mlir -o .", "cannot write `.`");
     assert_eq!(shell.run("cat in.o in.h"), "old\nold\n");

@@ -63,10 +63,12 @@ impl Header {
 
     fn free(&mut self, function: &ExportedFunction, results: &str) -> String {
         let fresh = function.ownership.iter().enumerate().filter(|(_, ownership)| **ownership == Ownership::Fresh);
+        let is_alone = function.ty.results.len() == 1;
+        let member = |number| if is_alone { String::new() } else { format!("result{number}.") };
         let calls: String =
-            fresh.map(|(number, _)| format!("  free({}.allocated);\n", field(function, "(*result)", number))).collect();
+            fresh.map(|(number, _)| format!("  free(result->{}allocated);\n", member(number))).collect();
         self.frees = true;
-        let (name, calls) = (self.helper(function, "free"), calls.replace("(*result).", "result->"));
+        let name = self.helper(function, "free");
         format!("static inline void {name}({results} *result) {{\n{calls}}}\n\n")
     }
 
@@ -95,7 +97,7 @@ impl Header {
             passed.insert(0, "&result".into());
             for (number, result) in ty.results.iter().enumerate() {
                 let (element, field) =
-                    (self.types.stored(result.element().unwrap_or(result))?, field(function, "result", number));
+                    (self.types.stored(result.element().unwrap_or(result))?, field(function, number));
                 taken.push(format!("{element} *result{number}"));
                 after += &match function.ownership[number] {
                     _ if !result.is_memref() => format!("  *result{number} = {field};\n"),
@@ -130,9 +132,9 @@ impl Results {
     }
 }
 
-/// Result `number` in the variable that holds all.
-fn field(function: &ExportedFunction, all: &str, number: usize) -> String {
-    if function.ty.results.len() == 1 { all.into() } else { format!("{all}.result{number}") }
+/// Result `number` in the variable `result`, which holds all.
+fn field(function: &ExportedFunction, number: usize) -> String {
+    if function.ty.results.len() == 1 { "result".into() } else { format!("result.result{number}") }
 }
 
 /// What happens to each memref, and who frees it.
@@ -149,7 +151,7 @@ fn notes(function: &ExportedFunction) -> String {
             Ownership::Borrowed => "views an argument or a global: do not free it".into(),
             Ownership::Unknown => "may or may not be a new buffer: free its `allocated` only if you know".into(),
         };
-        format!("\n   {} {note}.", field(function, "result", number))
+        format!("\n   {} {note}.", field(function, number))
     });
     inputs.chain(results).collect()
 }
