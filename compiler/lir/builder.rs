@@ -225,6 +225,17 @@ impl Builder {
         self.push(Kind::Store(to), &[value], [], Vec::new());
     }
 
+    /// Stores values of one type with no gaps between them.
+    pub fn store_rows(&mut self, address: Value, rows: &[Value]) {
+        for (number, &row) in (0..).zip(rows) {
+            self.store(row, Access::raw(address, number * self.ty(row).bytes() as i32));
+        }
+    }
+
+    pub fn load_rows(&mut self, address: Value, row: Type, count: usize) -> Values {
+        (0..count as i32).map(|number| self.load(row, Access::raw(address, number * row.bytes() as i32))).collect()
+    }
+
     pub fn slot(&mut self, bytes: u32, align: u32) -> Value {
         self.push(Kind::Slot { bytes, align }, &[], [Type::POINTER], Vec::new())[0]
     }

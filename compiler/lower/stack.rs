@@ -3,18 +3,22 @@
 //! Cranelift has only stack slots of a fixed size. Anything else comes from `malloc`, and is
 //! chained on a list that the scope frees.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Cx;
-use crate::diagnostics::Result;
+use crate::diagnostics::{Place, Result};
 use crate::ir::{ValueId, ValueRef};
 use crate::lir::{Access, Build, IntCond, Op, Type, Value, Values};
+use crate::target::VECTOR_BYTES;
 
 /// What one function's `alloca`s take of the stack. Threads often have no more than a few times this much.
 const SLOT_BUDGET: i64 = 1 << 20;
 
 /// Up to this size, an `alloca` is a slot even when the budget is spent.
 const SMALL_SLOT: i64 = 1 << 12;
+
+/// Smaller scratch memory is not shared, which keeps it plain to the optimiser.
+const SHARED_SCRATCH: u32 = 256;
 
 #[derive(Default)]
 pub(super) struct Stack {
@@ -24,6 +28,10 @@ pub(super) struct Stack {
     pub in_cycle: bool,
     /// The function's values that are used as more than an address. Found when first needed.
     passed_on: Option<FxHashSet<ValueId>>,
+    /// Slots that ops share, by size, each with the place of the op that used it last.
+    scratch: FxHashMap<u32, Vec<(Value, Place)>>,
+    /// The slot that holds each list of values, and is only read.
+    copies: FxHashMap<Values, Value>,
 }
 
 struct Scope {
@@ -62,6 +70,34 @@ impl Cx<'_> {
             }
             _ => self.scoped_memory(bytes, align),
         }
+    }
+
+    /// Memory that only the current op needs.
+    pub fn scratch_memory(&mut self, bytes: u32) -> Value {
+        if bytes < SHARED_SCRATCH {
+            return self.b.slot(bytes, VECTOR_BYTES);
+        }
+        let (slots, place) = (self.stack.scratch.entry(bytes).or_default(), self.b.place);
+        let free = slots.iter().position(|&(_, user)| user != place).map(|at| slots.remove(at).0);
+        let slot = free.unwrap_or_else(|| self.b.at_depth(0, |b| b.slot(bytes, VECTOR_BYTES)));
+        slots.push((slot, place));
+        slot
+    }
+
+    /// Memory that holds `rows` one after the other, and is only to be read. It is filled once, where
+    /// they are made, and not by every op and in every loop that reads it.
+    pub fn copy_in_memory(&mut self, rows: &[Value]) -> Value {
+        if let Some(&slot) = self.stack.copies.get(rows).filter(|&&slot| self.b.in_scope(slot)) {
+            return slot;
+        }
+        let depth = rows.iter().map(|&row| self.b.depth_of(row)).max().unwrap_or_default().min(self.b.depth());
+        let slot = self.b.at_depth(depth, |b| {
+            let slot = b.slot(rows.iter().map(|&row| b.ty(row).bytes()).sum(), VECTOR_BYTES);
+            b.store_rows(slot, rows);
+            slot
+        });
+        self.stack.copies.insert(rows.into(), slot);
+        slot
     }
 
     /// Memory that is new on each execution.

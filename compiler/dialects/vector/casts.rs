@@ -112,8 +112,8 @@ fn lower_bitcast(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     // A store and a load regroup a whole register at once, where shifts go lane by lane.
     let fills_bytes = [from, to].iter().all(|ty| ty.scalar.bits() == ty.scalar.bytes() * 8);
     let cast: Values = if fills_bytes && from.lanes != to.lanes {
-        let slot = staging::store_in_slot(&mut cx.b, &rows);
-        staging::load_rows(&mut cx.b, slot, to, rows.len())
+        let slot = staging::store_in_slot(cx, &rows);
+        cx.b.load_rows(slot, to, rows.len())
     } else {
         rows.iter().map(|&row| cx.regroup_bits(row, to)).collect()
     };

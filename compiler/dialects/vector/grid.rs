@@ -127,7 +127,8 @@ impl<'r> Grid<'r> {
 
     /// The same elements in memory that is only to be read, for subscripts that are not constant.
     pub fn in_memory(&self, cx: &mut Cx<'_>, element: &Type) -> View {
-        let view = staging::read_only(cx, element, self.source);
+        let slot = cx.copy_in_memory(self.source);
+        let view = View::row_major(&mut cx.b, element, (slot, slot), &[]);
         let [sizes, strides] = [&self.shape, &self.strides].map(|list| staging::constants(&mut cx.b, list));
         View { offset: cx.b.i64(self.offset), sizes, strides, one_to_one: false, ..view }
     }

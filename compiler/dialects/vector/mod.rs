@@ -22,8 +22,10 @@ mod tile;
 mod transfer;
 
 use super::OpDef;
-use crate::diagnostics::Result;
+use crate::diagnostics::{Fault, Result};
 use crate::ir::{OpRef, Type, ValueRef, VectorType};
+use crate::limits::VECTOR_ELEMENTS;
+use crate::syntax::Draft;
 
 pub(super) const TABLES: &[&[OpDef]] = &[
     casts::OPS,
@@ -48,6 +50,14 @@ fn shape_of(ty: &Type) -> &[i64] {
 /// A vector of `shape`, or without dimensions the element itself.
 fn vector_or_scalar(shape: &[i64], element: &Type) -> Type {
     if shape.is_empty() { element.clone() } else { Type::vector(shape, element.clone()) }
+}
+
+/// The type of a result that the custom form does not spell, held to the limit of those that are.
+fn derived_type(draft: &Draft, shape: Vec<i64>, element: &Type) -> Result<Type> {
+    if shape.iter().product::<i64>() > VECTOR_ELEMENTS {
+        return Err(Fault::unsupported(draft.place, format!("a vector of over {VECTOR_ELEMENTS} elements")));
+    }
+    Ok(Type::vector(shape, element.clone()))
 }
 
 fn with_dimensions(value: ValueRef<'_>) -> Result<&VectorType> {

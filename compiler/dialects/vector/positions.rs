@@ -130,7 +130,7 @@ fn lower_extract(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
         let view = inner.in_memory(cx, &ty.element).select_dims(0..dynamic.len());
         let from = cx.unchecked_access(&view, &dynamic);
         let (address, parts) = (cx.b.address_of(&from), cx.layouts.parts(result.ty()));
-        staging::load_rows(&mut cx.b, address, parts[0], parts.len())
+        cx.b.load_rows(address, parts[0], parts.len())
     };
     cx.define_results(op, &part)
 }
@@ -151,7 +151,7 @@ fn lower_insert(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
         let view = staging::stage(cx, &ty.element, shape, changed);
         let to = cx.unchecked_access(&view.select_dims(0..dynamic.len()), &dynamic);
         let address = cx.b.address_of(&to);
-        staging::store_rows(&mut cx.b, address, &part);
+        cx.b.store_rows(address, &part);
         changed.copy_from_slice(&staging::unstage(cx, &view, shape));
     }
     cx.define_results(op, &rows)

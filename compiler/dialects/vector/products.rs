@@ -4,13 +4,12 @@ use super::fold::Fold;
 use super::grid::{Grid, filled};
 use super::kinds::combiner;
 use super::masks::{expect_outer_mask, outer_mask, select_rows};
-use super::{optional_operand, shape_of};
-use crate::diagnostics::{Fault, Result};
+use super::{derived_type, optional_operand, shape_of};
+use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::dialects::arith::combiner::Combiner;
 use crate::dialects::families::{parse_uniform, verify_floats};
 use crate::ir::{OpRef, Type, ValueRef};
-use crate::limits;
 use crate::lir::{Op, Value, Values};
 use crate::lower::Cx;
 use crate::syntax::{Draft, Parser};
@@ -40,18 +39,11 @@ fn lower_fma(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     cx.lanewise(op, |cx, rows| Ok([multiply_add(cx, [rows[0], rows[1], rows[2]])]))
 }
 
-fn outer_product_type(lhs: &Type, rhs: &Type) -> Type {
-    Type::vector([shape_of(lhs), shape_of(rhs)].concat(), lhs.scalar().clone())
-}
-
 /// `%lhs, %rhs, %start {attributes} : type, type`
 fn parse_outer_product(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let (operands, start) = (p.fixed_operands::<2>()?, if p.eat(",") { Some(p.operand()?) } else { None });
     let (lhs, rhs) = p.attrs_and_conversion(draft, ",")?;
-    let result = outer_product_type(&lhs, &rhs);
-    if shape_of(&result).iter().product::<i64>() > limits::VECTOR_ELEMENTS {
-        return Err(Fault::unsupported(draft.place, format!("a vector of over {} elements", limits::VECTOR_ELEMENTS)));
-    }
+    let result = derived_type(draft, [shape_of(&lhs), shape_of(&rhs)].concat(), lhs.scalar())?;
     p.push_typed_operands(draft, &operands, &[lhs, rhs])?;
     p.push_operands(draft, start.as_slice(), &result)?;
     draft.results.push(result);
@@ -68,7 +60,8 @@ fn length(value: ValueRef<'_>, element: &Type) -> Result<i64> {
 
 fn verify_outer_product(op: OpRef<'_>) -> Result<()> {
     let (start, lhs, rhs) = (optional_operand(op, 2)?, op.operand(0)?, op.operand(1)?);
-    let (element, result) = (lhs.ty().scalar(), outer_product_type(lhs.ty(), rhs.ty()));
+    let element = lhs.ty().scalar();
+    let result = Type::vector([shape_of(lhs.ty()), shape_of(rhs.ty())].concat(), element.clone());
     length(lhs, element)?;
     if rhs.ty() != element {
         length(rhs, element)?;

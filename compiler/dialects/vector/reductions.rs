@@ -12,7 +12,7 @@ use crate::dialects::families::parse_flags;
 use crate::ir::{Attr, OpRef, Type};
 use crate::lir::{Builder, Op, Value, Values};
 use crate::lower::Cx;
-use crate::syntax::{Draft, Parser};
+use crate::syntax::{Draft, ParseFn, Parser};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::custom("vector.reduction", parse_reduction, verify_reduction, lower_reduction),
@@ -33,7 +33,7 @@ fn parse_multi_reduction(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     })
 }
 
-fn parse_with(p: &mut Parser<'_>, draft: &mut Draft, link: &str, details: crate::syntax::ParseFn) -> Result<()> {
+fn parse_with(p: &mut Parser<'_>, draft: &mut Draft, link: &str, details: ParseFn) -> Result<()> {
     parse_kind(p, draft)?;
     let (source, start) = (p.operand()?, if p.eat(",") { Some(p.operand()?) } else { None });
     details(p, draft)?;

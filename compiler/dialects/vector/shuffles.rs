@@ -1,7 +1,8 @@
 //! Vectors made from the lanes of others and from scalars.
 
-use super::grid::{Grid, assemble};
-use super::{shape_of, with_dimensions};
+use super::grid::{Grid, assemble, split_rows};
+use super::positions::parse_constant;
+use super::{derived_type, shape_of, with_dimensions};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::ir::{Attr, OpRef, Type, ValueRef, VectorType};
@@ -20,13 +21,13 @@ pub(super) const OPS: &[OpDef] = &[
 
 /// `%a, %b [0, 3] : type, type`
 fn parse_shuffle(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
-    let (operands, mask) = (p.fixed_operands::<2>()?, p.list("[", "]", super::positions::parse_constant)?);
+    let (operands, mask) = (p.fixed_operands::<2>()?, p.list("[", "]", parse_constant)?);
     p.attr_dict(draft)?;
     p.expect(":")?;
     let types = p.types()?;
     p.push_typed_operands(draft, &operands, &types)?;
     let shape = [&[mask.len() as i64], shape_of(&types[0]).get(1..).unwrap_or_default()].concat();
-    draft.results.push(Type::vector(shape, types[0].scalar().clone()));
+    draft.results.push(derived_type(draft, shape, types[0].scalar())?);
     draft.attrs.set("mask", Attr::ints(mask));
     Ok(())
 }
@@ -45,9 +46,6 @@ fn verify_shuffle(op: OpRef<'_>) -> Result<()> {
     let count = entries(a).0 + entries(b).0;
     op.require(mask.iter().all(|at| (-1..count).contains(at)), format_args!("needs positions below {count}, or -1"))?;
     let shape = [&[mask.len() as i64], entries(a).1].concat();
-    if shape.iter().product::<i64>() > crate::limits::VECTOR_ELEMENTS {
-        return Err(op.unsupported(format!("a vector of over {} elements", crate::limits::VECTOR_ELEMENTS)));
-    }
     op.expect_result(&Type::vector(shape, a.element.clone()))
 }
 
@@ -65,28 +63,25 @@ fn lower_shuffle(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     cx.define_results(op, &shuffled)
 }
 
-/// `ty` with rows that are twice as long.
-fn doubled(ty: &VectorType) -> Type {
-    let outer = &ty.shape[..ty.rank().saturating_sub(1)];
-    Type::vector([outer, &[2 * ty.lanes() as i64]].concat(), ty.element.clone())
+/// `shape` with rows that are twice as long.
+fn doubled(shape: &[i64]) -> Vec<i64> {
+    let (outer, lanes) = split_rows(shape);
+    [outer, &[2 * lanes as i64]].concat()
 }
 
 /// `%a, %b : type -> type`. The first form left out the result.
 fn parse_interleave(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let (operands, ty) = (p.fixed_operands::<2>()?, p.attrs_and_type(draft)?);
-    draft.results.push(match &ty {
-        Type::Vector(half) if !p.sees("->") && 2 * half.element_count() as i64 <= crate::limits::VECTOR_ELEMENTS => {
-            doubled(half)
-        }
-        _ => p.expect("->").and_then(|()| p.ty())?,
-    });
+    let result = if p.eat("->") { p.ty()? } else { derived_type(draft, doubled(shape_of(&ty)), ty.scalar())? };
+    draft.results.push(result);
     p.push_operands(draft, &operands, &ty)
 }
 
 fn verify_interleave(op: OpRef<'_>) -> Result<()> {
     let [even, odd] = op.fixed_operands()?;
     odd.expect(even.ty())?;
-    op.expect_result(&doubled(even.vector_type()?))
+    let half = even.vector_type()?;
+    op.expect_result(&Type::vector(doubled(&half.shape), half.element.clone()))
 }
 
 fn lower_interleave(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {

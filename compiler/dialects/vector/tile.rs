@@ -4,11 +4,11 @@
 //! between whole rows, and a loop that takes the lanes one by one through a stack slot.
 
 use super::grid::{points, split_rows};
-use super::masks::{all_true, true_box};
+use super::masks::{all_true, constant_bits, true_box};
 use super::staging;
 use crate::diagnostics::Result;
 use crate::ir::{Type, ValueRef};
-use crate::lir::{Access, Build, IntCond, Op, Value, Values};
+use crate::lir::{Access, Build, IntCond, Op, Scalar, Value, Values};
 use crate::lower::{Cx, View};
 
 /// More lanes than this, if they are not neighbours in memory, are moved by a loop.
@@ -120,7 +120,7 @@ impl Tile {
         let ranges: Vec<_> = self.ranges.iter().map(range).collect::<Option<_>>()?;
         let inside = |point: Vec<i64>| ranges.iter().zip(&point).all(|(range, index)| range.contains(index));
         let masked_in =
-            self.mask.as_ref().map_or(Some(Vec::new()), |mask| super::masks::constant_bits(&mut cx.b, mask))?;
+            self.mask.as_ref().map_or(Some(Vec::new()), |mask| constant_bits(&mut cx.b, mask))?;
         let masked_in = masked_in.into_iter().chain(std::iter::repeat(true));
         Some(points(&self.shape).zip(masked_in).map(|(point, masked_in)| masked_in && inside(point)).collect())
     }
@@ -192,7 +192,7 @@ impl Tile {
                     let in_memory = self.access(cx, &[outer, if self.compressed { moved } else { lane }].concat(), 1);
                     move_lane(cx, direction, in_memory, &staged, &position);
                 });
-                let step = cx.b.resize(on, crate::lir::Scalar::I64, false);
+                let step = cx.b.resize(on, Scalar::I64, false);
                 Ok(moved.iter().map(|&moved| cx.b.add(moved, step)).collect())
             };
             cx.loop_nest(lanes, &moved, each_lane).map(|_| Values::new())
@@ -210,7 +210,7 @@ pub(super) fn move_lane(cx: &mut Cx<'_>, direction: Direction, cell: Access, sta
 }
 
 /// A branch whose second arm is rare, and may fail.
-pub(super) fn either(
+fn either(
     cx: &mut Cx<'_>,
     usual: Value,
     mut arm: impl FnMut(&mut Cx<'_>, bool) -> Result<Values>,
