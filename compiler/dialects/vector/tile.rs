@@ -119,8 +119,7 @@ impl Tile {
         let range = |&[low, high]: &[Value; 2]| Some(cx.b.signed(low)?..cx.b.signed(high)?);
         let ranges: Vec<_> = self.ranges.iter().map(range).collect::<Option<_>>()?;
         let inside = |point: Vec<i64>| ranges.iter().zip(&point).all(|(range, index)| range.contains(index));
-        let masked_in =
-            self.mask.as_ref().map_or(Some(Vec::new()), |mask| constant_bits(&mut cx.b, mask))?;
+        let masked_in = self.mask.as_ref().map_or(Some(Vec::new()), |mask| constant_bits(&mut cx.b, mask))?;
         let masked_in = masked_in.into_iter().chain(std::iter::repeat(true));
         Some(points(&self.shape).zip(masked_in).map(|(point, masked_in)| masked_in && inside(point)).collect())
     }
@@ -210,11 +209,7 @@ pub(super) fn move_lane(cx: &mut Cx<'_>, direction: Direction, cell: Access, sta
 }
 
 /// A branch whose second arm is rare, and may fail.
-fn either(
-    cx: &mut Cx<'_>,
-    usual: Value,
-    mut arm: impl FnMut(&mut Cx<'_>, bool) -> Result<Values>,
-) -> Result<Values> {
+fn either(cx: &mut Cx<'_>, usual: Value, mut arm: impl FnMut(&mut Cx<'_>, bool) -> Result<Values>) -> Result<Values> {
     let mut outcome = Ok(());
     let rows =
         cx.branch(usual, true, |cx, taken| arm(cx, taken).map_err(|fault| outcome = Err(fault)).unwrap_or_default());
