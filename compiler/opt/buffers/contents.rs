@@ -49,7 +49,7 @@ struct Forward<'f> {
     buffers: FxHashMap<Value, Buffer<'f>>,
     /// The root that belongs to each block of memory.
     owners: FxHashMap<Value, Value>,
-    known: FxHashMap<Value, Contents>,
+    known: FxHashMap<Value, Contents<'f>>,
     /// The roots that may be known as a `Contents::Copy`.
     copies: Vec<Value>,
     /// The roots of the open blocks that have been known.
@@ -70,9 +70,9 @@ struct Buffer<'f> {
 }
 
 #[derive(Clone)]
-enum Contents {
-    /// Every cell has this value.
-    Splat(Value),
+enum Contents<'f> {
+    /// Every cell has this value, since this sweep.
+    Splat(Value, &'f Stmt),
     Constant(Arc<Data>),
     /// The same bytes lie at this pointer.
     Copy(Value),
@@ -118,6 +118,9 @@ impl<'f> Rewrite<'f> for Forward<'f> {
                 self.overwrite(stmt, &sweep)
             }
             _ => {
+                if stmt.kind == Kind::For {
+                    self.fill_again(stmt);
+                }
                 self.forget_changed(stmt);
                 if stmt.kind.access().is_none() {
                     return self.copy(stmt);
@@ -138,17 +141,15 @@ impl<'f> Forward<'f> {
 
     fn overwrite(&mut self, stmt: &'f Stmt, sweep: &Sweep) -> Values {
         let (old, root) = (self.r.old, self.r.old.root(sweep.to.base));
-        let (contents, buffer) = (self.contents_after(sweep, root), &self.buffers[&root]);
+        let contents = self.contents_after(stmt, sweep, root);
         let is_own_cell = |from: &Access| from == sweep.to && self.reads_elsewhere(root);
         let reads_itself =
             sweep.loads().any(|from| self.origins(old.root(from.base)).contains(&root) && !is_own_cell(from));
         let is_computed = matches!(contents, Some(Contents::Constant(_)));
-        let (alloc, starts_anew) = (buffer.alloc, buffer.is_touched && (is_computed || !reads_itself));
-        if starts_anew {
-            self.r.b.free(buffer.current.0);
-            let results = self.copy(alloc);
-            self.r.set(alloc.results[0], results[0]);
-            self.buffers.entry(root).and_modify(|buffer| buffer.current = (results[0], results[1]));
+        if is_computed || !reads_itself {
+            self.start_anew(root);
+        } else {
+            self.fill_again(stmt);
         }
         self.spared = Some(root).filter(|_| !reads_itself);
         self.forget_changed(stmt);
@@ -170,6 +171,42 @@ impl<'f> Forward<'f> {
         Values::new()
     }
 
+    fn start_anew(&mut self, root: Value) {
+        let Buffer { alloc, current, is_touched: true, .. } = self.buffers[&root] else { return };
+        self.r.b.free(current.0);
+        let results = self.copy(alloc);
+        self.r.set(alloc.results[0], results[0]);
+        self.buffers.entry(root).and_modify(|buffer| buffer.current = (results[0], results[1]));
+    }
+
+    /// Repeats the fill of each buffer that `nest` updates, right before it, where the two can fuse.
+    fn fill_again(&mut self, nest: &Stmt) {
+        let (old, mut written) = (self.r.old, Vec::new());
+        nest.walk(&mut |stmt| each_touch(stmt, |pointer, writes| written.extend(writes.then(|| old.root(pointer)))));
+        for root in written {
+            if let Some(&Contents::Splat(value, fill)) = self.known.get(&root)
+                && let Some(sweep) = Sweep::of(old, fill).filter(|sweep| self.is_whole(sweep))
+            {
+                self.start_anew(root);
+                self.fill(&sweep, &sweep.axes, value);
+                self.forget(root);
+            }
+        }
+    }
+
+    fn fill(&mut self, sweep: &Sweep, axes: &[(Value, Value)], value: Value) {
+        let Some((&(counter, trips), inner)) = axes.split_first() else {
+            let dims = sweep.to.dims.iter().filter(|dim| self.r.old.signed(dim.size) != Some(1)).copied().collect();
+            let (value, to) = (self.r.get(value), self.access(&Access { dims, ..*sweep.to }));
+            return self.r.b.store(value, to);
+        };
+        let trips = self.r.get(trips);
+        self.repeat(trips, |pass, new| {
+            pass.r.set(counter, new);
+            pass.fill(sweep, inner, value);
+        });
+    }
+
     /// Whether no load from the whole of a buffer goes to its own memory.
     fn reads_elsewhere(&self, root: Value) -> bool {
         matches!(self.known.get(&root), Some(Contents::Constant(_) | Contents::Copy(_)))
@@ -180,16 +217,16 @@ impl<'f> Forward<'f> {
         [root, if let Some(Contents::Copy(pointer)) = self.known.get(&root) { self.r.old.root(*pointer) } else { root }]
     }
 
-    fn contents_after(&self, sweep: &Sweep, root: Value) -> Option<Contents> {
+    fn contents_after(&self, stmt: &'f Stmt, sweep: &Sweep, root: Value) -> Option<Contents<'f>> {
         let (old, source) = (self.r.old, sweep.source());
         let is_inside = |value| {
             sweep.stmts.iter().any(|stmt| stmt.results.contains(&value)) || sweep.axes.iter().any(|it| it.0 == value)
         };
         if !is_inside(sweep.value) {
-            return Some(Contents::Splat(sweep.value));
+            return Some(Contents::Splat(sweep.value, stmt));
         }
         if let Some(value) = source.and_then(|from| self.splat(old.ty(sweep.value), from)) {
-            return Some(Contents::Splat(value));
+            return Some(Contents::Splat(value, stmt));
         }
         let bytes = old.bits(self.buffers[&root].alloc.args[0]);
         let constant_at = |pointer| self.constant_at(pointer);
@@ -232,7 +269,7 @@ impl<'f> Forward<'f> {
 
     fn splat(&self, ty: Type, from: &Access) -> Option<Value> {
         let (old, bytes) = (self.r.old, ty.bytes());
-        let Contents::Splat(value) = self.known.get(&old.root(from.base))? else { return None };
+        let Contents::Splat(value, _) = self.known.get(&old.root(from.base))? else { return None };
         let is_whole_cell =
             from.cell == bytes && from.offset == 0 && old.constant_offset(from.base)? % i64::from(bytes) == 0;
         (old.ty(*value) == ty && is_whole_cell).then_some(*value)

@@ -16,6 +16,7 @@ use crate::opt::analysis::{Roots, each_touch};
 
 /// Nothing can see a private buffer's address, so this serves for all.
 const ALIGNMENT: u32 = 64;
+const LARGEST_ON_THE_STACK: u64 = 1024;
 /// A larger buffer that a branch may never need keeps its own allocation.
 const LARGEST_IN_A_BRANCH: u64 = 1 << 20;
 
@@ -25,10 +26,10 @@ pub(crate) fn plan_memory(function: &Function, program: &Program) -> Option<Func
     let mut survey = Survey { values, roots, buffers: IndexMap::default(), open: Vec::new(), now: 0 };
     survey.block(&function.body, false);
     let mut buffers: Vec<_> = survey.buffers.into_values().filter(|buffer| buffer.is_contained).collect();
-    if buffers.iter().all(|buffer| buffer.is_at_top) && buffers.len() < 2 {
+    let arena_bytes = assign_places(&mut buffers);
+    if buffers.is_empty() {
         return None;
     }
-    let arena_bytes = assign_places(&mut buffers);
     let mut pass =
         Plan { r: Rewriter::new(values), arena: None, blocks: FxHashMap::default(), ends: FxHashMap::default() };
     for buffer in &buffers {
@@ -39,10 +40,11 @@ pub(crate) fn plan_memory(function: &Function, program: &Program) -> Option<Func
     }
     let params: Values = function.body.params.iter().map(|&param| pass.r.b.param(0, values.ty(param))).collect();
     pass.r.b.place = function.body.stmts[0].place;
-    let bytes = pass.r.b.i64(arena_bytes as i64);
-    pass.arena = buffers.iter().any(|buffer| buffer.place.is_some()).then(|| pass.r.b.alloc(bytes, ALIGNMENT));
+    let (bytes, b) = (pass.r.b.i64(arena_bytes as i64), &mut pass.r.b);
+    let on_heap = (arena_bytes > LARGEST_ON_THE_STACK).then(|| b.alloc(bytes, ALIGNMENT));
+    pass.arena = Some(on_heap.map_or_else(|| b.slot(arena_bytes as u32, 16), |(_, start)| start));
     let results = pass.block(&function.body, &params);
-    pass.arena.into_iter().for_each(|(block, _)| pass.r.b.free(block));
+    on_heap.into_iter().for_each(|(block, _)| pass.r.b.free(block));
     Some(pass.r.b.finish(function.signature.clone(), &results))
 }
 
@@ -52,7 +54,6 @@ struct Buffer<'f> {
     bytes: Option<u64>,
     /// Its block, by depth and by the time at which that began.
     home: (usize, usize),
-    is_at_top: bool,
     /// Whether all its uses lie in its block. In a graph they may not.
     is_contained: bool,
     life: Option<Range<usize>>,
@@ -82,12 +83,10 @@ impl<'f> Survey<'f> {
             if matches!(stmt.kind, Kind::Alloc { .. }) && self.roots.is_private(stmt.results[1]) {
                 let largest = if in_branch { LARGEST_IN_A_BRANCH } else { crate::limits::STATIC_BYTES >> 12 };
                 let bytes = self.values.bits(stmt.args[0]).map(|bytes| bytes as u64).filter(|&bytes| bytes <= largest);
-                let is_at_top = home.0 == 0;
                 let buffer = Buffer {
                     alloc: stmt,
                     bytes,
                     home,
-                    is_at_top,
                     is_contained: true,
                     life: None,
                     last: None,
@@ -144,7 +143,7 @@ fn assign_places(buffers: &mut [Buffer]) -> u64 {
 
 struct Plan<'f> {
     r: Rewriter<'f>,
-    arena: Option<(Value, Value)>,
+    arena: Option<Value>,
     /// The old block of each planned buffer, and its place in the arena.
     blocks: FxHashMap<Value, Option<u64>>,
     /// The old blocks to free after each statement.
@@ -165,7 +164,7 @@ impl<'f> Rewrite<'f> for Plan<'f> {
     fn stmt(&mut self, stmt: &'f Stmt) -> Values {
         let results = match (&stmt.kind, self.arena) {
             (Kind::Free, _) if self.blocks.contains_key(&stmt.args[0]) => Values::new(),
-            (Kind::Alloc { .. }, Some((_, start))) if let Some(&Some(place)) = self.blocks.get(&stmt.results[0]) => {
+            (Kind::Alloc { .. }, Some(start)) if let Some(&Some(place)) = self.blocks.get(&stmt.results[0]) => {
                 let place = self.r.b.i64(place as i64);
                 [self.r.b.zero(Type::POINTER), self.r.b.offset(start, place)][..].into()
             }

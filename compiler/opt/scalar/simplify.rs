@@ -1,4 +1,4 @@
-//! Inlines small functions, turns small branches into selects, keeps small buffers on the stack, and uses facts.
+//! Inlines small functions, turns small branches into selects, forwards stores to small buffers, and uses facts.
 
 use std::mem;
 
@@ -17,9 +17,6 @@ const INLINED_DEPTH: usize = 3;
 const INLINING_BUDGET: usize = 4000;
 /// Statements in both arms of a branch that is replaced.
 const SPECULATED_STATEMENTS: usize = 10;
-/// Of a buffer that moves to the stack, and of all of them in one function.
-const SLOT_BYTES: i64 = 128;
-const FRAME_BYTES: i64 = 4096;
 
 pub(crate) fn simplify(function: &Function, program: &Program, inlines: bool) -> Function {
     let simplify = Simplify {
@@ -32,7 +29,6 @@ pub(crate) fn simplify(function: &Function, program: &Program, inlines: bool) ->
         loops: 0,
         inlining: Vec::new(),
         budget: if inlines { INLINING_BUDGET } else { 0 },
-        frame: 0,
     };
     simplify.run(function)
 }
@@ -49,7 +45,6 @@ struct Simplify<'f> {
     loops: usize,
     inlining: Vec<ItemId>,
     budget: usize,
-    frame: i64,
 }
 
 impl Build for Simplify<'_> {
@@ -128,14 +123,6 @@ impl<'f> Simplify<'f> {
             }
             Kind::If { rare: false } if self.loops > 0 && !self.r.b.is_constant(args[0]) => self.select(stmt, args[0]),
             Kind::Call(Some(Symbol::Item(callee)), _) if self.loops > 0 => self.inline(*callee, stmt, args),
-            Kind::Alloc { align } if self.roots.is_private(stmt.results[1]) => {
-                let bytes = self.r.b.signed(args[0]).filter(|&bytes| (0..=SLOT_BYTES).contains(&bytes))?;
-                self.frame += bytes;
-                // Nothing can see the address, so the alignment is free to choose.
-                let fits = self.frame <= FRAME_BYTES;
-                fits.then(|| [self.r.b.zero(Type::POINTER), self.r.b.slot(bytes as u32, 16.min(*align))][..].into())
-            }
-            Kind::Free if self.r.b.bits(args[0]) == Some(0) => Some(Values::new()),
             _ => None,
         }
     }
