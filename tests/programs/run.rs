@@ -1,13 +1,25 @@
 //! `tests/run/NAME.mlir` has a `@main`, which prints `NAME.out` both plain and optimised.
+//! The text of each `// remark:` must be among the optimiser's remarks, after that of the one before it.
 
 use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-use crate::{Verdict, compare, files, memrefc, output_of};
+use crate::{Verdict, compare, directives, files, memrefc, output_of};
 
 pub fn check(path: &Path) -> Verdict {
-    check_as(path, path)
+    check_as(path, path)?;
+    let text = fs::read_to_string(path)?;
+    if directives(&text, "remark").next().is_none() {
+        return Ok(());
+    }
+    let remarks = String::from_utf8(memrefc(&["--remarks", "--emit", "lir"], &text).arg(path).output()?.stderr)?;
+    directives(&text, "remark").try_fold(&*remarks, |rest, wanted| {
+        rest.split_once(wanted)
+            .map(|found| found.1)
+            .ok_or_else(|| format!("`{wanted}` is missing or early in\n{remarks}"))
+    })?;
+    Ok(())
 }
 
 /// Runs `source`, which is the test at `path` or another spelling of it.

@@ -83,15 +83,8 @@ impl<'f> Survey<'f> {
             if matches!(stmt.kind, Kind::Alloc { .. }) && self.roots.is_private(stmt.results[1]) {
                 let largest = if in_branch { LARGEST_IN_A_BRANCH } else { crate::limits::STATIC_BYTES >> 12 };
                 let bytes = self.values.bits(stmt.args[0]).map(|bytes| bytes as u64).filter(|&bytes| bytes <= largest);
-                let buffer = Buffer {
-                    alloc: stmt,
-                    bytes,
-                    home,
-                    is_contained: true,
-                    life: None,
-                    last: None,
-                    place: None,
-                };
+                let buffer =
+                    Buffer { alloc: stmt, bytes, home, is_contained: true, life: None, last: None, place: None };
                 self.buffers.insert(stmt.results[1], buffer);
             }
             each_touch(stmt, |pointer, _| self.touch(self.values.root(pointer)));

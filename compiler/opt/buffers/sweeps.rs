@@ -33,7 +33,9 @@ impl<'f> Sweep<'f> {
         let fills_cells = to.one_to_one && to.offset == 0 && to.cell == values.ty(nest.args[0]).bytes();
         let is_inside =
             |value| stmts.iter().any(|stmt| stmt.results.contains(&value)) || axes.iter().any(|axis| axis.0 == value);
-        let is_box = !axes.iter().any(|axis| is_inside(axis.1)) && !is_inside(to.base) && !dims.iter().any(|dim| is_inside(dim.stride));
+        let is_box = !axes.iter().any(|axis| is_inside(axis.1))
+            && !is_inside(to.base)
+            && !dims.iter().any(|dim| is_inside(dim.stride));
         (fills_cells && is_box && dims.len() == axes.len() && axes.iter().all(is_dim)).then(|| Self {
             axes,
             stmts,

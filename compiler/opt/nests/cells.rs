@@ -67,7 +67,7 @@ impl Cx<'_> {
     /// What takes the place of the loop, once each cell that it keeps coming back to is accessed outside it.
     pub(super) fn promote(&mut self, mut nest: Loop) -> Vec<Node> {
         self.forward(&mut nest.body, &mut nest.carried);
-        let (runs, carries) = (nest.axis.trips(&self.terms).is_some_and(|trips| trips > 0), !nest.carried.is_empty());
+        let (runs, carries) = (self.surely_runs(&nest.axis, &[]), !nest.carried.is_empty());
         let (mut before, mut after, mut needs_test) = (Vec::new(), Vec::new(), false);
         // Without a trip, the cell need not exist. The test for that cannot pass on a carried value.
         let may_test = !carries && !has_check(&nest.body);

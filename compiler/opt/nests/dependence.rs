@@ -153,14 +153,30 @@ impl Cx<'_> {
         (0..sites.len()).all(|at| !self.any_depends(&sites[at..=at], &sites[..=at], &[(0, Order::Earlier)]))
     }
 
-    /// Whether the cell exists wherever `axes`, inside the loops around the question, may stand.
-    pub(super) fn is_in_bounds(&self, memory: &Memory, axes: &[Axis]) -> bool {
+    /// Tells whether a sum may be zero or more, where `axes` stand inside the loops around the question.
+    fn can_be_not_negative(&self, axes: &[Axis]) -> impl Fn(Linear) -> bool + use<> {
         let known = self.known(axes);
-        let can_be = |sum: Linear| {
+        move |sum| {
             let mut system = known.clone();
             system.require_not_negative(sum.constant, sum.terms.iter().map(|&(value, by)| ((value, None), by)));
             system.may_hold()
+        }
+    }
+
+    /// Whether the loop has a trip wherever `axes` may stand.
+    pub(super) fn surely_runs(&self, axis: &Axis, axes: &[Axis]) -> bool {
+        let (can_be, uppers) = (self.can_be_not_negative(axes), axis.uppers(&self.terms));
+        let is_empty = |lower: &Linear, upper| {
+            let mut overshoot = lower.clone();
+            overshoot.add_scaled(upper, -1);
+            can_be(overshoot)
         };
+        !axis.lowers(&self.terms).iter().any(|lower| uppers.iter().any(|upper| is_empty(lower, upper)))
+    }
+
+    /// Whether the cell exists wherever `axes`, inside the loops around the question, may stand.
+    pub(super) fn is_in_bounds(&self, memory: &Memory, axes: &[Axis]) -> bool {
+        let can_be = self.can_be_not_negative(axes);
         memory.access.dims.iter().all(|dim| {
             let mut below_zero = Linear { constant: -1, ..Linear::default() };
             below_zero.add_scaled(&Linear::of(&self.terms, dim.index), -1);

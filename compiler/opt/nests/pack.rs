@@ -190,7 +190,8 @@ impl Cx<'_> {
         // The copy reads cells that the nest would not if one of its other loops had no trips.
         let mut tests = Vec::new();
         if !self.is_in_bounds(load, &[around, &summed].concat()) {
-            for axis in reusing.iter().chain(&idle) {
+            let unsure: Vec<_> = reusing.iter().chain(&idle).filter(|axis| !self.surely_runs(axis, around)).collect();
+            for axis in unsure {
                 if axis.depends_on(&self.terms, &nest.inside()) {
                     return None;
                 }

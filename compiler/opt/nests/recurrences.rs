@@ -104,7 +104,7 @@ impl Cx<'_> {
         })?;
         let (param, first) = (load.value, self.moved(load, axis.counter, axis.lower));
         let is_regular = !Leaves::of(nest.carried.iter().map(|carried| carried.param)).vary(&self.terms, &load.access);
-        if !is_regular || axis.trips(&self.terms).is_none_or(|trips| trips == 0) && !self.is_in_bounds(&first, &[]) {
+        if !is_regular || !self.surely_runs(&axis, &[]) && !self.is_in_bounds(&first, &[]) {
             return None;
         }
         let [init, result] = [(); 2].map(|()| self.terms.unknown(self.terms.ty(param)));
