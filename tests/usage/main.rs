@@ -3,6 +3,7 @@
 mod bindings;
 mod command;
 mod determinism;
+mod encodings;
 mod examples;
 mod layers;
 mod library;

@@ -68,7 +68,7 @@ fn power_of_size(b: &mut Builder, base: Value, exponent: Value) -> Value {
 /// One step, on the product so far, the square for this bit, and the bits that are left.
 fn use_lowest_bit(b: &mut Builder, state: &[Value]) -> Values {
     let (product, square, bits) = (state[0], state[1], state[2]);
-    let (is_set, larger) = (b.resize(bits, Scalar::BOOL, false), b.mul(product, square));
+    let (is_set, larger) = (b.resize(bits, Scalar::BOOL, false), b.mul(square, product));
     let rest = if b.ty(bits).scalar == Scalar::BOOL { b.like(bits, 0) } else { b.with(Op::ShrU, bits, 1) };
     Values::from_slice(&[b.select(is_set, larger, product), b.mul(square, square), rest])
 }

@@ -23,6 +23,11 @@ pub(super) struct Evaluator<'e> {
     pub constant_at: &'e dyn Fn(Value) -> Option<(Arc<Data>, i64)>,
 }
 
+/// An integer of an odd width takes only the bytes that it needs, then padding.
+fn used_bytes(ty: Type) -> usize {
+    ty.scalar.bits().div_ceil(8) as usize
+}
+
 impl Evaluator<'_> {
     /// The contents of the buffer that the sweep covers.
     pub fn evaluate(&self, sweep: &Sweep, bytes: u64) -> Option<Data> {
@@ -97,7 +102,7 @@ impl Evaluator<'_> {
                         .dims
                         .iter()
                         .try_fold(start + i64::from(access.offset), |at, dim| at.checked_add(step(dim)?))?;
-                    usize::try_from(at).ok().map(|at| at..at + ty.bytes() as usize).filter(|_| !ty.is_vector())
+                    usize::try_from(at).ok().map(|at| at..at + used_bytes(ty)).filter(|_| !ty.is_vector())
                 };
                 let bits = match &stmt.kind {
                     Kind::Let => {
@@ -132,7 +137,7 @@ impl Evaluator<'_> {
         let (data, start) = (self.constant_at)(from.base).filter(|it| it.0.bytes <= GROWTH_BYTES && !ty.is_vector())?;
         let at = usize::try_from(start + self.values.constant_place(from)? - self.values.constant_offset(from.base)?)
             .ok()?;
-        Some(self.decode(data.contents(self.source).get(at..at + ty.bytes() as usize)?))
+        Some(self.decode(data.contents(self.source).get(at..at + used_bytes(ty))?))
     }
 
     fn decode(&self, bytes: &[u8]) -> u128 {
