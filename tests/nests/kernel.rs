@@ -110,7 +110,7 @@ impl Kernel {
         let value = match self.rng.u32(..100) {
             0 => 0,
             roll if roll < 60 && self.work > 100_000 || roll < 4 => self.rng.i64(41..400),
-            ..40 => self.pick(&[4, 8, 16, 32, 64]) + self.pick(&[-1, 0, 0, 0, 1]),
+            1..40 => self.pick(&[4, 8, 16, 32, 64]) + self.pick(&[-1, 0, 0, 0, 1]),
             _ => self.rng.i64(1..=40),
         };
         let value = if value > limit { self.rng.i64((limit + 1) / 2..=limit) } else { value };

@@ -159,7 +159,7 @@ impl Tangle {
 
     fn access(&mut self, k: &mut Kernel, scope: &Scope, writes: bool) -> Access {
         let reuse = if writes { 45 } else { 70 };
-        let old = k.pick_if(&self.buffers, |old| !old.is_empty() && !(writes && old.is_constant));
+        let old = k.pick_if(&self.buffers, |old| !(old.is_empty() || writes && old.is_constant));
         let access = match old.filter(|_| k.chance(reuse)) {
             Some(buffer) => {
                 let mut unused = scope.counters.clone();
