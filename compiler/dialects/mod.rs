@@ -209,6 +209,9 @@ fn refusal(name: &str, place: Place) -> Fault {
         "gpu" | "nvvm" | "nvgpu" | "rocdl" | "amdgpu" => {
             "memrefc compiles for CPUs: give it the loops from before their mapping to a GPU"
         }
+        "tm_tensor" | "iree_linalg_ext" => {
+            "The front end found no linalg for this step of the model: write it another way"
+        }
         "sparse_tensor" => "Lower it first: mlir-opt --sparsification-and-bufferization",
         _ => "",
     };

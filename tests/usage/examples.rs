@@ -35,6 +35,15 @@ fn c() {
     assert_eq!(checkout().run("make -s -j2 -C examples/c"), block("text"));
 }
 
+/// The answers are PyTorch's.
+#[test]
+#[ignore = "needs make"]
+fn model() {
+    let chances = [("0, 0", 0.911), ("0.7, -0.7", 0.328), ("1.5, 0.5", 0.002)];
+    let lines = chances.map(|(point, chance)| format!("({point}) is inside with probability {chance}\n"));
+    assert_eq!(checkout().run("make -s -C examples/model"), lines.concat());
+}
+
 #[test]
 #[ignore = "needs CMake and a C++ compiler"]
 fn cmake() {
