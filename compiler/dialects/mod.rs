@@ -205,7 +205,7 @@ fn refusal(name: &str, place: Place) -> Fault {
         "tosa" => "Lower it first: mlir-opt --tosa-to-linalg-pipeline --tosa-to-arith --tosa-to-tensor",
         "stablehlo" | "mhlo" | "chlo" => "Lower it first: stablehlo-opt --stablehlo-legalize-to-linalg",
         "torch" => "Export it from torch-mlir with output_type=\"linalg-on-tensors\"",
-        "onnx" => "Import the model as linalg first, as docs/input.md describes",
+        "onnx" => "Import the model as linalg first, as docs/models.md describes",
         "gpu" | "nvvm" | "nvgpu" | "rocdl" | "amdgpu" => {
             "memrefc compiles for CPUs: give it the loops from before their mapping to a GPU"
         }
