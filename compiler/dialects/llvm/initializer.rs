@@ -54,7 +54,8 @@ fn whole_recipe(cx: &Cx<'_>, op: OpRef<'_>, value: &Attr, ty: &Type) -> Result<O
         Attr::Elements(elements) => {
             let own = elements.element();
             let is_dense = elements.count.checked_mul(cx.layouts.size(own)) == Some(cx.layouts.size(ty));
-            let is_alike = !matches!(innermost(ty).0, Type::Vector(_)) || own.bits().is_some_and(|bits| bits % 8 == 0);
+            let is_alike = own.bits().is_none_or(|bits| u64::from(bits) == 8 * cx.layouts.size(own))
+                || !matches!(innermost(ty).0, Type::Vector(_));
             (is_dense && is_alike).then(|| recipe_of(cx.layouts, op, elements)).transpose()?
         }
         _ => is_blank(value).then_some(Recipe::Zeros),

@@ -21,11 +21,16 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::custom("spirv.CompositeConstruct", parse_construct, verify_construct, lower_construct),
     OpDef::custom("spirv.CompositeExtract", parse_extract, verify_extract, lower_extract),
     OpDef::custom("spirv.CompositeInsert", parse_insert, verify_insert, lower_insert),
-    OpDef::new("spirv.VectorExtractDynamic", parse_lane_at, verify_lane_at, Formula(|b, x| lane_at(b, x[0], x[1]))),
+    OpDef::new(
+        "spirv.VectorExtractDynamic",
+        parse_lane_at,
+        |op| verify_types(op).and(verify_lane_at(op)),
+        Formula(|b, x| lane_at(b, x[0], x[1])),
+    ),
     OpDef::new(
         "spirv.VectorInsertDynamic",
         parse_with_lane,
-        verify_with_lane,
+        |op| verify_types(op).and(verify_with_lane(op)),
         Formula(|b, x| with_lane(b, x[0], x[1], x[2])),
     ),
     OpDef::custom("spirv.VectorShuffle", parse_shuffle, verify_shuffle, |cx, op| lower_shuffle(cx, op, "components")),
