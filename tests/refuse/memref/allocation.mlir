@@ -54,6 +54,6 @@ func.func @f(%x: f32) {
 }
 // -----
 func.func @f(%x: f32) {
-  %y = memref.alloca_scope -> (i32) { memref.alloca_scope.return %x : f32 } // error: needs `i32` as operand 0
+  %y = memref.alloca_scope -> (i32) { memref.alloca_scope.return %x : f32 } // error: needs `i32` as yielded value 0
   return
 }
