@@ -29,9 +29,9 @@ impl View {
         format!("memref<{shape}{}{}>", self.element, if self.layout == Layout::RowMajor { "" } else { &strided })
     }
 
-    /// A layout that says no more than row-major order is left out of a reshaped type.
+    /// MLIR takes `strided<[1]>` for no layout at all.
     fn reshaped_layout(&self) -> Layout {
-        let is_plain = self.layout == Layout::Static && self.offset == 0 && self.strides == row_major(&self.sizes);
+        let is_plain = self.layout == Layout::Static && self.offset == 0 && self.strides == [1];
         if is_plain { Layout::RowMajor } else { self.layout }
     }
 
@@ -48,7 +48,7 @@ impl Program {
         // Upstream allocates too little for integers between these widths.
         let element = if element.bits() > 64 { Element::Int(128) } else { element };
         let sizes: Vec<_> = (0..rank).map(|_| self.rng.usize(1..[70, 20, 8][rank - 1])).collect();
-        let strides = row_major(&sizes);
+        let strides = (1..=rank).map(|inner| sizes[inner..].iter().product()).collect();
         let buffer = View { name: self.name(), element, sizes, strides, offset: 0, layout: Layout::RowMajor };
         let (global, ty, literals) =
             (buffer.name.replace('%', "@g"), buffer.ty(), self.literals(element, &buffer.sizes));
@@ -164,10 +164,6 @@ impl Program {
             format!("collapse_shape {} {} : {} into", source.name, first_two_grouped(source.sizes.len()), source.ty());
         (view.layout != Layout::Dynamic && outer > 1 && inner > 1 && step == stride * inner).then_some(op)
     }
-}
-
-fn row_major(sizes: &[usize]) -> Vec<usize> {
-    (1..=sizes.len()).map(|inner| sizes[inner..].iter().product()).collect()
 }
 
 fn first_two_grouped(rank: usize) -> String {
