@@ -1,262 +1,92 @@
-//! Follows what each private buffer holds, and reads that from its origin instead.
-//!
-//! A buffer that is overwritten whole starts anew, as another buffer. What is then never read goes
-//! in `drop_unread`, and with it the copies, fills and work on constants that made it.
+//! What is known of a private buffer's contents, and when that stops being true.
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::constants::Evaluator;
-use super::sweeps::Sweep;
-use crate::lir::{
-    Access, Block, Build, Builder, Data, Dim, Function, Kind, Op, Program, Rewrite, Rewriter, Stmt, Symbol, Type,
-    Value, Values,
-};
-use crate::opt::analysis::{Root, Roots, each_touch};
-use crate::target::Target;
-
-/// Every store is compared with each copy that is followed.
-const MOST_COPIES: usize = 16;
-
-pub(crate) fn forward_contents(function: &Function, program: &Program, target: &Target, source: &[u8]) -> Function {
-    let (r, roots, is_big_endian) =
-        (Rewriter::new(&function.values), Roots::of(function, program), target.is_big_endian());
-    let (buffers, owners, known, copies, learned) = Default::default();
-    Forward {
-        r,
-        roots,
-        source,
-        is_big_endian,
-        buffers,
-        owners,
-        known,
-        copies,
-        learned,
-        spared: None,
-        block: 0,
-        blocks: 0,
-    }
-    .run(function)
-}
-
-/// Keys and fields are old values, unless they say otherwise.
-struct Forward<'f> {
-    r: Rewriter<'f>,
-    roots: Roots,
-    source: &'f [u8],
-    is_big_endian: bool,
-    buffers: FxHashMap<Value, Buffer<'f>>,
-    /// The root that belongs to each block of memory.
-    owners: FxHashMap<Value, Value>,
-    known: FxHashMap<Value, Contents<'f>>,
-    /// The roots that may be known as a `Contents::Copy`.
-    copies: Vec<Value>,
-    /// The roots of the open blocks that have been known.
-    learned: Vec<Value>,
-    /// The root of a sweep that reads each cell only just before it writes it. What is known of it holds for those reads.
-    spared: Option<Value>,
-    /// The number of the block of code in hand, and how many there have been.
-    block: usize,
-    blocks: usize,
-}
-
-struct Buffer<'f> {
-    alloc: &'f Stmt,
-    block: usize,
-    /// The new values that stand for the allocation's results now.
-    current: (Value, Value),
-    is_touched: bool,
-}
+use super::forward::Forward;
+use super::sweeps::{Sweep, moving_dims};
+use crate::lir::{Access, Data, Dim, Kind, Stmt, Type, Value};
+use crate::opt::analysis::{Root, each_touch};
 
 #[derive(Clone)]
-enum Contents<'f> {
+pub(super) enum Contents<'f> {
     /// Every cell has this value, since this sweep.
     Splat(Value, &'f Stmt),
     Constant(Arc<Data>),
     /// The same bytes lie at this pointer.
     Copy(Value),
+    /// Each cell of the first access holds that of the second, whose subscripts are some of the same counters.
+    View(&'f Access, &'f Access),
 }
 
-impl Build for Forward<'_> {
-    fn builder(&mut self) -> &mut Builder {
-        &mut self.r.b
-    }
-}
-
-impl<'f> Rewrite<'f> for Forward<'f> {
-    fn rewriter(&mut self) -> &mut Rewriter<'f> {
-        &mut self.r
-    }
-
-    fn block(&mut self, block: &'f Block, params: &[Value]) -> Values {
-        self.blocks += 1;
-        let outer = std::mem::replace(&mut self.block, self.blocks);
-        let learned = self.learned.len();
-        self.r.set_all(&block.params, params);
-        self.stmts(&block.stmts);
-        // The other blocks of a graph see the buffers too, but run in no known order.
-        self.learned.split_off(learned).into_iter().for_each(|root| self.forget(root));
-        self.block = outer;
-        self.r.get_all(&block.yields)
-    }
-
-    fn stmt(&mut self, stmt: &'f Stmt) -> Values {
-        let old = self.r.old;
-        match &stmt.kind {
-            Kind::Let => self.copy(stmt),
-            Kind::Load(from) => [self.load(old.ty(stmt.results[0]), from)][..].into(),
-            Kind::Alloc { .. } if self.roots.is_private(stmt.results[1]) => {
-                let results = self.copy(stmt);
-                let buffer =
-                    Buffer { alloc: stmt, block: self.block, current: (results[0], results[1]), is_touched: false };
-                self.buffers.insert(stmt.results[1], buffer);
-                self.owners.insert(stmt.results[0], stmt.results[1]);
-                results
-            }
-            Kind::For if let Some(sweep) = Sweep::of(old, stmt).filter(|sweep| self.is_whole(sweep)) => {
-                self.overwrite(stmt, &sweep)
-            }
-            _ => {
-                if stmt.kind == Kind::For {
-                    self.fill_again(stmt);
-                }
-                self.forget_changed(stmt);
-                if stmt.kind.access().is_none() {
-                    return self.copy(stmt);
-                }
-                let (kind, args) = (stmt.kind.with_access(|access| self.access(access)), self.r.get_all(&stmt.args));
-                self.r.b.push(kind, &args, self.r.types(&stmt.results), Vec::new())
-            }
+impl Contents<'_> {
+    /// The memory that has to stay as it is.
+    pub fn origin(&self) -> Option<Value> {
+        match self {
+            Self::Copy(pointer) => Some(*pointer),
+            Self::View(_, from) => Some(from.base),
+            Self::Splat(..) | Self::Constant(_) => None,
         }
     }
 }
 
 impl<'f> Forward<'f> {
-    /// Only in the buffer's own block is a sweep sure to run, once, before all that follows it.
-    fn is_whole(&self, sweep: &Sweep) -> bool {
-        let buffer = self.buffers.get(&self.r.old.root(sweep.to.base));
-        buffer.is_some_and(|buffer| buffer.block == self.block && sweep.covers(self.r.old, buffer.alloc.args[0]))
-    }
-
-    fn overwrite(&mut self, stmt: &'f Stmt, sweep: &Sweep) -> Values {
-        let (old, root) = (self.r.old, self.r.old.root(sweep.to.base));
-        let contents = self.contents_after(stmt, sweep, root);
-        let is_own_cell = |from: &Access| from == sweep.to && self.reads_elsewhere(root);
-        let reads_itself =
-            sweep.loads().any(|from| self.origins(old.root(from.base)).contains(&root) && !is_own_cell(from));
-        let is_computed = matches!(contents, Some(Contents::Constant(_)));
-        if is_computed || !reads_itself {
-            self.start_anew(root);
-        } else {
-            self.fill_again(stmt);
-        }
-        self.spared = Some(root).filter(|_| !reads_itself);
-        self.forget_changed(stmt);
-        match &contents {
-            Some(Contents::Constant(data)) => self.copy_constant(data, root, old.ty(sweep.value)),
-            _ => _ = self.copy(stmt),
-        }
-        self.spared = None;
-        self.forget(root);
-        self.learned.push(root);
-        if let Some(Contents::Copy(_)) = contents {
-            self.copies.push(root);
-        }
-        self.known.extend(contents.map(|contents| (root, contents)));
-        if self.copies.len() > MOST_COPIES {
-            let oldest = self.copies[0];
-            self.forget(oldest);
-        }
-        Values::new()
-    }
-
-    fn start_anew(&mut self, root: Value) {
-        let Buffer { alloc, current, is_touched: true, .. } = self.buffers[&root] else { return };
-        self.r.b.free(current.0);
-        let results = self.copy(alloc);
-        self.r.set(alloc.results[0], results[0]);
-        self.buffers.entry(root).and_modify(|buffer| buffer.current = (results[0], results[1]));
-    }
-
-    /// Repeats the fill of each buffer that `nest` updates, right before it, where the two can fuse.
-    fn fill_again(&mut self, nest: &Stmt) {
-        let (old, mut written) = (self.r.old, Vec::new());
-        nest.walk(&mut |stmt| each_touch(stmt, |pointer, writes| written.extend(writes.then(|| old.root(pointer)))));
-        for root in written {
-            if let Some(&Contents::Splat(value, fill)) = self.known.get(&root)
-                && let Some(sweep) = Sweep::of(old, fill).filter(|sweep| self.is_whole(sweep))
-            {
-                self.start_anew(root);
-                self.fill(&sweep, &sweep.axes, value);
-                self.forget(root);
-            }
-        }
-    }
-
-    fn fill(&mut self, sweep: &Sweep, axes: &[(Value, Value)], value: Value) {
-        let Some((&(counter, trips), inner)) = axes.split_first() else {
-            let dims = sweep.to.dims.iter().filter(|dim| self.r.old.signed(dim.size) != Some(1)).copied().collect();
-            let (value, to) = (self.r.get(value), self.access(&Access { dims, ..*sweep.to }));
-            return self.r.b.store(value, to);
-        };
-        let trips = self.r.get(trips);
-        self.repeat(trips, |pass, new| {
-            pass.r.set(counter, new);
-            pass.fill(sweep, inner, value);
-        });
-    }
-
     /// Whether no load from the whole of a buffer goes to its own memory.
-    fn reads_elsewhere(&self, root: Value) -> bool {
+    pub(super) fn reads_elsewhere(&self, root: Value) -> bool {
         matches!(self.known.get(&root), Some(Contents::Constant(_) | Contents::Copy(_)))
     }
 
     /// The root, and the one that loads from it go to.
-    fn origins(&self, root: Value) -> [Value; 2] {
-        [root, if let Some(Contents::Copy(pointer)) = self.known.get(&root) { self.r.old.root(*pointer) } else { root }]
+    pub(super) fn origins(&self, root: Value) -> [Value; 2] {
+        let origin = self.known.get(&root).and_then(Contents::origin);
+        [root, origin.map_or(root, |pointer| self.r.old.root(pointer))]
     }
 
-    fn contents_after(&self, stmt: &'f Stmt, sweep: &Sweep, root: Value) -> Option<Contents<'f>> {
+    pub(super) fn contents_after(&self, stmt: &'f Stmt, sweep: &Sweep<'f>, root: Value) -> Option<Contents<'f>> {
         let (old, source) = (self.r.old, sweep.source());
-        let is_inside = |value| {
-            sweep.stmts.iter().any(|stmt| stmt.results.contains(&value)) || sweep.axes.iter().any(|it| it.0 == value)
-        };
-        if !is_inside(sweep.value) {
-            return Some(Contents::Splat(sweep.value, stmt));
-        }
-        if let Some(value) = source.and_then(|from| self.splat(old.ty(sweep.value), from)) {
+        let same_everywhere = Some(sweep.value).filter(|&value| !sweep.defines(value));
+        if let Some(value) = same_everywhere.or_else(|| self.splat(old.ty(sweep.value), source?)) {
             return Some(Contents::Splat(value, stmt));
         }
-        let bytes = old.bits(self.buffers[&root].alloc.args[0]);
-        let constant_at = |pointer| self.constant_at(pointer);
-        let is_alike = |from: &&Access| {
-            let moving = |access: &Access| {
-                Vec::from_iter(
-                    access.dims.iter().filter(|dim| old.signed(dim.size) != Some(1)).map(|dim| (dim.index, dim.stride)),
-                )
-            };
-            from.offset == 0 && moving(from) == moving(sweep.to) && sweep.to.base == root && !is_inside(from.base)
-        };
-        let copied = source.filter(is_alike).map(|from| from.base);
-        match copied.and_then(constant_at).filter(|(data, start)| *start == 0 && Some(data.bytes.into()) == bytes) {
-            Some((data, _)) if copied.is_some_and(|pointer| self.known.contains_key(&pointer)) => {
-                Some(Contents::Constant(data))
-            }
-            Some(_) => copied.map(Contents::Copy),
-            None => {
-                let data = bytes.and_then(|bytes| self.evaluator(&constant_at).evaluate(sweep, bytes as u64));
-                let copied = copied.filter(|&pointer| old.root(pointer) != root);
-                data.map(|data| Contents::Constant(Arc::new(data))).or(copied.map(Contents::Copy))
-            }
+        let (bytes, constant_at) = (old.bits(self.buffers[&root].alloc.args[0]), |pointer| self.constant_at(pointer));
+        let source = source.filter(|from| old.root(from.base) != root && !sweep.defines(from.base));
+        let steps = |access| moving_dims(old, access).map(|dim| (dim.index, dim.stride));
+        let copied = source.filter(|from| from.offset == 0 && sweep.to.base == root && steps(from).eq(steps(sweep.to)));
+        // A global that is copied whole need not be in the object twice.
+        if let Some(from) = copied.filter(|from| matches!(self.roots.get(old.root(from.base)), Some(Root::Constant(_))))
+        {
+            return Some(Contents::Copy(from.base));
         }
+        if let Some(data) = bytes.and_then(|bytes| self.evaluator(&constant_at).evaluate(sweep, bytes as u64)) {
+            return Some(Contents::Constant(Arc::new(data)));
+        }
+        // Rows must stay rows, or every later read would have the strides that the copy was made to avoid.
+        let last_index = |access| moving_dims(old, access).last().map(|dim| dim.index);
+        let is_plain = |dim: &Dim| {
+            let is_counter = sweep.axes.iter().any(|axis| axis.0 == dim.index);
+            (is_counter || !sweep.defines(dim.index)) && !sweep.defines(dim.size) && !sweep.defines(dim.stride)
+        };
+        let viewed = source.filter(|from| from.dims.iter().all(is_plain) && last_index(from) == last_index(sweep.to));
+        copied.map(|from| Contents::Copy(from.base)).or(viewed.map(|from| Contents::View(sweep.to, from)))
     }
 
-    fn evaluator<'e>(&'e self, constant_at: &'e dyn Fn(Value) -> Option<(Arc<Data>, i64)>) -> Evaluator<'e> {
+    /// The access that gave the cell of `from` its value, if its buffer is a view.
+    pub(super) fn viewed(&self, ty: Type, from: &Access) -> Option<Access> {
+        let old = self.r.old;
+        let &Contents::View(to, origin) = self.known.get(&old.root(from.base))? else { return None };
+        let layout = |access| moving_dims(old, access).map(|dim| (dim.size, dim.stride));
+        let is_cell = (from.base, from.offset, ty.bytes()) == (to.base, 0, to.cell) && layout(from).eq(layout(to));
+        let subscript = |counter| moving_dims(old, to).zip(moving_dims(old, from)).find(|(to, _)| to.index == counter);
+        is_cell.then(|| origin.map(|value| subscript(value).map_or(value, |(_, dim)| dim.index)))
+    }
+
+    pub(super) fn evaluator<'e>(&'e self, constant_at: &'e dyn Fn(Value) -> Option<(Arc<Data>, i64)>) -> Evaluator<'e> {
         Evaluator { values: self.r.old, source: self.source, is_big_endian: self.is_big_endian, constant_at }
     }
 
-    fn constant_at(&self, pointer: Value) -> Option<(Arc<Data>, i64)> {
+    pub(super) fn constant_at(&self, pointer: Value) -> Option<(Arc<Data>, i64)> {
         let (root, start) = (self.r.old.root(pointer), self.r.old.constant_offset(pointer)?);
         match (self.roots.get(root)?, self.known.get(&root)) {
             (Root::Constant(data), _) | (_, Some(Contents::Constant(data))) if data.pointers.is_empty() => {
@@ -267,7 +97,7 @@ impl<'f> Forward<'f> {
         }
     }
 
-    fn splat(&self, ty: Type, from: &Access) -> Option<Value> {
+    pub(super) fn splat(&self, ty: Type, from: &Access) -> Option<Value> {
         let (old, bytes) = (self.r.old, ty.bytes());
         let Contents::Splat(value, _) = self.known.get(&old.root(from.base))? else { return None };
         let is_whole_cell =
@@ -275,73 +105,13 @@ impl<'f> Forward<'f> {
         (old.ty(*value) == ty && is_whole_cell).then_some(*value)
     }
 
-    fn copy_constant(&mut self, data: &Arc<Data>, root: Value, ty: Type) {
-        let (b, cell) = (&mut self.r.b, ty.bytes());
-        let (from, to) = (b.address(Symbol::Constant(data.clone())), self.buffers[&root].current.1);
-        let (size, stride) = (b.i64((data.bytes / u64::from(cell)) as i64), b.i64(cell.into()));
-        b.repeat(size, |b, index| {
-            let [from, to] = [from, to].map(|base| Access {
-                base,
-                dims: vec![Dim { index, size, stride }],
-                offset: 0,
-                cell,
-                one_to_one: true,
-            });
-            let value = b.load(ty, from);
-            b.store(value, to);
-        });
-    }
-
-    fn load(&mut self, ty: Type, from: &Access) -> Value {
-        if let Some(value) = self.splat(ty, from) {
-            return self.r.get(value);
-        }
-        let is_fixed = from.dims.iter().all(|dim| self.r.old.is_constant(dim.index));
-        if is_fixed && let Some(bits) = self.evaluator(&|pointer| self.constant_at(pointer)).load(ty, from) {
-            return self.r.b.constant(ty, bits);
-        }
-        let from = Access { base: self.origin(from.base), ..self.r.access(from) };
-        self.r.b.load(ty, from)
-    }
-
-    /// The new pointer at which to read what `pointer` points to.
-    fn origin(&mut self, pointer: Value) -> Value {
-        let start = match self.known.get(&self.r.old.root(pointer)).cloned() {
-            Some(Contents::Constant(data)) => self.r.b.address(Symbol::Constant(data)),
-            Some(Contents::Copy(origin)) => self.origin(origin),
-            _ => return self.place(pointer),
-        };
-        self.moved(pointer, start)
-    }
-
-    fn access(&mut self, access: &Access) -> Access {
-        Access { base: self.place(access.base), ..self.r.access(access) }
-    }
-
-    /// The new pointer for `pointer`, in its buffer's present memory.
-    fn place(&mut self, pointer: Value) -> Value {
-        match self.buffers.get(&self.r.old.root(pointer)) {
-            Some(buffer) => self.moved(pointer, buffer.current.1),
-            None => self.r.get(pointer),
-        }
-    }
-
-    /// As far from `start` as `pointer` is from its root.
-    fn moved(&mut self, mut pointer: Value, mut start: Value) -> Value {
-        while let Some((Op::Offset, &[nearer, bytes])) = self.r.old.applied(pointer) {
-            let bytes = self.r.get(bytes);
-            (pointer, start) = (nearer, self.r.b.offset(start, bytes));
-        }
-        start
-    }
-
-    fn forget(&mut self, root: Value) {
+    pub(super) fn forget(&mut self, root: Value) {
         self.known.remove(&root);
         self.copies.retain(|&copy| copy != root);
     }
 
     /// Forgets all that the statement, or any inside it, may make untrue.
-    fn forget_changed(&mut self, stmt: &Stmt) {
+    pub(super) fn forget_changed(&mut self, stmt: &Stmt) {
         let (old, mut changed, mut may_change_any) = (self.r.old, FxHashSet::default(), false);
         stmt.walk(&mut |inner| {
             each_touch(inner, |pointer, writes| changed.extend(writes.then(|| old.root(pointer))));

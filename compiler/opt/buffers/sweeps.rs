@@ -1,6 +1,6 @@
 //! Recognises a loop nest that writes each cell of a buffer once.
 
-use crate::lir::{Access, Kind, Op, Stmt, Value, ValueTable};
+use crate::lir::{Access, Dim, Kind, Op, Stmt, Value, ValueTable};
 
 /// A box of iterations from zero, each with one store.
 pub(super) struct Sweep<'f> {
@@ -28,20 +28,15 @@ impl<'f> Sweep<'f> {
         }
         let Kind::Store(to) = &nest.kind else { return None };
         stmts.push(nest);
-        let dims: Vec<_> = to.dims.iter().filter(|dim| values.signed(dim.size) != Some(1)).collect();
+        let (sweep, dims) = (Self { axes, stmts, to, value: nest.args[0] }, Vec::from_iter(moving_dims(values, to)));
         let is_dim = |&axis: &(Value, Value)| dims.iter().any(|dim| (dim.index, dim.size) == axis);
-        let fills_cells = to.one_to_one && to.offset == 0 && to.cell == values.ty(nest.args[0]).bytes();
-        let is_inside =
-            |value| stmts.iter().any(|stmt| stmt.results.contains(&value)) || axes.iter().any(|axis| axis.0 == value);
-        let is_box = !axes.iter().any(|axis| is_inside(axis.1))
-            && !is_inside(to.base)
-            && !dims.iter().any(|dim| is_inside(dim.stride));
-        (fills_cells && is_box && dims.len() == axes.len() && axes.iter().all(is_dim)).then(|| Self {
-            axes,
-            stmts,
-            to,
-            value: nest.args[0],
-        })
+        let fills_cells = to.one_to_one && to.offset == 0 && to.cell == values.ty(sweep.value).bytes();
+        let is_box = !dims.iter().flat_map(|dim| [dim.size, dim.stride]).chain([to.base]).any(|it| sweep.defines(it));
+        (fills_cells && is_box && dims.len() == sweep.axes.len() && sweep.axes.iter().all(is_dim)).then_some(sweep)
+    }
+
+    pub fn defines(&self, value: Value) -> bool {
+        self.stmts.iter().any(|stmt| stmt.results.contains(&value)) || self.axes.iter().any(|axis| axis.0 == value)
     }
 
     /// Whether the cells make up a buffer of this size. They are distinct and inside it, so counting tells.
@@ -71,4 +66,9 @@ impl<'f> Sweep<'f> {
         let only_copies = self.stmts.iter().filter(|stmt| stmt.kind != Kind::Let).count() == 2;
         load.kind.access().filter(|_| only_copies)
     }
+}
+
+/// The dimensions whose subscript can be other than zero.
+pub(super) fn moving_dims<'a>(values: &'a ValueTable, access: &'a Access) -> impl Iterator<Item = &'a Dim> {
+    access.dims.iter().filter(|dim| values.signed(dim.size) != Some(1))
 }
