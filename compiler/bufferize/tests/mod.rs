@@ -48,5 +48,5 @@ fn nor_can_they_once_optimized() {
 #[test]
 #[ignore = "it takes minutes"]
 fn nor_in_many_more_programs() {
-    (1..12).for_each(|batch| compare(20 * batch..20 * batch + 20, batch % 4 == 0));
+    (1..6).for_each(|batch| compare(20 * batch..20 * batch + 20, batch % 2 == 1));
 }

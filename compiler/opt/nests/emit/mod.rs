@@ -117,7 +117,9 @@ impl Emitter<'_, '_> {
             let load = instance.pending.remove(at);
             return self.load(&load, instance);
         }
-        if let Some(outside) = self.r.map[term].expand().filter(|&value| self.r.b.in_scope(value)) {
+        // A leaf may come from an earlier block of a graph, which is closed and yet dominates this one.
+        let is_leaf = self.terms.expr(term).is_none();
+        if let Some(outside) = self.r.map[term].expand().filter(|&value| is_leaf || self.r.b.in_scope(value)) {
             return outside;
         }
         let (terms, ty) = (self.terms, self.terms.ty(term));
