@@ -1,8 +1,8 @@
 //! Statements, and the blocks and branches that structured control flow becomes.
 
 use cranelift_codegen::cursor::Cursor;
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, SourceLoc, TrapCode};
+use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
+use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, InstructionData, SourceLoc, TrapCode};
 use smallvec::SmallVec;
 
 use super::parking::is_short_and_innermost;
@@ -13,6 +13,7 @@ use crate::target::Isa;
 use cranelift_entity::EntityRef;
 
 /// A block to go to, and its arguments.
+#[derive(Clone)]
 struct Edge(clif::Block, SmallVec<[BlockArg; 8]>);
 
 impl Emitter<'_> {
@@ -81,7 +82,7 @@ impl Emitter<'_> {
         self.enter_loop(stmt, top, &stmt.args);
         self.statements(before)?;
         let edges = [body, done].map(|to| self.edge(to, &before.yields[1..]));
-        self.branch(before.yields[0], edges);
+        self.loop_test(before.yields[0], edges);
         self.enter(body);
         self.statements(after)?;
         self.jump(top, &after.yields);
@@ -113,7 +114,7 @@ impl Emitter<'_> {
             false => Edge(self.block_for(&[]), SmallVec::new()),
         });
         let starts = [edges[0].0, edges[1].0];
-        self.branch(stmt.args[0], edges);
+        self.branch(stmt.args[0], edges, false);
         for ((arm, start), rare) in stmt.blocks.iter().zip(starts).zip([false, rare_else]) {
             if start == done {
                 continue;
@@ -142,7 +143,7 @@ impl Emitter<'_> {
                 Exit::Branch(yes, no) => {
                     let (first, second) = block.yields[1..].split_at(stmt.blocks[yes].params.len());
                     let edges = [self.edge(starts[yes], first), self.edge(starts[no], second)];
-                    self.branch(block.yields[0], edges);
+                    self.branch(block.yields[0], edges, yes < no);
                 }
                 Exit::Leave => self.jump(done, &block.yields),
                 Exit::Unreachable => self.trap(),
@@ -198,13 +199,52 @@ impl Emitter<'_> {
         self.at.ins().jump(to, &args);
     }
 
-    fn branch(&mut self, condition: Value, [yes, no]: [Edge; 2]) {
+    /// A loop mostly goes on, so a branch for each comparison is well predicted, and shorter than combining them.
+    fn loop_test(&mut self, condition: Value, [body, done]: [Edge; 2]) {
+        let is_comparison = |value| matches!(self.values.applied(value), Some((Op::Cmp(_) | Op::FCmp(_), _)));
+        match self.values.applied(condition) {
+            Some((Op::And, &[first, second]))
+                if self.hot.is_some() && is_comparison(first) && is_comparison(second) =>
+            {
+                let next = self.block_for(&[]);
+                self.branch(first, [Edge(next, SmallVec::new()), done.clone()], true);
+                self.enter(next);
+                self.branch(second, [body, done], true);
+            }
+            _ => self.branch(condition, [body, done], true),
+        }
+    }
+
+    /// Cranelift lays out a branch's second block before its first.
+    fn branch(&mut self, condition: Value, [yes, no]: [Edge; 2], yes_follows: bool) {
         if let Some((Op::Xor, &[opposite, one])) = self.values.applied(condition)
             && self.values.bits(one) == Some(1)
         {
-            return self.branch(opposite, [no, yes]);
+            return self.branch(opposite, [no, yes], !yes_follows);
         }
         let condition = self.get(condition);
-        self.at.ins().brif(condition, yes.0, &yes.1, no.0, &no.1);
+        if yes_follows && !self.machine.is_hasty() {
+            let opposite = self.negated(condition);
+            self.at.ins().brif(opposite, no.0, &no.1, yes.0, &yes.1);
+        } else {
+            self.at.ins().brif(condition, yes.0, &yes.1, no.0, &no.1);
+        }
+    }
+
+    fn negated(&mut self, condition: clif::Value) -> clif::Value {
+        let dfg = &self.at.func.dfg;
+        match dfg.value_def(condition).inst().map(|inst| dfg.insts[inst]) {
+            Some(InstructionData::IntCompare { cond, args: [a, b], .. }) => self.at.ins().icmp(cond.complement(), a, b),
+            // Other targets may lack the unordered comparison.
+            Some(InstructionData::FloatCompare { cond, args: [a, b], .. })
+                if self.machine.target.isa == Isa::X86_64 =>
+            {
+                self.at.ins().fcmp(cond.complement(), a, b)
+            }
+            _ => {
+                let zero = self.constant(self.type_of(condition), 0);
+                self.at.ins().icmp(IntCC::Equal, condition, zero)
+            }
+        }
     }
 }

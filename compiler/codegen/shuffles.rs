@@ -39,7 +39,8 @@ impl Emitter<'_> {
         let (left, right) = lanes.split_at(lanes.len() / 2);
         let (a, b, width) = (self.column(left, lane_bytes), self.column(right, lane_bytes), left.len() * lane_bytes);
         let is_high = usize::from(lanes[0].1) * width % 16 >= 8;
-        self.shuffle_bytes(a, b, interleaving(width as u8, is_high))
+        // With both halves made now, the operands need no registers later. An unused one costs nothing.
+        [false, true].map(|is_high| self.shuffle_bytes(a, b, interleaving(width as u8, is_high)))[usize::from(is_high)]
     }
 
     /// A register with two 32-bit lanes in it, and their places.

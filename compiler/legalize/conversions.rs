@@ -89,6 +89,9 @@ impl Splitter<'_> {
     fn narrow_pair(&mut self, pair: [Value; 2], fit: bool) -> Value {
         let bits = self.b.ty(pair[0]).scalar.bits() / 2;
         let narrow = register(Scalar::int(bits));
+        if let Some(shifted) = self.narrow_shifts(pair) {
+            return shifted;
+        }
         // x86-64 cannot pack 64-bit lanes, but even its baseline can shuffle their halves.
         if bits < 32 && (fit || !self.target.has_shuffles) {
             let pair = pair.map(|part| if fit { part } else { sign_extended(&mut self.b, part, bits) });
@@ -97,6 +100,19 @@ impl Splitter<'_> {
         let halves = pair.map(|part| self.b.apply_as(Op::Reinterpret, narrow, &[part]));
         let low = usize::from(self.target.is_big_endian());
         self.b.pick(halves.into_iter().flat_map(|part| (low..narrow.lanes()).step_by(2).map(move |lane| (part, lane))))
+    }
+
+    /// x86-64 has no signed shift of 64-bit lanes, and the lower half of one does not need it.
+    fn narrow_shifts(&mut self, pair: [Value; 2]) -> Option<Value> {
+        let [Some((Op::ShrS, &[low, count])), Some((Op::ShrS, &[high, same]))] = pair.map(|part| self.b.applied(part))
+        else {
+            return None;
+        };
+        let is_slow = self.target.isa == Isa::X86_64 && self.b.ty(low).scalar == Scalar::I64;
+        let count = self.b.signed(count).filter(|_| is_slow && count == same)?;
+        let pair = [low, high].map(|part| self.b.with(Op::ShrU, part, count.min(32)));
+        let halves = self.narrow_pair(pair, false);
+        Some(self.b.with(Op::ShrS, halves, count - count.min(32)))
     }
 
     fn promote(&mut self, parts: &[Value], lanes: usize) -> Values {

@@ -58,6 +58,7 @@ pub(super) fn all() -> Vec<Case> {
         cases.column(from);
     }
     LENGTHS.into_iter().for_each(|lanes| cases.any_lane(lanes));
+    [1, 31, 32, 33, 63].into_iter().for_each(|count| cases.narrow_shift(count));
     (0..120).for_each(|_| cases.narrow_product());
     (0..200).for_each(|_| cases.permutation());
     cases.all
@@ -227,6 +228,17 @@ impl Cases {
         };
         let name = format!("product in {ty} of {factors:?} in form {form}");
         self.all.push(Case { name, operands, result: ty, expected, build: Box::new(build) });
+    }
+
+    fn narrow_shift(&mut self, count: i64) {
+        let (operand, result) = (self.operand(Scalar::I64.times(6), 12), Scalar::I32.times(6));
+        let expected = operand.1.iter().map(|&bits| Some(((bits as i64 >> count) as u32).into())).collect();
+        let build = move |b: &mut Builder, args: &[Value]| {
+            let shifted = b.with(Op::ShrS, args[0], count);
+            b.convert(Op::Narrow, shifted, Scalar::I32)
+        };
+        let name = format!("lower halves of a shift by {count}");
+        self.all.push(Case { name, operands: vec![operand], result, expected, build: Box::new(build) });
     }
 
     /// The same lane of as many vectors as a register has lanes, as in a transpose; and regular shuffles of one.
