@@ -7,6 +7,7 @@
 mod conversions;
 mod detours;
 mod expand;
+mod fission;
 mod halves;
 mod integers;
 mod lanewise;
@@ -30,7 +31,8 @@ pub(crate) fn legalize<'f>(function: &'f Function, target: &Target) -> Cow<'f, F
         function = Cow::Owned(expand::expand(&function, target));
     }
     if function.values.types().any(Type::is_vector) {
-        function = Cow::Owned(split::split(&function, target));
+        let split = split::split(&function, target);
+        function = Cow::Owned(fission::divide_loops(&split, target).unwrap_or(split));
     }
     function
 }

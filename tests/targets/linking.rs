@@ -6,7 +6,7 @@ use std::process::Command;
 use object::{Object, ObjectSection, ObjectSymbol};
 
 use crate::calling::PRINTED;
-use crate::{EMULATED, HOST, Platform, Workshop, sample, succeed};
+use crate::{EMULATED, HOST, Platform, WINDOWS, Workshop, finish, memrefc, sample, succeed};
 
 fn check_kinds(platform: Platform, linker: impl Fn(&Workshop) -> Vec<String>) {
     let shop = Workshop::new(platform);
@@ -86,6 +86,67 @@ fn gigabytes_of_zeros_cost_nothing() {
     let object = shop.compile(&shop.write("zeros.mlir", source), &[]);
     assert!(fs::metadata(&object).unwrap().len() < 10_000);
     shop.run(&shop.link("program", &[&object], &["-pie"]));
+}
+
+/// They are long enough to be written in several pieces, and share a section where the format has few.
+#[test]
+fn weights_arrive_in_every_format() {
+    let (shop, numbers) = (Workshop::new(HOST), 1..100_001u32);
+    let digits: String = numbers.clone().map(|number| format!("{:08x}", number.swap_bytes())).collect();
+    let source = format!(
+        r#"memref.global constant @odd : memref<3xi8> = dense<9>
+           memref.global constant @counted : memref<100000xi32> = dense<"0x{digits}"> {{alignment = 64}}
+           memref.global @repeated : memref<100000xi32> = dense<258>"#
+    );
+    let source = shop.write("weights.mlir", &source);
+    for target in ["x86_64-linux-gnu", "s390x-linux-gnu", "arm64-apple-macos", "x86_64-pc-windows-gnu"] {
+        let bytes = fs::read(shop.compile(&source, &["--target", target])).unwrap();
+        let file = object::File::parse(&*bytes).unwrap();
+        let encode = if file.is_little_endian() { u32::to_le_bytes } else { u32::to_be_bytes };
+        for (name, expected) in [("counted", numbers.clone().collect()), ("repeated", vec![258; 100_000])] {
+            let symbol =
+                file.symbols().find(|symbol| symbol.is_global() && symbol.name().unwrap().ends_with(name)).unwrap();
+            let section = file.section_by_index(symbol.section_index().unwrap()).unwrap();
+            let found = section.data_range(symbol.address(), 400_000).unwrap().unwrap();
+            assert!(expected.into_iter().flat_map(encode).eq(found.iter().copied()), "{name} for {target}");
+        }
+    }
+}
+
+#[test]
+fn a_linker_that_fails_is_shown_with_its_command() {
+    let shop = Workshop::new(HOST);
+    for linker in ["no-such-linker", "false"] {
+        let flags = ["--emit", "exe", "--linker", linker, "-o"];
+        let output = finish(memrefc().arg(sample("debugging.mlir")).args(flags).arg(shop.path("program")));
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert!(
+            output.status.code() == Some(1) && said.contains(&format!("`{linker} ")) && said.contains("-lm`"),
+            "{said}"
+        );
+    }
+}
+
+/// Each has its own copy of a routine of the runtime, and the linker keeps one.
+#[test]
+#[ignore = "needs wine and mingw-w64"]
+fn two_objects_that_print_link_on_windows() {
+    let shop = Workshop::new(WINDOWS);
+    let source = |name: &str, first: &str| {
+        let text = format!(
+            "func.func private @printI64(i64)
+             {first}
+               %seven = arith.constant 7 : i64
+               %status = arith.constant 0 : i32
+               call @printI64(%seven) : (i64) -> ()
+               return %status : i32
+             }}"
+        );
+        shop.compile(&shop.write(name, &text), &[])
+    };
+    let callee = source("callee.mlir", "func.func @other() -> i32 {");
+    let main = "func.func private @other() -> i32 func.func @main() -> i32 { %ignored = call @other() : () -> i32";
+    assert_eq!(shop.run(&shop.link("program.exe", &[&source("main.mlir", main), &callee], &["-s"])), "77");
 }
 
 /// Nothing here runs macOS programs, so this reads what the linker made of the object.

@@ -7,6 +7,7 @@ mod calling;
 mod common;
 mod debugging;
 mod globals;
+mod instructions;
 mod linking;
 mod names;
 #[path = "../common/platforms.rs"]
