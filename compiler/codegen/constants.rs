@@ -27,7 +27,7 @@ pub(super) struct Slot {
 impl Emitter<'_> {
     pub(super) fn get(&mut self, value: Value) -> clif::Value {
         if let (Some(emitted), None) = (self.emitted[value].expand(), self.made_in[value].expand()) {
-            return self.at_hand(emitted);
+            return self.at_hand(value, emitted);
         }
         let (ty, here) = (self.values.ty(value), self.current_block());
         let is_immediate = !ty.is_vector() && !ty.scalar.is_float();

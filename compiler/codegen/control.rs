@@ -10,7 +10,6 @@ use super::{Emitter, clif_type};
 use crate::diagnostics::Result;
 use crate::lir::{Block, Exit, Kind, Op, Stmt, Value};
 use crate::target::Isa;
-use cranelift_entity::EntityRef;
 
 /// A block to go to, and its arguments.
 #[derive(Clone)]
@@ -72,7 +71,7 @@ impl Emitter<'_> {
         let next = self.at.ins().iadd(counter, step);
         let again = self.at.ins().icmp(IntCC::SignedLessThan, next, upper);
         self.at.ins().brif(again, top, [next.into()].iter().chain(&carried), done, &carried);
-        self.leave_loop(done);
+        self.leave_loop(stmt, done);
         Ok(())
     }
 
@@ -86,25 +85,26 @@ impl Emitter<'_> {
         self.enter(body);
         self.statements(after)?;
         self.jump(top, &after.yields);
-        self.leave_loop(done);
+        self.leave_loop(stmt, done);
         Ok(())
     }
 
     fn enter_loop(&mut self, stmt: &Stmt, top: clif::Block, args: &[Value]) {
-        self.jump(top, args);
         if !self.machine.is_hasty() && is_short_and_innermost(stmt) {
-            let first = self.at.func.dfg.block_params(top).first();
-            let start = first.map_or(self.at.func.dfg.num_values(), |param| param.index());
-            self.hot = Some(self.hot_loop(self.current_block(), start));
+            self.enter_hot_loop(stmt, top, args);
+        } else {
+            self.jump(top, args);
         }
         self.settle();
         self.enter(top);
     }
 
-    fn leave_loop(&mut self, done: clif::Block) {
-        self.hot = None;
+    fn leave_loop(&mut self, stmt: &Stmt, done: clif::Block) {
         self.settle();
         self.enter(done);
+        if self.hot.take().is_some() {
+            self.leave_hot_loop(stmt);
+        }
     }
 
     fn choice(&mut self, stmt: &Stmt, rare_else: bool) -> Result<()> {

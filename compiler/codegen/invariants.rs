@@ -1,14 +1,15 @@
-//! Gives an innermost loop values of its own, made just in front of it.
+//! Gives an innermost loop values of its own, copied just in front of it and just after it.
 //!
 //! Cranelift's register allocator splits a value's life at its uses, not at a loop's edges. One that
-//! came in a fixed register, or lives across a call, would be moved or loaded on every iteration.
+//! came in a fixed register, or lives across a call or another loop, would be moved or spilled in each iteration.
 
 use cranelift_codegen::cursor::Cursor;
 use cranelift_codegen::ir::{self as clif, InstBuilder, Opcode, types};
 use cranelift_entity::EntityRef;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Emitter;
+use crate::lir::{Stmt, Value};
 use crate::target::Isa;
 
 /// An innermost loop, while it is being built.
@@ -19,12 +20,29 @@ pub(super) struct HotLoop {
     settled: usize,
     /// The number of its first parameter.
     pub start: usize,
+    /// What it reads that is needed after it too.
+    outliving: FxHashSet<Value>,
     copies: FxHashMap<clif::Value, clif::Value>,
 }
 
 impl Emitter<'_> {
-    pub(super) fn hot_loop(&self, entry: clif::Block, start: usize) -> HotLoop {
-        HotLoop { entry, settled: self.settled.min(start), start, copies: FxHashMap::default() }
+    /// Starts the loop `stmt` at `top`, with the first carried values `args`.
+    pub(super) fn enter_hot_loop(&mut self, stmt: &Stmt, top: clif::Block, args: &[Value]) {
+        let first = self.at.func.dfg.block_params(top).first();
+        let start = first.map_or(self.at.func.dfg.num_values(), |param| param.index());
+        let (entry, settled, outliving) =
+            (self.current_block(), self.settled.min(start), self.uses.outliving(self.values, stmt));
+        let args = self.get_all(args);
+        let own = |value: clif::Value| if value.index() < settled { self.copy(value) } else { value };
+        let args: Vec<_> = args.into_iter().map(own).map(Into::into).collect();
+        self.at.ins().jump(top, &args);
+        self.hot = Some(HotLoop { entry, settled, start, outliving, copies: FxHashMap::default() });
+    }
+
+    pub(super) fn leave_hot_loop(&mut self, stmt: &Stmt) {
+        for &result in &stmt.results {
+            self.emitted[result] = self.copy(self.emitted[result].unwrap()).into();
+        }
     }
 
     /// Notes that the values so far may have lost their registers.
@@ -43,9 +61,11 @@ impl Emitter<'_> {
         built
     }
 
-    /// `value`, or the loop's copy of it.
-    pub(super) fn at_hand(&mut self, value: clif::Value) -> clif::Value {
-        let Some(hot) = self.hot.as_ref().filter(|hot| value.index() < hot.settled) else { return value };
+    /// `value`, which is what was emitted for `source`, or the loop's copy of it.
+    pub(super) fn at_hand(&mut self, source: Value, value: clif::Value) -> clif::Value {
+        let is_shared =
+            |hot: &&HotLoop| value.index() < if hot.outliving.contains(&source) { hot.start } else { hot.settled };
+        let Some(hot) = self.hot.as_ref().filter(is_shared) else { return value };
         if let Some(&copy) = hot.copies.get(&value) {
             return copy;
         }
@@ -60,7 +80,8 @@ impl Emitter<'_> {
         let (dfg, ty) = (&self.at.func.dfg, self.type_of(value));
         let opcode = dfg.value_def(value).inst().map(|inst| dfg.insts[inst].opcode());
         let merges_with_use = matches!(opcode, Some(Fcmp | Icmp | SwidenHigh | SwidenLow | UwidenHigh | UwidenLow));
-        let is_plain = self.machine.target.isa == Isa::X86_64 || ty.is_int();
+        let isa = self.machine.target.isa;
+        let is_plain = isa == Isa::X86_64 || ty.is_int() || isa == Isa::Aarch64 && ty.is_vector();
         if merges_with_use || ty == types::I128 || !is_plain { value } else { self.at.ins().bor(value, value) }
     }
 }

@@ -1,10 +1,10 @@
 //! What the uses of a value let its instructions be. Only `-O2` asks.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Emitter, Machine};
-use crate::lir::{Expr, Function, Kind, Op, Value};
+use crate::lir::{Expr, Function, Kind, Op, Stmt, Value, ValueTable};
 use crate::target::Isa;
 
 #[derive(Default)]
@@ -40,6 +40,13 @@ impl Uses {
             }
         });
         uses
+    }
+
+    /// The values from outside `stmt`, which comes next, that both it and later statements use.
+    pub fn outliving(&self, values: &ValueTable, stmt: &Stmt) -> FxHashSet<Value> {
+        let mut inside = FxHashMap::default();
+        stmt.each_use(values, &mut |value| *inside.entry(value).or_insert(0) += 1);
+        inside.into_iter().filter(|&(value, uses)| self.left[value] > uses).map(|(value, _)| value).collect()
     }
 
     pub fn count_off(&mut self, value: Value) {
