@@ -10,21 +10,25 @@ use crate::lir::{Extension, Function, Piece, Signature, Stmt, Symbol, Type};
 type Registers = SmallVec<[clif::Value; 4]>;
 
 impl Emitter<'_> {
-    pub(super) fn receive(&mut self, function: &Function) {
+    /// Gives what `fs1` held, if it is to be saved.
+    pub(super) fn receive(&mut self, function: &Function, saves_fs1: bool) -> Option<clif::Value> {
         let own = Signature { fixed_params: None, ..(*function.signature).clone() };
         let Convention { signature, params, .. } = Convention::new(self.machine, &own);
         let entry = self.block_for(&[]);
         self.enter(entry);
-        for (at, passed) in params.into_iter().zip(&signature.params) {
-            let register = self.at.func.dfg.append_block_param(entry, passed.value_type);
+        let types = signature.params.iter().map(|passed| passed.value_type);
+        let registers: Registers = types.map(|ty| self.at.func.dfg.append_block_param(entry, ty)).collect();
+        let fs1 = saves_fs1.then(|| self.save_fs1());
+        for (at, register) in params.into_iter().zip(registers) {
             if let Some(at) = at {
                 self.emitted[function.body.params[at]] = self.unpack(register, &own.params[at]).into();
             }
         }
         self.at.func.signature = signature;
+        fs1
     }
 
-    pub(super) fn give_back(&mut self, function: &Function) {
+    pub(super) fn give_back(&mut self, function: &Function, fs1: Option<clif::Value>) {
         let (pieces, results) = (&function.signature.results, self.get_all(&function.body.yields));
         let Convention { signature, results: order, x87, .. } = Convention::new(self.machine, &function.signature);
         for &at in x87.iter().rev() {
@@ -32,6 +36,9 @@ impl Emitter<'_> {
             self.call(Some(&push_x87(ty)), &Signature::new([ty], []), &[results[at]]);
         }
         let registers = self.pack_all(&results, pieces, &order, &signature.returns);
+        if let Some(saved) = fs1 {
+            self.restore_fs1(saved);
+        }
         self.at.ins().return_(&registers);
     }
 

@@ -155,6 +155,10 @@ fn extended(target: &Target, piece: &Piece) -> AbiParam {
     let param = AbiParam::new(clif_type(piece.ty));
     match piece.extension {
         _ if !param.value_type.is_int() || param.value_type.bits() >= 64 => param,
+        // There Cranelift ignores the request, since C has no need of it.
+        Extension::Sign | Extension::Zero if (target.isa, target.format) == (Isa::Aarch64, Format::Elf) => {
+            AbiParam::new(types::I64)
+        }
         Extension::Sign => param.sext(),
         Extension::Zero => param.uext(),
         Extension::None if piece.ty.scalar == Scalar::BOOL => param.uext(),

@@ -8,6 +8,7 @@ mod constants;
 mod control;
 mod convention;
 mod cpus;
+mod fs1;
 mod invariants;
 mod lanes;
 mod machine;
@@ -79,11 +80,18 @@ thread_local! {
 
 pub(crate) fn compile(machine: &Machine, function: &Function, listing: Option<Listing>) -> Result<Code> {
     CONTEXTS.with_borrow_mut(|(context, allocator)| {
-        context.clear();
-        let symbols = Emitter::new(machine, function, &mut context.func).function(function)?;
-        let clif = (listing == Some(Listing::Clif)).then(|| context.func.display().to_string());
         let failure = |error| failure(function, error);
-        let compiled = generate(machine, context, allocator, listing == Some(Listing::Asm)).map_err(failure)?;
+        let mut saves_fs1 = false;
+        let (symbols, clif, compiled) = loop {
+            context.clear();
+            let symbols = Emitter::new(machine, function, &mut context.func).function(function, saves_fs1)?;
+            let clif = (listing == Some(Listing::Clif)).then(|| context.func.display().to_string());
+            let compiled = generate(machine, context, allocator, listing == Some(Listing::Asm)).map_err(failure)?;
+            if saves_fs1 || !fs1::is_overwritten(machine, allocator) {
+                break (symbols, clif, compiled);
+            }
+            saves_fs1 = true;
+        };
         let buffer = &compiled.buffer;
         let placed = buffer.get_srclocs_sorted().iter().filter(|range| !range.loc.is_default());
         let mut places: Vec<_> = placed.map(|range| (range.start, Place(range.loc.bits()))).collect();
@@ -184,11 +192,11 @@ impl<'f> Emitter<'f> {
         }
     }
 
-    fn function(mut self, function: &Function) -> Result<Symbols> {
-        self.receive(function);
+    fn function(mut self, function: &Function, saves_fs1: bool) -> Result<Symbols> {
+        let fs1 = self.receive(function, saves_fs1);
         self.settle();
         self.statements(&function.body)?;
-        self.give_back(function);
+        self.give_back(function, fs1);
         Ok(self.symbols)
     }
 

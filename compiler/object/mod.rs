@@ -44,7 +44,7 @@ pub(crate) fn build<'s>(
     for &(symbol, content) in &symbols.defined {
         match content {
             Content::Code(code, place) => writer.add_function(symbol, code, place)?,
-            Content::Stub(bytes) => _ = writer.add_code(symbol, bytes, 1),
+            Content::Stub(bytes) => _ = writer.add_code(symbol, bytes, 4),
             Content::Data(data) => writer.add_data(symbol, data, source)?,
         }
     }

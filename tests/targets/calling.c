@@ -21,6 +21,7 @@ narrow_function narrow, *address_of_narrow(void);
 void _mlir_ciface_spread(struct spread *, double, float);
 void print(int32_t, double);
 double large_frame(double);
+void crowd(double *);
 
 // In data, since in code gcc for s390x takes an address that lld does not make the canonical one.
 static narrow_function *volatile narrow_from_c = narrow;
@@ -32,7 +33,8 @@ double c_weigh(double a, double b, double c, double d, double e, double f, doubl
   return number;
 }
 
-int64_t c_narrow(int8_t a, uint16_t b, _Bool c, int32_t d) {
+// Wider than declared, to see that the arguments are extended.
+int64_t c_narrow(int32_t a, uint32_t b, uint32_t c, int32_t d) {
   assert(a == -127 && b == 0x8281 && c == 1 && d == (int32_t)0x84838281);
   return 0x1fe;
 }
@@ -58,6 +60,15 @@ __attribute__((noinline)) static void check_frame(void) {
   assert(large_frame(0.5) == 1.5);
 }
 
+// The compiler keeps twelve floats across the call, in each register that a callee must preserve.
+__attribute__((noinline)) static void check_preserved(void) {
+  static volatile double v[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};
+  double a = v[0], b = v[1], c = v[2], d = v[3], e = v[4], f = v[5], g = v[6], h = v[7], i = v[8], j = v[9];
+  double k = v[10], l = v[11], cells[80] = {[79] = 0.5};
+  crowd(cells);
+  assert(cells[79] == 1 && a + b + c + d + e + f + g + h + i + j + k + l == 78);
+}
+
 int main(void) {
   assert(bump(1) == 1.5 && counts[0] == 1 && counts[1] == 261 && counts[2] == 65536);
   assert(reverse_floats(1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 5) == 58765432901);
@@ -69,6 +80,7 @@ int main(void) {
     assert(results.a == call && results.b == 0.25f && results.c == -0.25f && results.d == -call);
   }
   check_frame();
+  check_preserved();
   print(-1, 0.5);
   return 0;
 }

@@ -98,3 +98,11 @@ func.func @large_frame(%x: f64) -> f64 {
   %sum = arith.addf %float, %x : f64
   return %sum : f64
 }
+
+// Needs every float register, and so those that a callee must preserve.
+func.func @crowd(%cells: !llvm.ptr) {
+  %old = llvm.load %cells {alignment = 8} : !llvm.ptr -> vector<80xf64>
+  %new = arith.addf %old, %old : vector<80xf64>
+  llvm.store %new, %cells {alignment = 8} : vector<80xf64>, !llvm.ptr
+  return
+}
