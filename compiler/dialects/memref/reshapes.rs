@@ -5,7 +5,7 @@ use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::dialects::families::extents_agree;
 use crate::dialects::reassociation::{collapsed_groups, expand, expanded_groups, parse_regrouping};
-use crate::ir::{AffineMap, Attr, Extent, Layout, MemRefType, OpRef, Strides, Type, multiply_extents};
+use crate::ir::{AffineMap, Attr, Extent, Layout, OpRef, Strides, Type, multiply_extents};
 use crate::lir::{IntCond, Op, Value, Values};
 use crate::lower::{Cx, View};
 use crate::syntax::{Draft, Parser};
