@@ -58,7 +58,7 @@ mod tests {
 
     #[test]
     fn the_caller_outlives_a_panic_on_any_thread() {
-        let work = || Ok(rayon::join(|| (), || panic!("on purpose")).0);
+        let work = || Ok(rayon::join(|| 0, || panic!("on purpose")).0);
         let error = run(NonZero::new(2), &[0; 2 * SOURCE_BYTES_A_THREAD], work).unwrap_err();
         assert_eq!(
             (error.kind(), error.message()),

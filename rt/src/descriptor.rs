@@ -117,3 +117,28 @@ impl Display for ShapeError {
 }
 
 impl std::error::Error for ShapeError {}
+
+#[cfg(test)]
+mod tests {
+    use crate::MemRef;
+
+    #[test]
+    fn a_view_stays_inside_its_slice() {
+        let elements =
+            |offset, size, stride| MemRef::strided(&[1, 2, 3], offset, [size], [stride]).map(|view| view.to_vec());
+        assert_eq!(elements(2, 3, -1), Ok(vec![3, 2, 1]));
+        assert_eq!(elements(1, 2, 0), Ok(vec![2, 2]));
+        assert_eq!(elements(3, 0, 9), Ok(vec![]));
+        for (offset, size, stride) in
+            [(1, 3, -1), (1, 2, 2), (3, 1, 0), (4, 0, 1), (0, 3, isize::MIN), (0, usize::MAX, 0)]
+        {
+            assert!(elements(offset, size, stride).is_err(), "{offset}, {size}, {stride}");
+        }
+    }
+
+    #[test]
+    fn a_shape_that_overflows_is_refused() {
+        assert!(MemRef::<u8, 2>::new(&[], [1 << 32, 1 << 32]).is_err());
+        assert_eq!(MemRef::new(&[7], []).unwrap().get([]), Some(&7));
+    }
+}
