@@ -32,15 +32,15 @@ pub(crate) fn build<'s>(
     debug: Option<&str>,
 ) -> Result<Image<'s>> {
     let mut object = empty_object(machine);
-    let symbols = Symbols::declare(&mut object, program, &codes)?;
+    let symbols = Symbols::declare(&mut object, machine, program, &codes)?;
     let far = far::far_symbols(&symbols);
     let all_is_near = far.is_empty();
     // Elsewhere the GOT reaches all.
     let has_far_sections = (machine.target.isa, machine.target.format) == (Isa::X86_64, Format::Elf);
     let far = if has_far_sections { far } else { Default::default() };
-    let (functions, plans, pointers_section) = Default::default();
+    let (functions, plans, pointer_sections) = Default::default();
     let mut writer =
-        Writer { machine, object, symbols: &symbols, far, all_is_near, functions, plans, pointers_section };
+        Writer { machine, object, symbols: &symbols, far, all_is_near, functions, plans, pointer_sections };
     for &(symbol, content) in &symbols.defined {
         match content {
             Content::Code(code, place) => writer.add_function(symbol, code, place)?,
@@ -107,7 +107,7 @@ struct Writer<'p> {
     all_is_near: bool,
     functions: Vec<Placed<'p>>,
     plans: FxHashMap<SectionId, image::Plan>,
-    pointers_section: Option<SectionId>,
+    pointer_sections: FxHashMap<&'static str, SectionId>,
 }
 
 /// A function that is in the object.
@@ -158,13 +158,14 @@ impl<'p> Writer<'p> {
 
     /// Relocations may write into such a section, so it cannot be one that has a `Plan`.
     fn section_with_pointers(&mut self, symbol: SymbolId, kind: StandardSection) -> SectionId {
-        let name = match (self.machine.target.format, kind) {
-            (Format::MachO, StandardSection::Data) => "__data_rel",
-            (Format::Coff, StandardSection::Data) => ".data$rel",
+        let (name, contents) = match (self.machine.target.format, kind) {
+            (Format::MachO, StandardSection::Data) => ("__data_rel", SectionKind::Data),
+            (Format::Coff, StandardSection::Data) => (".data$rel", SectionKind::Data),
+            (Format::Coff, _) => (".rdata$rel", SectionKind::ReadOnlyData),
             _ => return self.section(symbol, kind),
         };
         let segment = self.object.segment_name(StandardSegment::Data).to_vec();
-        *self.pointers_section.get_or_insert_with(|| self.object.add_section(segment, name.into(), SectionKind::Data))
+        *self.pointer_sections.entry(name).or_insert_with(|| self.object.add_section(segment, name.into(), contents))
     }
 
     /// In ELF each symbol gets a section, so that the linker can drop it. Mach-O's does so by symbol.

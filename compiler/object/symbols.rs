@@ -7,9 +7,12 @@ use object::write::{self, Object, SymbolId, SymbolSection};
 use object::{SymbolFlags, SymbolKind, SymbolScope};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::codegen::{Code, Referent};
+use crate::codegen::{Code, Machine, Referent};
 use crate::diagnostics::{ErrorKind, Fault, Place, Result};
 use crate::lir::{Data, Definition, Item, ItemId, Linkage, Program, Symbol};
+
+/// As its headers do. Those of `msvcrt.dll` predate C99, and print `1.#INF` and `1e+009`.
+const MINGW_REPLACES: &[&str] = &["printf", "fprintf", "sprintf", "snprintf"];
 
 #[derive(Default)]
 pub(super) struct Symbols<'p> {
@@ -37,13 +40,14 @@ struct Entry<'p> {
 impl<'p> Symbols<'p> {
     pub fn declare(
         object: &mut Object<'_>,
+        machine: &Machine,
         program: &'p Program,
         codes: &'p SecondaryMap<ItemId, Option<Code>>,
     ) -> Result<Self> {
         let entries = entries(program, codes)?;
         let global = entries.iter().filter(|entry| entry.linkage != Linkage::Local);
         let mut names = Names { taken: global.map(|entry| entry.name.into()).collect(), serial: 0 };
-        let mut symbols = Self::default();
+        let (mut symbols, is_mingw) = (Self::default(), machine.triple().ends_with("windows-gnu"));
         for Entry { symbol, name, linkage, place, content } in entries {
             let is_local = linkage == Linkage::Local;
             if !is_local && (name.is_empty() || name.contains('\0')) {
@@ -51,8 +55,13 @@ impl<'p> Symbols<'p> {
                 return Err(Fault::new(ErrorKind::Unsupported, place, message));
             }
             let is_unshared = matches!(symbol, Symbol::Item(item) if program.unshared.contains(&item));
+            let linked = match content {
+                _ if is_local => names.unused(name),
+                None if is_mingw && MINGW_REPLACES.contains(&name) => format!("__mingw_{name}"),
+                _ => name.into(),
+            };
             let id = object.add_symbol(write::Symbol {
-                name: if is_local { names.unused(name) } else { name.into() }.into_bytes(),
+                name: linked.into_bytes(),
                 value: 0,
                 size: 0,
                 kind: if matches!(content, Some(Content::Data(_))) { SymbolKind::Data } else { SymbolKind::Text },

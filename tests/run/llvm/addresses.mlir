@@ -1,3 +1,5 @@
+// not for: s390x, because vectors are aligned to only 8 bytes there
+
 !record = !llvm.struct<(i8, array<3 x struct<(i16, f64)>>, vector<3xf32>, i1)>
 !tight = !llvm.struct<"tight", packed (i8, i64, i16)>
 

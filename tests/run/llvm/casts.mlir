@@ -1,3 +1,5 @@
+// not for: s390x, because a bitcast between lane widths follows the byte order
+
 func.func @casts(%a: i32, %x: f32, %v: vector<4xi32>) {
   %0 = llvm.sext %a : i32 to i64
   vector.print %0 : i64

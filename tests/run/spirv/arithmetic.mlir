@@ -1,3 +1,5 @@
+// not for: s390x, because a bitcast between lane widths follows the byte order
+
 spirv.func @product(%a: i32, %b: i32) -> i32 "None" {
   %0 = spirv.IMul %a, %b : i32
   spirv.ReturnValue %0 : i32
