@@ -1,3 +1,5 @@
+// not for: windows, because mingw-w64's sine and cosine are less exact near their zeros
+
 // The sign of a NaN is not defined, so NaNs show as 99.
 func.func private @part(%part: f64) {
   %mark = arith.constant 99.0 : f64
