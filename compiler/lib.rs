@@ -3,8 +3,6 @@
 //! [`compile`] turns text into an [`Object`], as [`Options`] say. In a Cargo build script, use [`Build`].
 //! Turn off the default feature `cli` unless you want the command too.
 
-#![allow(dead_code, unused_imports)]
-// What only the command uses is otherwise left over.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 mod abi;

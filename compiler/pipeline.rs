@@ -62,7 +62,7 @@ impl<'a> Pipeline<'a> {
         })?;
         if options.optimize {
             self.remarks = stage(progress, "optimize", || {
-                let remarks = opt::optimize(&mut self.program, &self.machine.target, source, !options.debug_info);
+                let remarks = opt::optimize(&mut self.program, &self.machine.target, source, !options.debug_info)?;
                 check_all(&self.program, "optimizing").map(|()| remarks)
             })?;
         }

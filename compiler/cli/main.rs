@@ -1,3 +1,7 @@
+/// A compile is mostly small allocations, on several threads.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     memrefc::command_line()
 }

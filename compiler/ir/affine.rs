@@ -33,13 +33,6 @@ pub(crate) struct IntegerSet {
     pub equalities: Vec<bool>,
 }
 
-/// A constant plus a multiple of each dimension.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Linear {
-    pub constant: i64,
-    pub factors: Vec<i64>,
-}
-
 impl AffineExpr {
     /// Folds constants and neutral operands, so that `d0 * 1 + 0` is `d0`.
     pub fn binary(op: AffineOp, left: Self, right: Self) -> Self {
@@ -85,25 +78,6 @@ impl AffineExpr {
             Self::Constant(_) => self.clone(),
             _ => leaf(self),
         }
-    }
-
-    /// `None` if there is a symbol, a division or an overflow.
-    pub fn linear(&self, dims: usize) -> Option<Linear> {
-        let mut sum = Linear { constant: 0, factors: vec![0; dims] };
-        self.add_scaled(1, &mut sum).map(|()| sum)
-    }
-
-    fn add_scaled(&self, factor: i64, sum: &mut Linear) -> Option<()> {
-        match self {
-            Self::Dim(dim) => sum.factors[*dim] = sum.factors[*dim].checked_add(factor)?,
-            Self::Constant(value) => sum.constant = sum.constant.checked_add(value.checked_mul(factor)?)?,
-            Self::Binary(AffineOp::Add, sides) => sides.iter().try_for_each(|side| side.add_scaled(factor, sum))?,
-            Self::Binary(AffineOp::Mul, sides) => {
-                sides[0].add_scaled(factor.checked_mul(sides[1].as_constant()?)?, sum)?
-            }
-            _ => return None,
-        }
-        Some(())
     }
 }
 

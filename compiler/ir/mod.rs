@@ -19,7 +19,7 @@ use cranelift_entity::{PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-pub(crate) use affine::{AffineExpr, AffineMap, AffineOp, IntegerSet, Linear};
+pub(crate) use affine::{AffineExpr, AffineMap, AffineOp, IntegerSet};
 pub(crate) use attribute::{Attr, Attrs, DYNAMIC, DialectAttr};
 pub(crate) use dominance::Dominance;
 pub(crate) use elements::{ElementData, Elements};

@@ -402,14 +402,6 @@ impl<'a> BlockRef<'a> {
         self.data().number as usize
     }
 
-    pub fn place(self) -> Place {
-        self.data().place
-    }
-
-    pub fn region(self) -> RegionRef<'a> {
-        RegionRef { op: self.op, id: self.data().parent }
-    }
-
     pub fn arguments(self) -> Vec<ValueRef<'a>> {
         self.op.values(&self.data().arguments)
     }

@@ -64,11 +64,9 @@ impl From<Scalar> for Type {
 
 impl Type {
     pub const BOOL: Self = Scalar::BOOL.times(1);
-    pub const I8: Self = Scalar::I8.times(1);
     pub const I32: Self = Scalar::I32.times(1);
     pub const I64: Self = Scalar::I64.times(1);
     pub const F32: Self = Scalar::F32.times(1);
-    pub const F64: Self = Scalar::F64.times(1);
     /// Every target has 64-bit addresses. Where one comes from is told by `Op::Offset`.
     pub const POINTER: Self = Self::I64;
 

@@ -27,7 +27,7 @@ pub(crate) use calls::Callee;
 pub(crate) use constants::{numbers_of, recipe_of};
 pub(crate) use context::Cx;
 pub(crate) use interface::{ExportedFunction, ExportedGlobal, Interface, Ownership};
-pub(crate) use layout::{Layouts, Leaf, part_count};
+pub(crate) use layout::{Layouts, part_count};
 pub(crate) use regions::{Edge, Jump};
 pub(crate) use start::Exchange;
 pub(crate) use symbols::{WRAPPER_PREFIX, declared_linkage};

@@ -10,8 +10,8 @@ use rayon::prelude::*;
 
 pub(crate) use outline::outline;
 
-use crate::diagnostics::Place;
-use crate::lir::{Definition, Function, Kind, Program};
+use crate::diagnostics::{Place, Result, guard};
+use crate::lir::{Definition, Function, ItemId, Kind, Program};
 use crate::target::Target;
 
 /// What was done to a loop nest, or why nothing was.
@@ -21,21 +21,22 @@ pub(crate) struct Remark {
 }
 
 /// `source` is the text that constants' hex digits lie in.
-pub(crate) fn optimize(program: &mut Program, target: &Target, source: &[u8], inlines: bool) -> Vec<Remark> {
+pub(crate) fn optimize(program: &mut Program, target: &Target, source: &[u8], inlines: bool) -> Result<Vec<Remark>> {
     let functions: Vec<_> = program.functions().collect();
-    let optimize = |(item, function)| {
-        let mut remarks = Vec::new();
-        let simple = scalar::simplify(function, program, inlines);
-        (item, optimize_function(simple, program, target, source, &mut remarks), remarks)
+    let optimize = |(item, function): (ItemId, _)| {
+        guard(format_args!("optimizing `@{}`", program.items[item].name.escape_debug()), || {
+            let (simple, mut remarks) = (scalar::simplify(function, program, inlines), Vec::new());
+            Ok((item, optimize_function(simple, program, target, source, &mut remarks), remarks))
+        })
     };
-    let optimized: Vec<_> = functions.into_par_iter().map(optimize).collect();
     let mut all = Vec::new();
-    for (item, function, remarks) in optimized {
+    for outcome in functions.into_par_iter().map(optimize).collect::<Vec<_>>() {
+        let (item, function, remarks) = outcome?;
         program.items[item].definition = Definition::Function(function);
         all.extend(remarks);
     }
     all.sort_by_key(|remark| remark.place.0);
-    all
+    Ok(all)
 }
 
 fn optimize_function(

@@ -2,7 +2,7 @@
 
 use super::Cx;
 use super::tree::{Axis, Leaves, Loop, Node};
-use crate::lir::{Access, Dim, Op, Value};
+use crate::lir::{Access, Dim, Op};
 
 impl Cx<'_> {
     /// `nest` is a chain of parallel loops.

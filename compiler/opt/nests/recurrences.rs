@@ -119,27 +119,6 @@ impl Cx<'_> {
         let mut renaming = Substitution::of(counter, to);
         Memory { access: memory.access.map(|value| renaming.value(&mut self.terms, value)), ..*memory }
     }
-
-    /// A loop that only sums, in more registers than there are, as several that each fit.
-    pub(super) fn split_sums(&mut self, nest: Loop) -> Vec<Loop> {
-        let registers = |carried: &Carried| self.target.registers_for(self.terms.ty(carried.param));
-        let (needed, most) = (nest.carried.iter().map(registers).sum::<usize>(), self.target.most_accumulators());
-        let is_alone = |carried: &Carried| {
-            let others = nest.carried.iter().map(|other| other.param).filter(|&other| other != carried.param);
-            !Leaves::of(others).reach(&self.terms, [carried.next])
-        };
-        let params = Leaves::of(nest.carried.iter().map(|carried| carried.param));
-        let only_loads =
-            nest.body.iter().all(|node| matches!(node, Node::Load(_))) && !params.are_used_by(&self.terms, &nest.body);
-        let has_vectors = nest.carried.iter().any(|carried| self.terms.ty(carried.param).is_vector());
-        if needed <= most || nest.carried.len() < 2 || !has_vectors || !only_loads || !nest.carried.iter().all(is_alone)
-        {
-            return vec![nest];
-        }
-        let each = nest.carried.len().div_ceil(needed.div_ceil(most));
-        self.note("split its sums to fit the registers");
-        nest.carried.chunks(each).map(|carried| Loop { carried: carried.to_vec(), ..nest.clone() }).collect()
-    }
 }
 
 /// The leaf loop over another axis, with leaves of its own.

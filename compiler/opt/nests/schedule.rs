@@ -104,7 +104,7 @@ impl Cx<'_> {
         } else {
             self.plan(&mut nest, Freedom { band: 0, columns: vec![0], rows: Vec::new() });
         }
-        self.split_sums(nest).into_iter().map(Node::Loop).collect()
+        vec![Node::Loop(nest)]
     }
 
     fn regroups(&self, nest: &Loop) -> bool {
@@ -133,10 +133,6 @@ impl Cx<'_> {
             columns.extend(Some(level).filter(|_| self.regroups(sum) && self.only_depends_forwards(sum)));
         }
         self.plan(&mut nest, Freedom { band, columns, rows: (0..band).collect() });
-        if !is_elementwise && nest.plan == Plan::Plain && !has_plan(&nest.body) {
-            let split = |cx: &mut Self, sum| cx.split_sums(sum).into_iter().map(Node::Loop).collect();
-            self.at_depth(&mut nest, band - 1, |cx, last| cx.replace_inner_loops(last, split));
-        }
         match band {
             1 if is_elementwise => return self.promote(nest),
             2.. if is_elementwise => {
