@@ -103,10 +103,18 @@ impl Builder {
             (Narrow, Some((extend @ (ZeroExtend | SignExtend), source))) => {
                 self.resize(source, to, extend == SignExtend)
             }
+            // Most targets extend with zeros for free.
+            (SignExtend, Some((And | ShrU, _))) if self.has_clear_sign(value) => self.convert(ZeroExtend, value, to),
             (SignExtend | ZeroExtend, Some((ZeroExtend, source))) => self.convert(ZeroExtend, source, to),
             (SignExtend | Narrow | Bitcast, Some((same, source))) if same == op => self.convert(op, source, to),
             _ => return None,
         })
+    }
+
+    fn has_clear_sign(&self, value: Value) -> bool {
+        let constant = |op| self.split_constant(op, value).and_then(|(_, constant)| self.signed(constant));
+        let shifts = 1..i64::from(self.ty(value).scalar.bits());
+        constant(Op::And).is_some_and(|mask| mask >= 0) || constant(Op::ShrU).is_some_and(|by| shifts.contains(&by))
     }
 
     fn fold_comparison(&mut self, cond: IntCond, ty: Type, a: Value, b: Value) -> Option<Value> {

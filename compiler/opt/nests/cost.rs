@@ -5,8 +5,8 @@
 use rustc_hash::FxHashMap;
 
 use super::Cx;
-use super::tree::{Leaves, Loop, Memory, Node};
-use crate::lir::{Op, Scalar, Type, Value};
+use super::tree::{Axis, Leaves, Loop, Memory, Node};
+use crate::lir::{Linear, Op, Scalar, Type, Value};
 use crate::opt::scalar::is_inlined;
 use crate::target::VECTOR_BYTES;
 
@@ -16,6 +16,10 @@ const USUAL_TRIPS: f64 = 160.0;
 const CYCLES_AN_INSTRUCTION: f64 = 6.0;
 /// Code of this size has to be twice as fast.
 const LARGE_CODE: f64 = 4000.0;
+/// What each further place in memory that an access jumps between adds, as a share.
+const COST_OF_A_STREAM: f64 = 0.012;
+const OVERLAPPED_TRIPS: f64 = 16.0;
+const PAGE_BYTES: u64 = 4096;
 const LOAD: f64 = 0.5;
 const STORE: f64 = 1.0;
 const SIMPLE: f64 = 0.25;
@@ -56,6 +60,8 @@ pub(super) struct Level<'n> {
     /// The loops that its bounds vary with.
     pub bounds: Mask,
     pub trips: Option<i64>,
+    /// The trips, or a guess.
+    usual: f64,
     /// Cycles from one iteration's carried values to the next one's.
     latency: f64,
 }
@@ -105,7 +111,7 @@ impl<'n> Work<'n> {
         let (axis, own) = (nest.axis, 1 << self.levels.len());
         let bounds = [axis.lower, axis.upper, axis.step].iter().fold(0, |all, &it| all | self.mask(cx, it, false));
         let latency = nest.carried.iter().map(|it| latency(cx, it.next, &Leaves::of([it.param]))).fold(0.0, f64::max);
-        self.levels.push(Level { nest, around: outer | own, bounds, trips: axis.trips(&cx.terms), latency });
+        self.levels.push(Level { nest, around: outer | own, bounds, trips: axis.trips(&cx.terms), usual: cx.usual_trips(&axis), latency });
         self.masks.insert(axis.counter, own);
         for carried in &nest.carried {
             self.has_vectors |= cx.terms.ty(carried.param).is_vector();
@@ -129,7 +135,7 @@ impl<'n> Work<'n> {
         let subscripts: Vec<_> = memory.access.dims.iter().map(|dim| self.mask(cx, dim.index, false)).collect();
         let varies = subscripts.iter().fold(0, |all, mask| all | mask);
         // A subscript that was loaded moves in a way that no stride tells.
-        let terms = memory.access.dims.iter().flat_map(|dim| crate::lir::Linear::of(&cx.terms, dim.index).terms);
+        let terms = memory.access.dims.iter().flat_map(|dim| Linear::of(&cx.terms, dim.index).terms);
         let is_counter = |value| self.levels.iter().any(|level| level.nest.axis.counter == value);
         let irregular = terms.filter(|term| !is_counter(term.0)).filter_map(|term| self.masks.get(&term.0));
         let irregular = irregular.fold(0, |all, mask| all | mask);
@@ -183,7 +189,7 @@ impl<'n> Work<'n> {
     }
 
     pub fn trips(&self, level: usize) -> f64 {
-        self.levels[level].trips.map_or(USUAL_TRIPS, |trips| trips as f64)
+        self.levels[level].usual
     }
 
     /// Registers for the carried values of one iteration.
@@ -200,6 +206,11 @@ impl<'n> Work<'n> {
             let together = if varies & 1 << level != 0 { side.lanes } else { side.lanes * side.copies } as f64;
             match self.levels[level].trips {
                 Some(trips) => (trips as f64 / together).ceil(),
+                None if self.trips(level) < USUAL_TRIPS => {
+                    // A whole tile, whose rest is done in single copies.
+                    let (blocks, rest) = ((self.trips(level) / together).floor(), self.trips(level) % together);
+                    blocks + (rest / side.lanes as f64).ceil()
+                }
                 None => USUAL_TRIPS / together + 0.5,
             }
         };
@@ -239,7 +250,10 @@ impl<'n> Work<'n> {
         }
         for level in &self.levels {
             add(Price { arithmetic: SIMPLE, memory: SIMPLE, instructions: 5.0 }, level.around, 0);
-            waiting += level.latency * self.count(shape, level.around, 0);
+            // The core starts on the next block's chain before a short one has ended.
+            let sums = self.levels.iter().enumerate().filter(|(at, it)| level.around & 1 << at != 0 && it.latency > 0.0);
+            let length: f64 = sums.map(|(at, _)| self.trips(at)).product();
+            waiting += level.latency * self.count(shape, level.around, 0) * length / (length + OVERLAPPED_TRIPS);
         }
         let busiest = total.arithmetic.max(total.memory).max(waiting);
         (0.8 * busiest + 0.2 * (total.arithmetic + total.memory), total.instructions)
@@ -248,19 +262,40 @@ impl<'n> Work<'n> {
     /// Less is better.
     pub fn score(&self, cx: &Cx, shape: Shape, packed: &[(usize, Mask)]) -> f64 {
         let (cycles, instructions) = self.estimate(cx, shape, packed);
-        cycles * cx.runs() * (1.0 + instructions / LARGE_CODE) + instructions * CYCLES_AN_INSTRUCTION
+        let streams = self.items.iter().map(|item| item.streams(shape)).fold(0.0, f64::max);
+        cycles * cx.runs() * (1.0 + instructions / LARGE_CODE + streams * COST_OF_A_STREAM) + instructions * CYCLES_AN_INSTRUCTION
     }
 }
 
 impl Cx<'_> {
+    fn usual_trips(&self, axis: &Axis) -> f64 {
+        let lower = Linear::of(&self.terms, axis.lower);
+        let span = |mut upper: Linear| {
+            upper.add_scaled(&lower, -1);
+            upper.as_constant().filter(|_| axis.has_unit_step(&self.terms))
+        };
+        let most = axis.uppers(&self.terms).into_iter().filter_map(span).min().map_or(USUAL_TRIPS, |most| most.max(1) as f64);
+        axis.trips(&self.terms).map_or(most.min(USUAL_TRIPS), |trips| trips as f64)
+    }
+
     /// How often the part in hand runs in a call.
     pub(super) fn runs(&self) -> f64 {
-        let trips = self.outer.iter().map(|axis| axis.trips(&self.terms).map_or(USUAL_TRIPS, |trips| trips as f64));
+        let trips = self.outer.iter().map(|axis| self.usual_trips(axis));
         trips.product::<f64>() * if self.repeats { USUAL_TRIPS } else { 1.0 }
     }
 }
 
 impl Item<'_> {
+    /// How many places a block touches that lie apart. Those in other pages count double.
+    fn streams(&self, shape: Shape) -> f64 {
+        let (Task::Load(_, strides) | Task::Store(strides)) = &self.task else { return 0.0 };
+        let of_side = |side: Side| match strides.get(side.level).map(|by| by.map_or(u64::MAX, i64::unsigned_abs)) {
+            None | Some(0..=16) => 1,
+            Some(by) => side.lanes * side.copies * if by > PAGE_BYTES { 2 } else { 1 },
+        };
+        shape.sides().map(of_side).product::<usize>() as f64
+    }
+
     fn price(&self, cx: &Cx, shape: Shape) -> Price {
         let across = shape.columns.filter(|side| self.varies & 1 << side.level != 0);
         let lanes = across.map_or(1, |side| side.lanes);
@@ -276,12 +311,19 @@ impl Item<'_> {
         let (accesses, shuffles) = match across.map(cells) {
             None | Some(Some(1.0)) => (registers, 0.0),
             Some(Some(-1.0)) => (registers, registers),
-            Some(Some(2.0)) if each == LOAD => (2.0 * registers, registers),
+            Some(Some(step)) if each == LOAD && step.fract() == 0.0 && is_near(step as i64, lanes) => {
+                (step * registers, (step - 1.0) * registers)
+            }
             _ if each == LOAD && turns => (registers, lanes as f64 / 2.0),
             _ => (lanes as f64 * 1.2, lanes as f64),
         };
         Price { arithmetic: shuffles * SHUFFLE, memory: accesses * each, instructions: accesses + shuffles }
     }
+}
+
+/// Whether lanes that lie `step` cells apart are best picked from whole vectors.
+pub(super) fn is_near(step: i64, lanes: usize) -> bool {
+    (2..=4).contains(&step) && lanes as i64 >= 2 * step - 2
 }
 
 fn registers(cx: &Cx, ty: Type, lanes: usize) -> usize {

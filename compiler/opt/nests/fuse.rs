@@ -60,7 +60,7 @@ impl Cx<'_> {
             .all(|at| [Order::Earlier, Order::Later].iter().all(|&order| !self.any_depends(&from, &to, &[(at, order)])))
     }
 
-    fn have_same_points(&mut self, a: &[&Loop], b: &[&Loop]) -> bool {
+    pub(super) fn have_same_points(&mut self, a: &[&Loop], b: &[&Loop]) -> bool {
         let mut renaming = Substitution::default();
         a.iter().zip(b).all(|(Loop { axis: a, .. }, Loop { axis: b, .. })| {
             let same = [(a.lower, b.lower), (a.upper, b.upper), (a.step, b.step)].into_iter().all(|(a, b)| {

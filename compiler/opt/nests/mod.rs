@@ -8,11 +8,13 @@ mod distribute;
 mod emit;
 mod fuse;
 mod interchange;
+mod narrow;
 mod overlap;
 mod pack;
 mod recurrences;
 mod reductions;
 mod schedule;
+mod tiles;
 mod tree;
 
 use std::sync::Arc;
@@ -143,16 +145,17 @@ impl<'f> Nests<'f, '_> {
         Ok(Group { nodes, guard, originals: vec![stmt], frees: Vec::new(), notes: std::mem::take(&mut cx.notes) })
     }
 
-    /// Fuses `next` to the end of `group`, or else starts anew with it.
+    /// Fuses or tiles `next` with the end of `group`, or else starts anew with it.
     fn join(&mut self, group: &mut Group<'f>, mut next: Group<'f>) {
         let cx = &mut self.cx;
         let gives_results = !next.originals[0].results.is_empty();
-        if let (Some(Node::Loop(last)), Some(Node::Loop(first))) = (group.nodes.last_mut(), next.nodes.first())
-            && cx.may_fuse(last, first)
-            && let Some(guard) = Some(group.guard.joined(&next.guard)).filter(|guard| guard.is_affordable(cx))
-            && let Node::Loop(first) = next.nodes.remove(0)
-        {
-            cx.fuse(last, first);
+        let first = next.nodes.first().and_then(Node::as_loop);
+        let fuses = group.nodes.last().and_then(Node::as_loop).zip(first).is_some_and(|(a, b)| cx.may_fuse(a, b));
+        let joins = fuses || !gives_results && first.is_some_and(|first| cx.may_tile(&group.nodes, first));
+        if let Some(guard) = joins.then(|| group.guard.joined(&next.guard)).filter(|guard| guard.is_affordable(cx)) {
+            if fuses && let (Some(Node::Loop(last)), Node::Loop(first)) = (group.nodes.last_mut(), next.nodes.remove(0)) {
+                cx.fuse(last, first);
+            }
             group.guard = guard;
             group.nodes.append(&mut next.nodes);
             group.originals.append(&mut next.originals);
@@ -168,8 +171,7 @@ impl<'f> Nests<'f, '_> {
     fn emit(&mut self, group: Group<'f>) {
         let Some(&first) = group.originals.first() else { return };
         let cx = &mut self.cx;
-        let schedule = |node| if let Node::Loop(nest) = node { cx.schedule(nest) } else { vec![node] };
-        let nodes: Vec<_> = group.nodes.into_iter().flat_map(schedule).collect();
+        let nodes = cx.schedule_all(group.nodes);
         let mut notes: Vec<_> = group.notes.into_iter().chain(cx.notes.drain(..)).collect();
         let is_changed = notes.iter().any(|note| !note.starts_with("not "));
         let condition = if is_changed { group.guard.condition(cx) } else { cx.terms.bool(false) };

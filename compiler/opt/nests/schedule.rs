@@ -4,8 +4,8 @@ use super::Cx;
 use super::cost::{Mask, Shape, Side, Task, Work};
 use super::interchange::set_axes;
 use super::reductions::combiner;
-use super::tree::{Loop, Node, Plan, all_nodes, each_loop_mut};
-use crate::lir::Value;
+use super::tree::{Carried, Loop, Node, Plan, all_nodes, each_loop_mut};
+use crate::lir::{Expr, Op, Value};
 
 /// A shorter copy is quicker than a call.
 const LIBRARY_BYTES: i64 = 1024;
@@ -98,6 +98,10 @@ impl Cx<'_> {
     fn plan_sequence(&mut self, mut nest: Loop) -> Vec<Node> {
         if !self.regroups(&nest) {
             self.note("not vectorised: each step needs the value of the last, and may not be regrouped");
+            if let Some((_, plan)) = self.unrolled(&Work::of(self, &nest), Shape::default(), &[]) {
+                nest.plan = plan;
+                self.note("unrolled a sum");
+            }
         } else if !self.only_depends_forwards(&nest) {
             self.note("not vectorised: an iteration may read or overwrite what an earlier one wrote");
             return self.carry_stored(&mut nest).into_iter().chain([Node::Loop(nest)]).collect();
@@ -120,6 +124,7 @@ impl Cx<'_> {
         if is_elementwise {
             self.coalesce(&mut nest);
             band = nest.chain().len();
+            self.narrow(nest.descend(band - 1));
             if self.is_for_library(nest.chain()[band - 1]) {
                 nest.descend(band - 1).plan = Plan::Library;
                 self.note("called memcpy or memset");
@@ -175,7 +180,7 @@ impl Cx<'_> {
             let within = self.terms.unknown_index();
             plans.push((counter(side), Plan::Block { lanes: side.lanes, copies: side.copies, within }));
         }
-        plans.extend(self.unrolled(&work, shape, &packed).map(|counter| (counter, Plan::Unrolled)));
+        plans.extend(self.unrolled(&work, shape, &packed));
         let loads = packed
             .iter()
             .filter_map(|pack| if let Task::Load(load, _) = work.items[pack.0].task { Some(load.value) } else { None });
@@ -189,7 +194,8 @@ impl Cx<'_> {
         give_plan(nest);
         each_loop_mut(&mut nest.body, &mut give_plan);
         match (shape.columns, shape.rows) {
-            (None, None) => self.note("not vectorised: it would not pay"),
+            (None, None) if plans.is_empty() => self.note("not vectorised: it would not pay"),
+            (None, None) => self.note("unrolled a sum"),
             (None, Some(rows)) => self.note(format!("ran {} rows side by side", rows.copies)),
             (Some(Side { lanes, copies, .. }), rows) => {
                 let rows = rows.map_or(1, |rows| rows.copies);
@@ -303,15 +309,25 @@ impl Cx<'_> {
         shapes
     }
 
-    /// The counter of an innermost sum that is too short to pay for its loop.
-    fn unrolled(&self, work: &Work, shape: Shape, packed: &[(usize, Mask)]) -> Option<Value> {
+    /// The plan for an innermost sum whose own loop would cost much of its time.
+    fn unrolled(&self, work: &Work, shape: Shape, packed: &[(usize, Mask)]) -> Option<(Value, Plan)> {
         const MOST_TRIPS: i64 = 5;
         const CYCLES_AN_INSTRUCTION: f64 = 2000.0;
         let (at, last) = work.levels.iter().enumerate().next_back()?;
-        let trips = last.trips.filter(|&trips| trips <= MOST_TRIPS && at > 0 && !last.nest.carried.is_empty())?;
+        let is_fused = |carried: &Carried| match self.terms.expr(carried.next) {
+            Some(Expr::Apply(op, _, relax)) => *op == Op::Fma || relax.contract && self.target.has_fma,
+            _ => false,
+        };
+        let times = match last.trips {
+            Some(trips @ 2..=MOST_TRIPS) if at > 0 => trips,
+            // Cranelift moves each fused sum to another register once a trip.
+            _ if last.nest.carried.iter().any(is_fused) && work.trips(at) >= 16.0 => 4,
+            _ => return None,
+        };
         let (cycles, instructions) = work.estimate(self, shape, packed);
-        let pays = cycles * self.runs() > instructions * trips as f64 * CYCLES_AN_INSTRUCTION;
-        (pays && shape.columns.is_none_or(|side| side.level != at)).then_some(last.nest.axis.counter)
+        let pays = cycles * self.runs() > instructions * times as f64 * CYCLES_AN_INSTRUCTION;
+        let is_free = last.nest.axis.has_unit_step(&self.terms) && shape.columns.is_none_or(|side| side.level != at);
+        (pays && is_free && !last.nest.carried.is_empty()).then_some((last.nest.axis.counter, Plan::Unrolled(times)))
     }
 }
 

@@ -67,8 +67,8 @@ pub(super) enum Plan {
     /// `copies` vectors of `lanes` iterations go through the body together, and through the loops in it.
     /// `within` is an iteration's position in that block.
     Block { lanes: usize, copies: usize, within: Value },
-    /// The body is repeated for each of a few trips.
-    Unrolled,
+    /// The body is repeated, for this many iterations one after the other.
+    Unrolled(i64),
     /// The body copies or clears one cell, so `memcpy` or `memset` does it all.
     Library,
 }

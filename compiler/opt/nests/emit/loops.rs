@@ -29,7 +29,8 @@ impl Emitter<'_, '_> {
         match nest.plan {
             Plan::Library => self.library(nest, bounds, instances),
             Plan::Block { lanes, copies, .. } if !self.plain => self.blocks(nest, bounds, (lanes, copies), instances),
-            plan => self.steps(nest, bounds, plan == Plan::Unrolled && !self.plain, instances),
+            Plan::Unrolled(times) if !self.plain => self.steps(nest, bounds, times, instances),
+            _ => self.steps(nest, bounds, 1, instances),
         }
         self.counters.pop();
         self.at_hand.clear();
@@ -48,7 +49,7 @@ impl Emitter<'_, '_> {
     }
 
     /// All instances go through the loop's iterations together, one at a time.
-    fn steps(&mut self, nest: &Loop, bounds: [Value; 3], unrolled: bool, instances: &mut [Instance]) {
+    fn steps(&mut self, nest: &Loop, bounds: [Value; 3], times: i64, instances: &mut [Instance]) {
         let mut carried = Values::new();
         for instance in &mut *instances {
             carried.extend(nest.carried.iter().map(|carried| self.wide(carried.init, instance)));
@@ -58,13 +59,23 @@ impl Emitter<'_, '_> {
             inner.iter_mut().for_each(|instance| _ = instance.values.insert(nest.axis.counter, counter));
             emitter.iteration(nest, &mut inner, carried)
         };
-        match nest.axis.trips(self.terms).filter(|_| unrolled) {
-            Some(trips) => (0..trips).for_each(|trip| {
-                let passed = self.r.b.with(Op::Mul, bounds[2], trip);
-                let counter = self.r.b.add(bounds[0], passed);
-                carried = step(self, counter, &carried);
-            }),
-            None => carried = self.for_loop(bounds, &carried, step),
+        let several = |emitter: &mut Self, first, carried: &[Value]| {
+            (0..times).fold(Values::from_slice(carried), |carried, trip| {
+                let passed = emitter.r.b.with(Op::Mul, bounds[2], trip);
+                let counter = emitter.r.b.add(first, passed);
+                step(emitter, counter, &carried)
+            })
+        };
+        if times == 1 {
+            carried = self.for_loop(bounds, &carried, step);
+        } else {
+            for part in self.parts(bounds, (1, times as usize)) {
+                carried = match (part.widths.len() as i64 == times, part.is_one_block) {
+                    (true, true) => several(self, part.bounds[0], &carried),
+                    (true, false) => self.for_loop(part.bounds, &carried, several),
+                    (false, _) => self.for_loop(part.bounds, &carried, step),
+                };
+            }
         }
         bind(instances, nest.carried.iter().map(|carried| carried.result), &carried);
     }

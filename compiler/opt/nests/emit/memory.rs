@@ -2,8 +2,10 @@
 
 use super::{Emitter, Instance};
 use crate::lir::{Access, Builder, Dim, Linear, Type, Value};
+use crate::opt::nests::cost::is_near;
 use crate::opt::nests::overlap::same_layout;
 use crate::opt::nests::tree::Memory;
+use crate::target::VECTOR_BYTES;
 
 /// The cells of an access, one for each lane.
 struct Cells {
@@ -90,6 +92,8 @@ impl Emitter<'_, '_> {
         let picks: Vec<_> = match cells.stride(&self.r.b, |subscript| subscript.step) {
             Some(0) => {
                 let same = self.read(self.terms.ty(load.value), &cells, 0, 0);
+                // A load can fill all lanes for free, which a sum or product of it cannot.
+                let same = if scalar.is_float() { super::widen(&mut self.r.b, same, lanes) } else { same };
                 self.r.b.lanes_of(same).collect()
             }
             Some(stride) if stride == bytes => {
@@ -100,14 +104,16 @@ impl Emitter<'_, '_> {
                 let reversed = self.read(vector, &cells, lanes - 1, 0);
                 (0..lanes).rev().map(|lane| (reversed, lane)).collect()
             }
-            // The second load ends with the last lane's cell, so that it stays inside the buffer.
-            Some(stride) if stride == 2 * bytes && lanes.is_multiple_of(2) => {
-                let first = cells.at(&mut self.r.b, 0, 0);
-                let second = first.plus((lanes - 1) as u64 * bytes as u64);
-                let [low, high] = [first, second].map(|from| self.read_at(vector, from));
-                (0..lanes)
-                    .map(|lane| if 2 * lane < lanes { (low, 2 * lane) } else { (high, 2 * lane + 1 - lanes) })
-                    .collect()
+            // The last load ends with the last lane's cell, so that it stays inside the buffer.
+            Some(stride) if stride % bytes == 0 && is_near(stride / bytes, lanes) => {
+                let (first, step) = (cells.at(&mut self.r.b, 0, 0), (stride / bytes) as usize);
+                let span = (lanes - 1) * step + 1;
+                let each = (1 << span.ilog2()).min((VECTOR_BYTES / scalar.bytes()).max(2) as usize);
+                let lane = |cell: usize| {
+                    let start = (cell / each * each).min(span - each);
+                    (self.read_at(scalar.times(each), first.plus(start as u64 * bytes as u64)), cell - start)
+                };
+                (0..span).step_by(step).map(lane).collect()
             }
             // The rows share a square of cells, which is loaded along its other side.
             _ if let Some(row) = turned => {
