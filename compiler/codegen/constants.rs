@@ -17,6 +17,8 @@ use crate::target::Isa;
 
 /// Cranelift's limit.
 const FRAME_BYTES: u64 = 1 << 30;
+/// Float registers that a loop keeps free of constants.
+const WORKING_REGISTERS: usize = 11;
 
 #[derive(Clone, Copy)]
 pub(super) struct Slot {
@@ -37,6 +39,13 @@ impl Emitter<'_> {
         let is_stored = |entry: &_| self.parked.get(&value).is_none_or(|parked| parked.hot_loop != Some(*entry));
         let home = self.hot.as_ref().map(|hot| hot.entry).filter(is_stored).unwrap_or(here);
         if self.made_in[value] != home.into() {
+            // More would be spilled. Made for one use, a constant becomes an operand in memory.
+            if let Some(hot) = self.hot.as_mut().filter(|_| !is_immediate && self.values.is_constant(value)) {
+                hot.constants += 1;
+                if hot.constants + WORKING_REGISTERS > self.machine.target.float_registers() {
+                    return self.make(value);
+                }
+            }
             let made = self.in_block(home, |emitter| emitter.make(value));
             (self.emitted[value], self.made_in[value]) = (made.into(), home.into());
         }

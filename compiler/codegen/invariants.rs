@@ -23,6 +23,8 @@ pub(super) struct HotLoop {
     /// What it reads that is needed after it too.
     outliving: FxHashSet<Value>,
     copies: FxHashMap<clif::Value, clif::Value>,
+    /// How many float and vector constants have been made in front of it.
+    pub constants: usize,
 }
 
 impl Emitter<'_> {
@@ -36,7 +38,7 @@ impl Emitter<'_> {
         let own = |value: clif::Value| if value.index() < settled { self.copy(value) } else { value };
         let args: Vec<_> = args.into_iter().map(own).map(Into::into).collect();
         self.at.ins().jump(top, &args);
-        self.hot = Some(HotLoop { entry, settled, start, outliving, copies: FxHashMap::default() });
+        self.hot = Some(HotLoop { entry, settled, start, outliving, copies: FxHashMap::default(), constants: 0 });
     }
 
     pub(super) fn leave_hot_loop(&mut self, stmt: &Stmt) {

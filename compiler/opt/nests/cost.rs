@@ -111,7 +111,14 @@ impl<'n> Work<'n> {
         let (axis, own) = (nest.axis, 1 << self.levels.len());
         let bounds = [axis.lower, axis.upper, axis.step].iter().fold(0, |all, &it| all | self.mask(cx, it, false));
         let latency = nest.carried.iter().map(|it| latency(cx, it.next, &Leaves::of([it.param]))).fold(0.0, f64::max);
-        self.levels.push(Level { nest, around: outer | own, bounds, trips: axis.trips(&cx.terms), usual: cx.usual_trips(&axis), latency });
+        self.levels.push(Level {
+            nest,
+            around: outer | own,
+            bounds,
+            trips: axis.trips(&cx.terms),
+            usual: cx.usual_trips(&axis),
+            latency,
+        });
         self.masks.insert(axis.counter, own);
         for carried in &nest.carried {
             self.has_vectors |= cx.terms.ty(carried.param).is_vector();
@@ -185,7 +192,11 @@ impl<'n> Work<'n> {
     pub fn lanes(&self, level: usize) -> usize {
         let sizes = || self.items.iter().filter(|item| item.varies & 1 << level != 0).map(|item| item.ty.bytes());
         let bytes = sizes().filter(|&bytes| bytes >= 4).min().or_else(|| sizes().max()).unwrap_or(4);
-        (VECTOR_BYTES / bytes).max(1) as usize
+        // A function is one long chain. Two registers' worth, an instruction of each in turn, keep more units busy.
+        let is_function = |item: &Item| matches!(item.task, Task::Compute(op) if is_inlined(op, item.ty.scalar));
+        let has_function = self.items.iter().any(|item| item.varies & 1 << level != 0 && is_function(item));
+        let registers = if has_function && self.trips(level) >= 64.0 { 2 } else { 1 };
+        (registers * VECTOR_BYTES / bytes).max(1) as usize
     }
 
     pub fn trips(&self, level: usize) -> f64 {
@@ -251,7 +262,8 @@ impl<'n> Work<'n> {
         for level in &self.levels {
             add(Price { arithmetic: SIMPLE, memory: SIMPLE, instructions: 5.0 }, level.around, 0);
             // The core starts on the next block's chain before a short one has ended.
-            let sums = self.levels.iter().enumerate().filter(|(at, it)| level.around & 1 << at != 0 && it.latency > 0.0);
+            let sums =
+                self.levels.iter().enumerate().filter(|(at, it)| level.around & 1 << at != 0 && it.latency > 0.0);
             let length: f64 = sums.map(|(at, _)| self.trips(at)).product();
             waiting += level.latency * self.count(shape, level.around, 0) * length / (length + OVERLAPPED_TRIPS);
         }
@@ -263,7 +275,8 @@ impl<'n> Work<'n> {
     pub fn score(&self, cx: &Cx, shape: Shape, packed: &[(usize, Mask)]) -> f64 {
         let (cycles, instructions) = self.estimate(cx, shape, packed);
         let streams = self.items.iter().map(|item| item.streams(shape)).fold(0.0, f64::max);
-        cycles * cx.runs() * (1.0 + instructions / LARGE_CODE + streams * COST_OF_A_STREAM) + instructions * CYCLES_AN_INSTRUCTION
+        cycles * cx.runs() * (1.0 + instructions / LARGE_CODE + streams * COST_OF_A_STREAM)
+            + instructions * CYCLES_AN_INSTRUCTION
     }
 }
 
@@ -274,7 +287,8 @@ impl Cx<'_> {
             upper.add_scaled(&lower, -1);
             upper.as_constant().filter(|_| axis.has_unit_step(&self.terms))
         };
-        let most = axis.uppers(&self.terms).into_iter().filter_map(span).min().map_or(USUAL_TRIPS, |most| most.max(1) as f64);
+        let most =
+            axis.uppers(&self.terms).into_iter().filter_map(span).min().map_or(USUAL_TRIPS, |most| most.max(1) as f64);
         axis.trips(&self.terms).map_or(most.min(USUAL_TRIPS), |trips| trips as f64)
     }
 

@@ -153,7 +153,8 @@ impl<'f> Nests<'f, '_> {
         let fuses = group.nodes.last().and_then(Node::as_loop).zip(first).is_some_and(|(a, b)| cx.may_fuse(a, b));
         let joins = fuses || !gives_results && first.is_some_and(|first| cx.may_tile(&group.nodes, first));
         if let Some(guard) = joins.then(|| group.guard.joined(&next.guard)).filter(|guard| guard.is_affordable(cx)) {
-            if fuses && let (Some(Node::Loop(last)), Node::Loop(first)) = (group.nodes.last_mut(), next.nodes.remove(0)) {
+            if fuses && let (Some(Node::Loop(last)), Node::Loop(first)) = (group.nodes.last_mut(), next.nodes.remove(0))
+            {
                 cx.fuse(last, first);
             }
             group.guard = guard;

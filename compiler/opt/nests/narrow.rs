@@ -60,7 +60,10 @@ impl Narrower<'_> {
     /// The operation on the low halves that gives the low half of `op`.
     fn narrow_op(&mut self, op: Op, x: Value, y: Value) -> Option<Op> {
         let mut lie_in = |range: RangeInclusive<i128>| {
-            [x, y].iter().map(|&value| self.range(value)).all(|(low, high)| range.contains(&low) && range.contains(&high))
+            [x, y]
+                .iter()
+                .map(|&value| self.range(value))
+                .all(|(low, high)| range.contains(&low) && range.contains(&high))
         };
         let (unsigned, signed) = (lie_in(UNSIGNED), lie_in(SIGNED));
         match op {

@@ -21,12 +21,16 @@ impl Cx<'_> {
         let is_between = accesses(next).all(|memory| memory.access.dims.len() < 2);
         let is_shared = |a: &&Access| is_between || shared.iter().any(|b| same_layout(a, b));
         let shares = |nest: &&Loop| self.large_rows(nest).iter().any(is_shared);
-        if earlier.len() >= MOST_NESTS || !earlier.iter().any(shares) || !earlier.iter().chain([&next]).all(|nest| self.goes_by_rows(nest)) {
+        if earlier.len() >= MOST_NESTS
+            || !earlier.iter().any(shares)
+            || !earlier.iter().chain([&next]).all(|nest| self.goes_by_rows(nest))
+        {
             return false;
         }
         let later = self.sites(next);
         earlier.iter().all(|nest| {
-            self.have_same_points(&[nest], &[next]) && !self.any_depends(&later, &self.sites(nest), &[(0, Order::Earlier)])
+            self.have_same_points(&[nest], &[next])
+                && !self.any_depends(&later, &self.sites(nest), &[(0, Order::Earlier)])
         })
     }
 
@@ -36,7 +40,8 @@ impl Cx<'_> {
             [rows, _] if rows.index == nest.axis.counter => {
                 let bytes = || self.terms.signed(rows.size)?.checked_mul(self.terms.signed(rows.stride)?);
                 // Short rows are better taken as one long one.
-                bytes().is_none_or(|bytes| bytes > CACHED_BYTES) && self.terms.signed(rows.stride).is_none_or(|by| by >= 1024)
+                bytes().is_none_or(|bytes| bytes > CACHED_BYTES)
+                    && self.terms.signed(rows.stride).is_none_or(|by| by >= 1024)
             }
             _ => false,
         };
