@@ -141,6 +141,34 @@ impl Cx<'_> {
         self.unchecked_access(view, indices)
     }
 
+    /// Records that a buffer has `bytes` from `aligned` on, and none before.
+    pub fn note_capacity(&mut self, aligned: Value, bytes: Value) {
+        if self.settings.check_bounds {
+            self.capacities.insert(aligned, bytes);
+        }
+    }
+
+    /// Stops the program if `view` leaves a buffer whose capacity is known. A descriptor does not tell that.
+    pub fn check_capacity(&mut self, view: &View) {
+        let Some(&capacity) = self.capacities.get(&view.aligned) else { return };
+        let (zero, mut ends, mut fine) = (self.b.i64(0), [view.offset; 2], self.b.bool(false));
+        for (&size, &stride) in view.sizes.iter().zip(&view.strides) {
+            let (steps, is_empty) = (self.b.with(Op::Sub, size, 1), self.b.cmp(IntCond::Eq, size, zero));
+            let reach = self.b.mul(steps, stride);
+            for (end, side) in ends.iter_mut().zip([Op::MinS, Op::MaxS]) {
+                let moved = self.b.apply(side, &[reach, zero]);
+                *end = self.b.add(*end, moved);
+            }
+            fine = self.b.or(fine, is_empty);
+        }
+        let cells = self.b.with(Op::DivU, capacity, self.layouts.size(&view.element).max(1) as i64);
+        let [starts, stops] = ends.map(|end| self.b.cmp(IntCond::Below, end, cells));
+        let inside = self.b.and(starts, stops);
+        let (fine, message) =
+            (self.b.or(fine, inside), "a view of elements %lld to %lld is outside its buffer, of %lld");
+        self.check(fine, message, &[ends[0], ends[1], cells]);
+    }
+
     pub fn unchecked_access(&mut self, view: &View, indices: &[Value]) -> Access {
         let cell = self.layouts.size(&view.element) as i64;
         let skipped = self.b.with(Op::Mul, view.offset, cell);
@@ -184,6 +212,7 @@ impl Cx<'_> {
     pub fn fresh_memory(&mut self, bytes: Value, align: u32) -> (Value, Value) {
         let pointers = self.heap_memory(bytes, align);
         self.fresh.insert(pointers.0);
+        self.note_capacity(pointers.1, bytes);
         pointers
     }
 

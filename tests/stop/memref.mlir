@@ -94,3 +94,28 @@ func.func @main() {
   vector.print %address : index
   return
 }
+// -----
+// The first three fit: all of the buffer from a part of it, backwards, and nothing from beyond it.
+func.func @main() {
+  %c6 = arith.constant 6 : index
+  %m = memref.alloc(%c6) : memref<?xf32>
+  %part = memref.subview %m[0] [2] [1] : memref<?xf32> to memref<2xf32, strided<[1]>>
+  %all = memref.reinterpret_cast %part to offset: [0], sizes: [2, 3], strides: [3, 1] : memref<2xf32, strided<[1]>> to memref<2x3xf32>
+  %back = memref.reinterpret_cast %m to offset: [5], sizes: [6], strides: [-1] : memref<?xf32> to memref<6xf32, strided<[-1], offset: 5>>
+  %none = memref.reinterpret_cast %m to offset: [9], sizes: [0], strides: [1] : memref<?xf32> to memref<0xf32, strided<[1], offset: 9>>
+  %over = memref.reinterpret_cast %m to offset: [0], sizes: [7], strides: [1] : memref<?xf32> to memref<7xf32> // stop: elements 0 to 6 is outside its buffer, of 6
+  return
+}
+// -----
+func.func @main() {
+  %m = memref.alloca() : memref<4xi16>
+  %v = memref.reinterpret_cast %m to offset: [2], sizes: [4], strides: [-1] : memref<4xi16> to memref<4xi16, strided<[-1], offset: 2>> // stop: elements -1 to 2
+  return
+}
+// -----
+memref.global @g : memref<2x2xi64> = uninitialized
+func.func @main() {
+  %g = memref.get_global @g : memref<2x2xi64>
+  %v = memref.reinterpret_cast %g to offset: [0], sizes: [2, 2], strides: [3, 1] : memref<2x2xi64> to memref<2x2xi64, strided<[3, 1]>> // stop: elements 0 to 4
+  return
+}

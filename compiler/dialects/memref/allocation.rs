@@ -56,7 +56,11 @@ fn lower_alloc(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
 
 fn lower_alloca(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let result = op.result()?;
-    let view = new_buffer(cx, op, |cx, bytes, align| [cx.stack_memory(result, bytes, align); 2].into())?;
+    let view = new_buffer(cx, op, |cx, bytes, align| {
+        let address = cx.stack_memory(result, bytes, align);
+        cx.note_capacity(address, bytes);
+        (address, address)
+    })?;
     cx.define_view(result, &view)
 }
 

@@ -162,9 +162,14 @@ fn lower_get_global(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
 }
 
 pub fn view_of_global(cx: &mut Cx<'_>, global: OpRef<'_>) -> Result<View> {
-    let (Placement { offset, dims, .. }, element) = (placement(cx, global)?, global_type(global)?.element.clone());
+    let (Placement { offset, dims, span }, element) = (placement(cx, global)?, global_type(global)?.element.clone());
     let (allocated, aligned, offset) =
         (cx.b.i64(GLOBAL_ALLOCATION), cx.b.address(cx.symbol(global)?), cx.b.i64(offset));
+    // Another object's definition may be larger.
+    if linkage(global).is_some() {
+        let bytes = cx.b.i64((span * cx.layouts.size(&element)) as i64);
+        cx.note_capacity(aligned, bytes);
+    }
     let (sizes, strides) = dims.into_iter().map(|(size, stride)| (cx.b.i64(size), cx.b.i64(stride))).unzip();
     Ok(View { element, allocated, aligned, offset, sizes, strides, one_to_one: false })
 }
