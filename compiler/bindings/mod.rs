@@ -56,7 +56,7 @@ impl Number {
 
 /// The function's name and type, fit for a comment.
 fn signature(function: &ExportedFunction) -> String {
-    comment(&format!("@{} : {}", function.name, function.ty))
+    comment(&format!("@{} : {}", function.name, function.stated_ty))
 }
 
 /// Escapes, as MLIR's strings do, whatever could end a comment or mean something in one.

@@ -13,6 +13,7 @@ mod effect;
 mod graph;
 mod ops;
 mod regions;
+mod snapshots;
 mod storage;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
@@ -24,7 +25,7 @@ pub(crate) use editor::Editor;
 pub(crate) use effect::{Cells, Destination, Effect, Slice};
 
 use crate::diagnostics::Result;
-use crate::ir::{Attr, FRESH_RESULTS, FunctionType, Module, OpId, OpKind, OpRef, Type};
+use crate::ir::{Attr, FunctionType, Module, OpId, OpKind, OpRef, TYPE_ON_TENSORS, Type};
 use storage::Rewriter;
 use uses::Uses;
 
@@ -50,6 +51,10 @@ pub(crate) fn bufferize(module: &mut Module<'_>, table: Table, in_place: bool) -
     let mut members = Vec::new();
     module.top_ops().for_each(|op| collect_members(op, &mut members));
     let has_bodies = module.values.values().any(|value| mentions_tensor(&value.ty));
+    let is_snapshot = |op: OpRef<'_>| op.name().ends_with(".to_tensor") && !op.has_attr("restrict");
+    if module.ops.keys().any(|op| is_snapshot(module.op(op))) {
+        members.iter().try_for_each(|&member| snapshots::refuse_stale(module.op(member), table))?;
+    }
     let mut editor = Editor::new(module, table);
     for member in members {
         let op = editor.op(member);
@@ -82,10 +87,9 @@ fn change_signature(module: &mut Module<'_>, id: OpId) -> Result<()> {
     let ty = function.function_type()?;
     if ty.inputs.iter().chain(&ty.results).any(mentions_tensor) {
         ty.inputs.iter().chain(&ty.results).try_for_each(|ty| refuse_sparse(function, ty))?;
-        let fresh = Attr::ints(ty.results.iter().map(|ty| ty.is_tensor().into()));
-        let ty = Attr::Type(signature_on_buffers(ty));
-        module.ops[id].attrs.set("function_type", ty);
-        module.ops[id].attrs.set(FRESH_RESULTS, fresh);
+        let (before, after) = (Type::Function(Arc::new(ty.clone())), signature_on_buffers(ty));
+        module.ops[id].attrs.set("function_type", Attr::Type(after));
+        module.ops[id].attrs.set(TYPE_ON_TENSORS, Attr::Type(before));
     }
     Ok(())
 }

@@ -131,7 +131,7 @@ fn verify_passage(tensor: ValueRef<'_>, memref: ValueRef<'_>) -> Result<()> {
     tensor.op.require(tensor.ty().shape() == memref.ty().shape(), complaint)
 }
 
-/// Without `restrict` the program may change the memref later, so the tensor is a copy.
+/// Without `restrict` other tensors may have the same cells, or the memref may change, so the tensor is a copy.
 fn to_tensor_effect(op: OpRef<'_>) -> Result<Effect> {
     Ok(if op.has_attr("restrict") { Effect::Borrows { writable: op.has_attr("writable") } } else { Effect::Creates })
 }

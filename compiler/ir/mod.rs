@@ -54,8 +54,8 @@ pub(crate) struct OpKind(pub u16);
 /// The name of an attribute. Those that custom syntax sets cost no allocation.
 pub(crate) type Name = Cow<'static, str>;
 
-/// The attribute of a function that has a 1 for each result that was a tensor, and so is a fresh buffer.
-pub(crate) const FRESH_RESULTS: &str = "memrefc.fresh_results";
+/// The attribute of a function that keeps its type from before bufferization.
+pub(crate) const TYPE_ON_TENSORS: &str = "memrefc.type_on_tensors";
 
 /// One parsed file, or one chunk of it.
 pub(crate) struct Module<'s> {

@@ -6,7 +6,7 @@ use super::layout::part_count;
 use super::{Cx, GLOBAL_ALLOCATION, Ownership, declared_linkage};
 use crate::abi;
 use crate::diagnostics::Result;
-use crate::ir::{Attr, FRESH_RESULTS, FunctionType, OpRef, Type, ValueRef};
+use crate::ir::{Attr, FunctionType, OpRef, Type, ValueRef};
 use crate::lir::{self, Access, Extension, Function, Linkage, Piece, Signature, Symbol, Value, Values};
 
 /// What a call goes to.
@@ -118,8 +118,6 @@ impl Cx<'_> {
             cx.allocation_scope(|cx| {
                 let mut results = cx.region(op.region(0)?, arguments, cx.layouts.parts_of_all(&ty.results))?;
                 ownership = cx.ownership(&ty.results, &results, arguments);
-                let fresh = op.attr(FRESH_RESULTS).and_then(Attr::as_ints).unwrap_or_default();
-                ownership.iter_mut().zip(fresh).filter(|pair| pair.1 == 1).for_each(|pair| *pair.0 = Ownership::Fresh);
                 cx.change_descriptors(&ty.results, &mut results, |cx, unranked| {
                     cx.move_descriptor(unranked, |cx, _, bytes| cx.heap_memory(bytes, 8).0)
                 });

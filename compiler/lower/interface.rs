@@ -6,7 +6,7 @@ use super::layout::part_count;
 use super::symbols::{Job, Task};
 use super::writes;
 use crate::diagnostics::{Place, Result};
-use crate::ir::{FunctionType, Type};
+use crate::ir::{Attr, FunctionType, TYPE_ON_TENSORS, Type};
 use crate::lir::{Definition, Item, ItemId, Linkage, Program};
 
 #[derive(Default)]
@@ -21,6 +21,8 @@ pub(crate) struct ExportedFunction {
     pub name: Arc<str>,
     pub place: Place,
     pub ty: FunctionType,
+    /// The type as the source has it, perhaps with tensors.
+    pub stated_ty: FunctionType,
     pub has_wrapper: bool,
     /// One for each result. It says something only of memrefs.
     pub ownership: Vec<Ownership>,
@@ -45,14 +47,29 @@ pub(crate) enum Ownership {
 }
 
 impl Interface {
-    pub(super) fn add(&mut self, job: &Job<'_>, item: &Item, ownership: Vec<Ownership>) -> Result<()> {
+    pub(super) fn add(&mut self, job: &Job<'_>, item: &Item, mut ownership: Vec<Ownership>) -> Result<()> {
         let name = item.name.clone();
         match (&job.task, &item.definition) {
             _ if item.linkage == Linkage::Local => {}
             (&Task::Body { has_wrapper }, _) => {
                 let ty = job.op.function_type()?.clone();
+                let stated_ty = match job.op.attr(TYPE_ON_TENSORS).and_then(Attr::as_type) {
+                    Some(Type::Function(stated)) => (**stated).clone(),
+                    _ => ty.clone(),
+                };
+                let tensors = ownership.iter_mut().zip(&stated_ty.results).filter(|(_, ty)| ty.is_tensor());
+                tensors.for_each(|(ownership, _)| *ownership = Ownership::Fresh);
                 let (place, item, only_reads) = (item.place, job.item, Vec::new());
-                self.functions.push(ExportedFunction { name, place, ty, has_wrapper, ownership, only_reads, item });
+                self.functions.push(ExportedFunction {
+                    name,
+                    place,
+                    ty,
+                    stated_ty,
+                    has_wrapper,
+                    ownership,
+                    only_reads,
+                    item,
+                });
             }
             (Task::Main(_), _) => self.entry = Some(job.op.function_type()?.clone()),
             (_, Definition::Data(data)) => {
@@ -70,13 +87,14 @@ impl Interface {
         for exported in &mut self.functions {
             let Definition::Function(function) = &program.items[exported.item].definition else { continue };
             let mut next = usize::from(function.signature.result_pointer);
-            let is_only_read = |ty: &Type| {
+            let is_only_read = |(number, ty): (usize, &Type)| {
                 let (allocated, aligned) = (next, next + 1);
                 next += part_count(ty) as usize;
-                matches!(ty, Type::MemRef(_))
-                    && [allocated, aligned].iter().all(|&at| !written.contains(&(exported.item, at)))
+                exported.stated_ty.inputs.get(number).is_some_and(Type::is_tensor)
+                    || matches!(ty, Type::MemRef(_))
+                        && [allocated, aligned].iter().all(|&at| !written.contains(&(exported.item, at)))
             };
-            exported.only_reads = exported.ty.inputs.iter().map(is_only_read).collect();
+            exported.only_reads = exported.ty.inputs.iter().enumerate().map(is_only_read).collect();
         }
     }
 }

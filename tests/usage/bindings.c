@@ -34,6 +34,10 @@ int main(void) {
   memref_3d_f32 cube = memref_3d_f32_of(copy, 1, 2, 2);
   memref_unranked unranked = {3, &cube};
   assert(_mlir_ciface_rank(&unranked) == 3);
+  memref_unranked same;
+  _mlir_ciface_duplicate(&same, &unranked);
+  assert(same.rank == 3 && *memref_3d_f32_at((memref_3d_f32 *)same.descriptor, 0, 1, 1) == 4);
+  duplicate_free(&same);
   assert(_mlir_ciface_is_odd(255) == true && _mlir_ciface_is_odd(254) == false);
 
   typedef MEMREFC_RANKED(float, 3) own_cube;

@@ -58,3 +58,8 @@ func.func @second(%x: memref<?xf32, strided<[2], offset: 7>>) -> f32 {
   %second = memref.load %x[%c1] : memref<?xf32, strided<[2], offset: 7>>
   return %second : f32
 }
+
+// Nothing but the type shows that the argument is only read.
+func.func @duplicate(%x: tensor<*xf32>) -> tensor<*xf32> {
+  return %x : tensor<*xf32>
+}

@@ -51,6 +51,7 @@ fn only_a_fresh_result_can_be_freed() {
     let helpers = ["mixed_free", "borrowed_free", "borrowed_plain", "twice_free"];
     assert_eq!(helpers.map(|name| header.contains(name)), [true, false, false, false]);
     assert!(header.contains("float move_plain(const float *arg0, float *arg1)"));
+    assert!(header.contains("@duplicate : (tensor<*xf32>) -> (tensor<*xf32>)\n   arg0 is only read."));
     assert_eq!(header.matches("Not declared").count(), 4);
 }
 

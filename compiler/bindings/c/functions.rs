@@ -64,9 +64,15 @@ impl Header {
     fn free(&mut self, function: &ExportedFunction, results: &str) -> String {
         let fresh = function.ownership.iter().enumerate().filter(|(_, ownership)| **ownership == Ownership::Fresh);
         let is_alone = function.ty.results.len() == 1;
-        let member = |number| if is_alone { String::new() } else { format!("result{number}.") };
-        let calls: String =
-            fresh.map(|(number, _)| format!("  free(result->{}allocated);\n", member(number))).collect();
+        let member = |number: usize| if is_alone { String::new() } else { format!("result{number}.") };
+        let call = |(number, _): (usize, _)| match function.ty.results[number] {
+            // At any rank, `allocated` is the descriptor's first field.
+            Type::UnrankedMemRef(_) => {
+                format!("  free(*(void **)result->{0}descriptor);\n  free(result->{0}descriptor);\n", member(number))
+            }
+            _ => format!("  free(result->{}allocated);\n", member(number)),
+        };
+        let calls: String = fresh.map(call).collect();
         self.frees = true;
         let name = self.helper(function, "free");
         format!("static inline void {name}({results} *result) {{\n{calls}}}\n\n")
@@ -144,10 +150,10 @@ fn notes(function: &ExportedFunction) -> String {
     });
     let results = function.ty.results.iter().enumerate().filter(|(_, ty)| ty.is_memref()).map(|(number, ty)| {
         let note = match function.ownership[number] {
+            Ownership::Fresh => format!("is a new buffer: release it with {}_free", function.name),
             _ if matches!(ty, Type::UnrankedMemRef(_)) => {
                 "has its descriptor on the heap: free() that. Who owns the data is not known".into()
             }
-            Ownership::Fresh => format!("is a new buffer: release it with {}_free", function.name),
             Ownership::Borrowed => "views an argument or a global: do not free it".into(),
             Ownership::Unknown => "may or may not be a new buffer: free its `allocated` only if you know".into(),
         };

@@ -65,3 +65,45 @@ func.func @f(%m: memref<4xf32>, %c: i1) {
   bufferization.dealloc (%m : memref<4xf32>) if (%c, %c) // error: needs 1 condition, found 2
   return
 }
+
+// -----
+
+func.func @f(%m: memref<4xf32>, %x: f32) -> tensor<2xf32> {
+  %all = bufferization.to_tensor %m : memref<4xf32> to tensor<4xf32> // error: that `linalg.fill` may write
+  %half = tensor.extract_slice %all[0] [2] [1] : tensor<4xf32> to tensor<2xf32>
+  %view = memref.cast %m : memref<4xf32> to memref<?xf32>
+  linalg.fill ins(%x : f32) outs(%view : memref<?xf32>)
+  return %half : tensor<2xf32>
+}
+
+// -----
+
+// The next iteration reads what this one writes.
+func.func @f(%m: memref<4xf32>, %i: index) {
+  %t = bufferization.to_tensor %m : memref<4xf32> to tensor<4xf32> // error: that `memref.store` may write
+  affine.for %j = 0 to 4 {
+    %x = tensor.extract %t[%i] : tensor<4xf32>
+    memref.store %x, %m[%j] : memref<4xf32>
+  }
+  return
+}
+
+// -----
+
+func.func private @change(memref<4xf32>)
+
+// Only the last tensor is in use across a write of its own memref.
+func.func @f(%m: memref<4xf32>, %n: memref<4xf32>) -> (tensor<4xf32>, tensor<4xf32>, tensor<4xf32>) {
+  affine.for %i = 0 to 4 {
+    %t = bufferization.to_tensor %m : memref<4xf32> to tensor<4xf32>
+    %sum = arith.addf %t, %t : tensor<4xf32>
+    bufferization.materialize_in_destination %sum in writable %m : (tensor<4xf32>, memref<4xf32>) -> ()
+  }
+  %read = bufferization.to_tensor %m : memref<4xf32> to tensor<4xf32>
+  linalg.copy ins(%m : memref<4xf32>) outs(%n : memref<4xf32>)
+  %clone = bufferization.clone %n : memref<4xf32> to memref<4xf32>
+  %kept = bufferization.to_tensor %clone : memref<4xf32> to tensor<4xf32>
+  %stale = bufferization.to_tensor %n : memref<4xf32> to tensor<4xf32> // error: that `func.call` may write
+  call @change(%n) : (memref<4xf32>) -> ()
+  return %read, %kept, %stale : tensor<4xf32>, tensor<4xf32>, tensor<4xf32>
+}

@@ -22,8 +22,8 @@ func.func @main() {
   %memref = bufferization.to_memref %tiles : memref<2x2xi32>
   %before = bufferization.to_tensor %memref : memref<2x2xi32>
   %fives = tensor.cast %full : tensor<?x2xi32> to tensor<2x2xi32>
-  memref.tensor_store %fives, %memref : memref<2x2xi32>
   %old = tensor.extract %before[%c1, %c0] : tensor<2x2xi32>
+  memref.tensor_store %fives, %memref : memref<2x2xi32>
   %new = memref.load %memref[%c1, %c0] : memref<2x2xi32>
   vector.print %old : i32
   vector.print %new : i32
