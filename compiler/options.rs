@@ -112,7 +112,7 @@ impl Options {
         Self { c_wrappers, ..self }
     }
 
-    /// Gives the symbol `old`, and its wrapper, the name `new` in the object.
+    /// Gives the symbol `old`, and its wrapper, the name `new` in the object. The last name given wins.
     pub fn rename(mut self, old: impl Into<String>, new: impl Into<String>) -> Self {
         self.renames.push((old.into(), new.into()));
         self

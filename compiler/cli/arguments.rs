@@ -4,7 +4,8 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+use clap::error::{ContextKind, ErrorKind};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, ValueHint};
 
 use crate::options::Options;
 
@@ -27,7 +28,8 @@ pub(super) struct Arguments {
     pub command: Option<Command>,
 
     /// The MLIR file, or `-` for standard input
-    #[arg(value_name = "IN", required_unless_present = "listing", value_hint = ValueHint::FilePath)]
+    #[arg(value_name = "IN", required_unless_present = "listing", conflicts_with = "listing")]
+    #[arg(value_hint = ValueHint::FilePath)]
     pub source: Option<PathBuf>,
 
     /// Where to write, or `-` for standard output [default: IN's stem, with the kind's extension]
@@ -97,7 +99,8 @@ pub(super) enum Kind {
 #[derive(Args)]
 pub(super) struct Flags {
     /// 0 compiles soonest; 1, 2 and 3 all optimize
-    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=3))]
+    #[arg(short = 'O', value_name = "LEVEL", default_value = "2", hide_possible_values = true)]
+    #[arg(value_parser = PossibleValuesParser::new(["0", "1", "2", "3"]).try_map(|level| level.parse::<u8>()))]
     level: u8,
 
     /// The machine to compile for [default: this one's kind]
@@ -156,6 +159,20 @@ pub(super) struct Flags {
     /// Print what the optimizer did with each loop nest
     #[arg(long)]
     pub remarks: bool,
+}
+
+impl Arguments {
+    /// Exits if they do not parse.
+    pub fn of_process() -> Self {
+        Self::try_parse().unwrap_or_else(|error| match error.get(ContextKind::InvalidSubcommand) {
+            // Clap takes any word after IN for a subcommand.
+            Some(word) if error.kind() == ErrorKind::ArgumentConflict => {
+                let message = format!("unexpected argument '{word}': there is one IN, and `run` has to come first");
+                Self::command().error(ErrorKind::UnknownArgument, message).exit()
+            }
+            _ => error.exit(),
+        })
+    }
 }
 
 impl Flags {

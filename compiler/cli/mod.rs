@@ -11,7 +11,7 @@ mod signals;
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 use crate::error::Error;
 use crate::lower::Role;
@@ -24,7 +24,7 @@ use arguments::{Arguments, Command, Flags};
 /// The `memrefc` command, with this process's arguments.
 #[doc(hidden)]
 pub fn command_line() -> ExitCode {
-    let (arguments, progress) = (Arguments::parse(), Progress::default());
+    let (arguments, progress) = (Arguments::of_process(), Progress::default());
     let outcome = Error::instead_of_panic(|| match (&arguments.command, &arguments.source) {
         (Some(Command::Run(run)), _) => run::run(run, &progress),
         (None, Some(source)) => emit::emit(source, &arguments, &progress).map(|()| ExitCode::SUCCESS),

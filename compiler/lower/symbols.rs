@@ -96,7 +96,7 @@ impl<'a> Declarer<'_, 'a> {
 
     fn name(&self, op: OpRef<'_>) -> Result<Arc<str>> {
         let name = op.str_attr("sym_name")?;
-        let renamed = self.settings.renames.iter().find(|(old, _)| old == name && self.settings.role != Role::Runtime);
+        let renamed = self.settings.renames.iter().rfind(|(old, _)| old == name && self.settings.role != Role::Runtime);
         match renamed.map_or(name, |(_, new)| new) {
             name if name.is_empty() || name.contains('\0') => {
                 Err(op.unsupported("a name that is empty or holds a NUL"))

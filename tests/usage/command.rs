@@ -40,6 +40,21 @@ fn an_error_shows_its_place() {
 }
 
 #[test]
+fn no_argument_is_ignored() {
+    let shell = Shell::with("in.mlir", ANSWER);
+    for (arguments, complaint) in [
+        ("in.mlir other.mlir", "there is one IN"),
+        ("-O0 run in.mlir", "`run` has to come first"),
+        ("in.mlir --list-ops", "cannot be used with"),
+        ("in.mlir -Os", "0, 1, 2, 3"),
+    ] {
+        let output = shell.output(&format!("memrefc {arguments}"));
+        assert_eq!(output.status.code(), Some(2), "{arguments}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains(complaint), "{arguments}");
+    }
+}
+
+#[test]
 fn colour_follows_the_environment() {
     let shell = Shell::new();
     let has_colour = |setting| shell.output(&format!("{setting} memrefc missing.mlir")).stderr.contains(&0x1b);
@@ -50,10 +65,29 @@ fn colour_follows_the_environment() {
 fn a_main_unlike_that_of_c_gets_a_warning_until_it_is_renamed() {
     let shell = Shell::with("in.mlir", "func.func @main(%x: f32) { return }");
     assert!(shell.run("memrefc in.mlir 2>&1").contains("in.mlir:1:1: warning: "));
-    assert_eq!(shell.run("memrefc in.mlir --rename main=forward --header in.h 2>&1"), "");
+    assert_eq!(shell.run("memrefc in.mlir --rename main=first --rename main=forward --header in.h 2>&1"), "");
     shell.write("main.c", "#include \"in.h\"\nint main(void) { _mlir_ciface_forward(1); return 0; }");
     shell.run("cc main.c in.o -o main; ./main");
     shell.refuses("memrefc in.mlir --rename mian=forward", "there is no `@mian`");
+}
+
+#[test]
+fn only_a_public_global_without_a_value_is_left_to_the_linker() {
+    let source = |visibility: &str| {
+        format!(
+            "memref.global {visibility} @cell : memref<i32>
+            func.func @answer() -> i32 {{
+              %cell = memref.get_global @cell : memref<i32>
+              %value = memref.load %cell[] : memref<i32>
+              return %value : i32
+            }}"
+        )
+    };
+    for (visibility, value) in [("", "42"), ("\"private\"", "0")] {
+        let shell = Shell::with("in.mlir", source(visibility));
+        shell.write("main.c", format!("{CALLER}\nint cell = 42;"));
+        assert_eq!(shell.run("memrefc in.mlir; cc main.c in.o -o main; ./main"), value);
+    }
 }
 
 #[test]
