@@ -25,5 +25,5 @@ Path("circle.mlir").write_text(str(module))
 
 # What main.c should print.
 samples = torch.tensor([[0.0, 0.0], [0.7, -0.7], [1.5, 0.5]])
-for (x, y), chance in zip(samples, network(samples)):
+for (x, y), chance in zip(samples, network(samples), strict=True):
     print(f"({x:g}, {y:g}) is inside with probability {chance.item():.3f}")
