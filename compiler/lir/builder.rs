@@ -7,7 +7,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Access, Block, Expr, Extension, Function, Kind, Op, Relax, Signature, Stmt, Symbol, Type, Value, ValueTable, Values,
@@ -71,8 +71,10 @@ impl Builder {
     }
 
     /// A builder for more expressions over `values`, which is used as a table and never finished.
-    pub fn over(values: &ValueTable) -> Self {
-        let known = values.0.iter().filter_map(|(value, (ty, expr))| Some(((*ty, expr.clone()?), value)));
+    /// It gives none of the `hidden` values for an equal expression.
+    pub fn over(values: &ValueTable, hidden: &FxHashSet<Value>) -> Self {
+        let shared = values.0.iter().filter(|(value, _)| !hidden.contains(value));
+        let known = shared.filter_map(|(value, (ty, expr))| Some(((*ty, expr.clone()?), value)));
         Self { values: values.clone(), known: known.collect(), ..Self::new(Place::default()) }
     }
 
@@ -193,13 +195,11 @@ impl Builder {
 
     /// Just outside the outermost loop that `expr` may leave.
     fn depth_for(&self, expr: &Expr) -> usize {
-        let mut cheap = true;
-        if let Expr::Apply(op, args, _) = expr {
-            if op.is_division() && matches!(self.signed(args[1]), None | Some(0 | -1)) {
-                return self.depth();
-            }
-            cheap = !op.is_division() && !matches!(op, Op::Math(_) | Op::FDiv | Op::Sqrt);
+        if self.may_trap(expr) {
+            return self.depth();
         }
+        let is_slow = |op: Op| op.is_division() || matches!(op, Op::Math(_) | Op::FDiv | Op::Sqrt);
+        let cheap = !matches!(expr, Expr::Apply(op, ..) if is_slow(*op));
         let mut operands = 0;
         expr.each_operand(|operand| operands = operands.max(self.depth_of(operand)));
         let mut chosen = self.depth();

@@ -85,14 +85,33 @@ impl Data {
             Recipe::Hex { reversed, .. } => (self.bytes as usize, PIECE_BYTES.next_multiple_of(*reversed)),
             _ => return vec![self.clone()],
         };
-        let piece = |start: usize| {
-            let (end, mut recipe) = (length.min(start + step), self.recipe.clone());
-            if let Recipe::Hex { digits, .. } = &mut recipe {
-                *digits = digits.start + 2 * start..digits.start + 2 * end;
-            }
-            Self::constant((end - start) as u64, 1, recipe)
+        (0..length).step_by(step).map(|start| self.piece(start, length.min(start + step))).collect()
+    }
+
+    /// Whole elements of a splat, or of hex digits.
+    fn piece(&self, start: usize, end: usize) -> Self {
+        let mut recipe = self.recipe.clone();
+        if let Recipe::Hex { digits, .. } = &mut recipe {
+            *digits = digits.start + 2 * start..digits.start + 2 * end;
+        }
+        Self::constant((end - start) as u64, 1, recipe)
+    }
+
+    /// Contents that hold all the cells that `moves` read, and the place where they start.
+    fn contents_for(&self, moves: &[Move], cell: usize, source: &[u8]) -> (Cow<'_, [u8]>, i64) {
+        let group = match &self.recipe {
+            Recipe::Splat(one) => one.len().max(1),
+            Recipe::Hex { reversed, .. } => *reversed,
+            _ => return (self.contents(source), 0),
         };
-        (0..length).step_by(step).map(piece).collect()
+        let (mut low, mut high) = (self.bytes as i64, 0);
+        for Move { from, axes, .. } in moves.iter().filter(|it| it.axes.iter().all(|axis| axis.count > 0)) {
+            let spans = axes.iter().map(|axis| (axis.count - 1) * axis.from);
+            low = low.min(from + spans.clone().map(|span| span.min(0)).sum::<i64>());
+            high = high.max(from + spans.map(|span| span.max(0)).sum::<i64>() + cell as i64);
+        }
+        let (start, end) = (low.min(high) as usize / group * group, (high as usize).next_multiple_of(group));
+        (self.piece(start, end).contents(source).into_owned().into(), start as i64)
     }
 
     pub fn contents(&self, source: &[u8]) -> Cow<'_, [u8]> {
@@ -110,12 +129,12 @@ impl Data {
                 bytes
             }
             Recipe::Rearranged { source: inner, cell, moves } => {
-                let (from, mut to) = (inner.contents(source), vec![0; length]);
+                let ((from, start), mut to) = (inner.contents_for(moves, *cell, source), vec![0; length]);
                 for Move { from: read, to: write, axes } in moves {
                     // A size known at compile time makes each copy one instruction.
                     match cell {
-                        4 => copy_box::<4>(&from, *read, &mut to, *write, axes, 4),
-                        _ => copy_box::<0>(&from, *read, &mut to, *write, axes, *cell),
+                        4 => copy_box::<4>(&from, read - start, &mut to, *write, axes, 4),
+                        _ => copy_box::<0>(&from, read - start, &mut to, *write, axes, *cell),
                     }
                 }
                 to

@@ -386,6 +386,10 @@ impl ValueTable {
         self.expr(value).is_some_and(|expr| self.is_constant_expr(expr))
     }
 
+    pub fn may_trap(&self, expr: &Expr) -> bool {
+        matches!(expr, Expr::Apply(op, args, _) if op.is_division() && matches!(self.signed(args[1]), None | Some(0 | -1)))
+    }
+
     fn is_constant_expr(&self, expr: &Expr) -> bool {
         let is_scalar_constant = |value| matches!(self.expr(value), Some(Expr::Const(_)));
         match expr {

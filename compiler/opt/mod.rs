@@ -22,11 +22,11 @@ pub(crate) struct Remark {
 
 /// `source` is the text that constants' hex digits lie in.
 pub(crate) fn optimize(program: &mut Program, target: &Target, source: &[u8], inlines: bool) -> Result<Vec<Remark>> {
-    let functions: Vec<_> = program.functions().collect();
+    let (functions, recurses) = (Vec::from_iter(program.functions()), analysis::may_recurse(program));
     let optimize = |(item, function): (ItemId, _)| {
         guard(format_args!("optimizing `@{}`", program.items[item].name.escape_debug()), || {
             let (simple, mut remarks) = (scalar::simplify(function, program, inlines), Vec::new());
-            Ok((item, optimize_function(simple, program, target, source, &mut remarks), remarks))
+            Ok((item, optimize_function(simple, recurses[item], program, target, source, &mut remarks), remarks))
         })
     };
     let mut all = Vec::new();
@@ -41,6 +41,7 @@ pub(crate) fn optimize(program: &mut Program, target: &Target, source: &[u8], in
 
 fn optimize_function(
     mut function: Function,
+    recurses: bool,
     program: &Program,
     target: &Target,
     source: &[u8],
@@ -61,7 +62,7 @@ fn optimize_function(
     function = scalar::finish(&function, target).unwrap_or(function);
     if has_buffers(&function) {
         buffers::drop_unread(&mut function, program);
-        function = buffers::plan_memory(&function, program).unwrap_or(function);
+        function = buffers::plan_memory(&function, recurses, program).unwrap_or(function);
     }
     function
 }

@@ -12,6 +12,8 @@ const MOST_STEPS: i64 = 50_000;
 const MOST_READ_BYTES: u64 = 1 << 16;
 /// A result may be this much larger than what it is made of.
 const GROWTH_BYTES: u64 = 4096;
+/// A recipe is run, and hashed, with all that it is made from.
+const LONGEST_LINEAGE: usize = 16;
 const ALIGNMENT: u64 = 64;
 
 pub(super) struct Evaluator<'e> {
@@ -28,6 +30,19 @@ fn used_bytes(ty: Type) -> usize {
     ty.scalar.bits().div_ceil(8) as usize
 }
 
+/// The constant, and each that it is rearranged from.
+fn lineage(data: &Data) -> impl Iterator<Item = &Data> {
+    std::iter::successors(Some(data), |data| match &data.recipe {
+        Recipe::Rearranged { source, .. } => Some(source),
+        _ => None,
+    })
+}
+
+/// The largest array that may be made on the way to the contents.
+fn decoded_bytes(data: &Data) -> u64 {
+    lineage(data).map(|data| data.bytes).max().unwrap_or(0)
+}
+
 impl Evaluator<'_> {
     /// The contents of the buffer that the sweep covers.
     pub fn evaluate(&self, sweep: &Sweep, bytes: u64) -> Option<Data> {
@@ -42,8 +57,7 @@ impl Evaluator<'_> {
             .map(|axis| self.values.signed(axis.1).filter(|&trips| trips > 0))
             .collect::<Option<_>>()?;
         let rearranged = sweep.source().and_then(|from| self.rearrange(sweep, from, &inputs[0], &counts, bytes));
-        let recipe = rearranged
-            .or_else(|| self.interpret(sweep, &inputs, &counts, bytes).filter(|_| read <= MOST_READ_BYTES))?;
+        let recipe = rearranged.or_else(|| self.interpret(sweep, &inputs, &counts, bytes))?;
         Some(Data::constant(bytes, ALIGNMENT, recipe))
     }
 
@@ -55,6 +69,9 @@ impl Evaluator<'_> {
         counts: &[i64],
         bytes: u64,
     ) -> Option<Recipe> {
+        if lineage(source).count() >= LONGEST_LINEAGE {
+            return None;
+        }
         let cell = sweep.to.cell;
         let (from, reads) = self.walk(sweep, from, *start, counts, source.bytes.checked_sub(cell.into())?)?;
         let (to, writes) =
@@ -80,7 +97,7 @@ impl Evaluator<'_> {
     fn interpret(&self, sweep: &Sweep, inputs: &[(Arc<Data>, i64)], counts: &[i64], bytes: u64) -> Option<Recipe> {
         let points = counts.iter().try_fold(1i64, |points, &count| points.checked_mul(count))?;
         if points.checked_mul(sweep.stmts.len() as i64)? > MOST_STEPS
-            || inputs.iter().any(|it| it.0.bytes > MOST_READ_BYTES)
+            || inputs.iter().map(|it| decoded_bytes(&it.0)).sum::<u64>() > MOST_READ_BYTES
         {
             return None;
         }
@@ -134,7 +151,8 @@ impl Evaluator<'_> {
 
     /// The bits of a scalar at a constant place in a constant.
     pub fn load(&self, ty: Type, from: &Access) -> Option<u128> {
-        let (data, start) = (self.constant_at)(from.base).filter(|it| it.0.bytes <= GROWTH_BYTES && !ty.is_vector())?;
+        let (data, start) =
+            (self.constant_at)(from.base).filter(|it| decoded_bytes(&it.0) <= GROWTH_BYTES && !ty.is_vector())?;
         let at = usize::try_from(start + self.values.constant_place(from)? - self.values.constant_offset(from.base)?)
             .ok()?;
         Some(self.decode(data.contents(self.source).get(at..at + used_bytes(ty))?))

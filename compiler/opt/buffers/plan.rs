@@ -21,12 +21,13 @@ const LARGEST_ON_THE_STACK: u64 = 1024;
 const LARGEST_IN_A_BRANCH: u64 = 1 << 20;
 
 /// `None` if there is nothing to gain.
-pub(crate) fn plan_memory(function: &Function, program: &Program) -> Option<Function> {
+pub(crate) fn plan_memory(function: &Function, recurses: bool, program: &Program) -> Option<Function> {
     let (values, roots) = (&function.values, Roots::of(function, program));
     let mut survey = Survey { values, roots, buffers: IndexMap::default(), open: Vec::new(), now: 0 };
     survey.block(&function.body, false);
     let mut buffers: Vec<_> = survey.buffers.into_values().filter(|buffer| buffer.is_contained).collect();
-    let arena_bytes = assign_places(&mut buffers);
+    // The arena lasts through all calls, so each level of a recursion would hold one.
+    let arena_bytes = if recurses { 0 } else { assign_places(&mut buffers) };
     if buffers.is_empty() {
         return None;
     }

@@ -1,7 +1,7 @@
 //! Makes one loop of two that walk through all their buffers as if these had one dimension.
 
 use super::Cx;
-use super::tree::{Axis, Leaves, Loop, Node};
+use super::tree::{Axis, Leaves, Loop, Memory, Node};
 use crate::lir::{Access, Dim, Op};
 
 impl Cx<'_> {
@@ -18,14 +18,13 @@ impl Cx<'_> {
             let axis = Axis { upper: cells, ..inner };
             let length = chain.len();
             for node in &mut nest.descend(length - 1).body {
-                if let Node::Load(memory) | Node::Store(memory) = node {
-                    memory.access.dims.retain(|dim| dim.index != outer.counter);
-                    memory
-                        .access
-                        .dims
-                        .iter_mut()
-                        .filter(|dim| dim.index == inner.counter)
-                        .for_each(|dim| dim.size = cells);
+                if let Node::Load(Memory { access, .. }) | Node::Store(Memory { access, .. }) = node
+                    && let Some(row) = access.dims.iter().position(|dim| dim.index == outer.counter)
+                {
+                    // A constant extent stays constant, since the guard leaves out what those settle.
+                    let rows = self.terms.with(Op::MaxS, access.dims.remove(row).size, 0);
+                    let size = self.terms.mul(rows, inner.upper);
+                    access.dims.iter_mut().filter(|dim| dim.index == inner.counter).for_each(|dim| dim.size = size);
                 }
             }
             let body = std::mem::take(&mut nest.descend(depth).body);

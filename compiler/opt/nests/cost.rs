@@ -49,8 +49,8 @@ pub(super) struct Work<'n> {
     pub items: Vec<Item<'n>>,
     /// Whether the source has vectors of its own here.
     pub has_vectors: bool,
+    pub inside: Leaves,
     masks: FxHashMap<Value, Mask>,
-    inside: Leaves,
 }
 
 pub(super) struct Level<'n> {
@@ -128,7 +128,7 @@ impl<'n> Work<'n> {
         for node in &nest.body {
             match node {
                 Node::Loop(inner) => self.add_loop(cx, inner, outer | own),
-                Node::Check(_, args, _) => _ = self.mask(cx, args[0], true),
+                Node::Check(_, args, _) => (0..args.len()).for_each(|at| _ = self.mask(cx, args[at], at == 0)),
                 Node::Load(memory) | Node::Store(memory) => {
                     self.add_access(cx, memory, matches!(node, Node::Store(_)), outer | own);
                 }
@@ -171,10 +171,10 @@ impl<'n> Work<'n> {
         let mut varies = 0;
         expr.each_operand(|operand| varies |= self.mask(cx, operand, count));
         self.masks.insert(value, varies);
-        if varies != 0 {
-            expr.each_operand(|operand| self.has_vectors |= cx.terms.ty(operand).is_vector());
-            self.has_vectors |= cx.terms.ty(value).is_vector();
-        }
+        let mut has_vector = cx.terms.ty(value).is_vector();
+        expr.each_operand(|operand| has_vector |= cx.terms.ty(operand).is_vector());
+        // Even a load that varies with no loop may be given lanes.
+        self.has_vectors = self.has_vectors || has_vector && self.inside.reach(&cx.terms, [value]);
         if let Some((op, args)) = cx.terms.applied(value).filter(|_| count && varies != 0) {
             let ty =
                 [value, args[0]].map(|it| cx.terms.ty(it)).into_iter().max_by_key(|ty| ty.bytes()).expect("of two");

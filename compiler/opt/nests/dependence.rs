@@ -176,6 +176,10 @@ impl Cx<'_> {
 
     /// Whether the cell exists wherever `axes`, inside the loops around the question, may stand.
     pub(super) fn is_in_bounds(&self, memory: &Memory, axes: &[Axis]) -> bool {
+        // A subview may have been made inside a loop without trips, and lie anywhere.
+        if self.terms.root(memory.access.base) != memory.access.base {
+            return false;
+        }
         let can_be = self.can_be_not_negative(axes);
         memory.access.dims.iter().all(|dim| {
             let mut below_zero = Linear { constant: -1, ..Linear::default() };

@@ -20,6 +20,7 @@ mod tree;
 use std::sync::Arc;
 
 use overlap::Guard;
+use rustc_hash::FxHashSet;
 use tree::{Axis, Leaves, Loop, Memory, Node};
 
 use super::Remark;
@@ -31,6 +32,8 @@ use crate::target::Target;
 struct Cx<'f> {
     /// The function's values, and every term that is made of them.
     terms: Builder,
+    /// Those that blocks of graphs define. No new term is found equal to one, so it dominates each nest that has it.
+    in_graphs: FxHashSet<Value>,
     roots: &'f Roots,
     target: &'f Target,
     /// The loops of the nest that lie around the part in hand.
@@ -60,8 +63,13 @@ struct Nests<'f, 'r> {
 }
 
 pub(super) fn optimize(function: &Function, program: &Program, target: &Target, remarks: &mut Vec<Remark>) -> Function {
-    let (terms, roots) = (Builder::over(&function.values), &Roots::of(function, program));
-    let cx = Cx { terms, roots, target, outer: Vec::new(), repeats: false, notes: Vec::new() };
+    let mut in_graphs = FxHashSet::default();
+    function.body.walk(&mut |stmt| {
+        let blocks = stmt.blocks.iter().filter(|_| matches!(stmt.kind, Kind::Graph(_)));
+        in_graphs.extend(blocks.flat_map(|block| &block.stmts).flat_map(|stmt| &stmt.results).copied());
+    });
+    let (terms, roots) = (Builder::over(&function.values, &in_graphs), &Roots::of(function, program));
+    let cx = Cx { terms, in_graphs, roots, target, outer: Vec::new(), repeats: false, notes: Vec::new() };
     Nests { r: Rewriter::new(&function.values), cx, remarks }.run(function)
 }
 
@@ -180,10 +188,10 @@ impl<'f> Nests<'f, '_> {
             notes.push("tested its buffers at run time".into());
         }
         self.r.b.place = first.place;
-        let holds = emit::nodes(&mut self.r, &self.cx.terms, &[], &[condition])[0];
+        let holds = emit::nodes(&mut self.r, &self.cx, &[], &[condition])[0];
         let results = self.branch(holds, true, |pass, holds| {
             if holds {
-                return emit::nodes(&mut pass.r, &pass.cx.terms, &nodes, &first.results);
+                return emit::nodes(&mut pass.r, &pass.cx, &nodes, &first.results);
             }
             group.originals.iter().flat_map(|stmt| pass.r.copy(stmt)).collect()
         });

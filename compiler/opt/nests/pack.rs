@@ -32,7 +32,8 @@ impl Cx<'_> {
             let is_small = cells(item.varies) * f64::from(item.ty.bytes()) <= SMALL_BYTES;
             let is_in_order = strides[across] == Some(item.ty.bytes().into()) && (is_near || is_small);
             let is_box = |level: usize| {
-                work.levels[level].bounds == 0 && work.levels[level].nest.axis.has_unit_step(&self.terms)
+                let axis = work.levels[level].nest.axis;
+                axis.has_unit_step(&self.terms) && !axis.depends_on(&self.terms, &work.inside)
             };
             if item.varies & 1 << across == 0 || is_in_order || !levels(summed).all(is_box) {
                 return None;

@@ -65,7 +65,9 @@ impl Cx<'_> {
         let fixed = loads(nest).filter(|load| !inside.vary(&self.terms, &load.access));
         let mut pairs = fixed.flat_map(|load| stores(nest).map(move |store| (load, store)));
         let pivot = pairs.find_map(|(load, store)| self.meeting_point(load, store, axis.counter, &inside))?;
-        if !nest.carried.is_empty() || !self.is_long(&axis) {
+        // The pivot is computed before the loop, where a division in it might trap.
+        let is_computed = pivot.terms.iter().any(|term| self.terms.expr(term.0).is_some());
+        if !nest.carried.is_empty() || !self.is_long(&axis) || is_computed && !self.surely_runs(&axis, &[]) {
             return None;
         }
         let b = &mut self.terms;

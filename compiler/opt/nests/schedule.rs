@@ -4,7 +4,7 @@ use super::Cx;
 use super::cost::{Mask, Shape, Side, Task, Work};
 use super::interchange::set_axes;
 use super::reductions::combiner;
-use super::tree::{Carried, Loop, Node, Plan, all_nodes, each_loop_mut};
+use super::tree::{Carried, Leaves, Loop, Node, Plan, all_nodes, each_loop_mut};
 use crate::lir::{Expr, Op, Value};
 
 /// A shorter copy is quicker than a call.
@@ -131,6 +131,11 @@ impl Cx<'_> {
                 return vec![Node::Loop(nest)];
             }
         }
+        // Distribution and the tests for trips add loops to those of the source.
+        if all_nodes(&nest.body).into_iter().filter_map(Node::as_loop).count() >= Mask::BITS as usize - 1 {
+            self.note("not vectorised: it has too many loops");
+            return vec![Node::Loop(nest)];
+        }
         let (work, mut columns) = (Work::of(self, &nest), Vec::from_iter(0..band));
         let leaves: Vec<_> = (band..work.levels.len()).filter(|&level| work.levels[level].nest.is_leaf()).collect();
         if let [level] = leaves[..] {
@@ -168,6 +173,7 @@ impl Cx<'_> {
         let bytes = i64::from(self.terms.ty(to.value).bytes());
         leaf.axis.has_unit_step(&self.terms)
             && leaf.axis.trips(&self.terms).is_none_or(|trips| trips.saturating_mul(bytes) >= LIBRARY_BYTES)
+            && !Leaves::defined_in(&leaf.body).vary(&self.terms, &to.access)
             && [from, to].iter().all(|memory| self.is_contiguous(memory, leaf.axis.counter))
     }
 
@@ -269,7 +275,7 @@ impl Cx<'_> {
         let axes = self.permuted(&axes, &order)?;
         let mut may_fringe = work.levels.len() > band;
         for at in (0..band).filter(|&at| blocked & 1 << order[at] != 0) {
-            let counter = super::tree::Leaves::of([axes[at].counter]);
+            let counter = Leaves::of([axes[at].counter]);
             let has_fringe =
                 |inner: usize| may_fringe && inner == at + 1 && self.is_affine_in(&axes[inner], axes[at].counter);
             if (at + 1..band).any(|inner| axes[inner].depends_on(&self.terms, &counter) && !has_fringe(inner)) {

@@ -356,8 +356,18 @@ pub(super) fn convert(terms: &ValueTable, stmt: &Stmt) -> Result<Loop, &'static 
     let nest = convert_loop(terms, stmt);
     let accesses = all_nodes(&nest.body).into_iter().filter_map(Node::memory).map(|memory| &memory.access);
     let views = accesses.flat_map(|it| it.dims.iter().flat_map(|dim| [dim.size, dim.stride]).chain([it.base]));
-    if nest.inside().reach(terms, views) {
+    if nest.inside().reach(terms, views.clone()) {
         return Err("it makes new views as it goes");
+    }
+    // Guards and exchanged loops compute views and bounds even where the source has no trip.
+    let mut quotients = Leaves::default();
+    stmt.walk(&mut |inner| match inner.results[..] {
+        [result] if terms.expr(result).is_some_and(|expr| terms.may_trap(expr)) => quotients.insert(result),
+        _ => {}
+    });
+    let is_divided = |node: &Node| node.as_loop().is_some_and(|inner| inner.axis.depends_on(terms, &quotients));
+    if quotients.reach(terms, views) || all_nodes(&nest.body).into_iter().any(is_divided) {
+        return Err("a bound or a view needs a division that may trap");
     }
     Ok(nest)
 }

@@ -1,7 +1,7 @@
 //! Loops, by their plans: whole blocks, then what is left over.
 
 use super::{Emitter, Instance, Row};
-use crate::lir::{Build, Kind, Op, Value, Values};
+use crate::lir::{Build, IntCond, Kind, Op, Value, Values};
 use crate::opt::nests::reductions::combiner;
 use crate::opt::nests::tree::{Axis, Leaves, Loop, Node, Plan, difference};
 
@@ -19,7 +19,11 @@ struct Part {
 
 impl Emitter<'_, '_> {
     pub(super) fn bounds(&mut self, axis: &Axis, instance: &mut Instance) -> [Value; 3] {
-        [axis.lower, axis.upper, axis.step].map(|bound| self.value(bound, instance))
+        [axis.lower, axis.upper, axis.step].map(|bound| {
+            // One that is made of a loaded float has lanes, which all agree.
+            let value = self.value(bound, instance);
+            if self.r.b.ty(value).is_vector() { self.r.b.extract(value, 0) } else { value }
+        })
     }
 
     pub(super) fn nest(&mut self, nest: &Loop, bounds: [Value; 3], instances: &mut [Instance]) {
@@ -27,7 +31,11 @@ impl Emitter<'_, '_> {
         let blocks: Values = nest.panels.iter().filter_map(|&panel| self.panel(panel, instances)).collect();
         self.counters.push(nest.axis.counter);
         match nest.plan {
-            Plan::Library => self.library(nest, bounds, instances),
+            Plan::Library => {
+                // Without a trip, a subscript may divide by zero.
+                let runs = self.r.b.cmp(IntCond::Lt, bounds[0], bounds[1]);
+                self.when(runs, |emitter| emitter.library(nest, bounds, instances));
+            }
             Plan::Block { lanes, copies, .. } if !self.plain => self.blocks(nest, bounds, (lanes, copies), instances),
             Plan::Unrolled(times) if !self.plain => self.steps(nest, bounds, times, instances),
             _ => self.steps(nest, bounds, 1, instances),
@@ -247,7 +255,6 @@ impl Emitter<'_, '_> {
         let mut args: Values = memories.iter().map(|memory| self.address(&memory.access, &mut instance)).collect();
         let b = &mut self.r.b;
         let cells = b.sub(upper, lower);
-        let cells = b.with(Op::MaxS, cells, 0);
         let kind = if args.len() == 2 { Kind::Copy } else { Kind::Clear };
         args.push(b.with(Op::Mul, cells, self.terms.ty(memories[0].value).bytes().into()));
         b.push(kind, &args, [], Vec::new());

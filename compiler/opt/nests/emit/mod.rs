@@ -7,14 +7,16 @@
 mod loops;
 mod memory;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Cx;
 use super::tree::{Memory, Node};
 use crate::lir::{Access, Build, Builder, Expr, Op, Rewriter, Scalar, Value, ValueTable, Values};
 
 struct Emitter<'e, 'f> {
     r: &'e mut Rewriter<'f>,
     terms: &'e ValueTable,
+    in_graphs: &'e FxHashSet<Value>,
     /// What has been loaded or stored since the last loop began or ended, and is still there.
     at_hand: Vec<(Access, Value)>,
     /// Those of the loops that are open.
@@ -43,8 +45,9 @@ struct Row {
 }
 
 /// Builds the nodes, and gives the values of the terms `results` after them.
-pub(super) fn nodes(r: &mut Rewriter, terms: &ValueTable, nodes: &[Node], results: &[Value]) -> Values {
-    let mut emitter = Emitter { r, terms, at_hand: Vec::new(), counters: Vec::new(), plain: false };
+pub(super) fn nodes(r: &mut Rewriter, cx: &Cx, nodes: &[Node], results: &[Value]) -> Values {
+    let Cx { terms, in_graphs, .. } = cx;
+    let mut emitter = Emitter { r, terms, in_graphs, at_hand: Vec::new(), counters: Vec::new(), plain: false };
     emitter.body(nodes, &mut [Instance { lanes: 1, ..Instance::default() }], results)
 }
 
@@ -117,9 +120,9 @@ impl Emitter<'_, '_> {
             let load = instance.pending.remove(at);
             return self.load(&load, instance);
         }
-        // A leaf may come from an earlier block of a graph, which is closed and yet dominates this one.
-        let is_leaf = self.terms.expr(term).is_none();
-        if let Some(outside) = self.r.map[term].expand().filter(|&value| is_leaf || self.r.b.in_scope(value)) {
+        // A value may come from an earlier block of a graph, which is closed and yet dominates this one.
+        let dominates = self.terms.expr(term).is_none() || self.in_graphs.contains(&term);
+        if let Some(outside) = self.r.map[term].expand().filter(|&value| dominates || self.r.b.in_scope(value)) {
             return outside;
         }
         let (terms, ty) = (self.terms, self.terms.ty(term));
@@ -127,7 +130,7 @@ impl Emitter<'_, '_> {
         // Loads come last, where they can become an operand of the instruction.
         expr.each_operand(|operand| _ = terms.expr(operand).map(|_| self.value(operand, instance)));
         let value = match expr.map(|operand| self.value(operand, instance)) {
-            Expr::Apply(op, mut args, relax) if instance.lanes > 1 => {
+            Expr::Apply(op, mut args, relax) if instance.lanes > 1 && op != Op::AnyLane => {
                 let b = &mut self.r.b;
                 let lanes = args.iter().map(|&arg| b.ty(arg).lanes()).max().unwrap_or(1);
                 args.iter_mut().skip(usize::from(op == Op::Select)).for_each(|arg| *arg = widen(b, *arg, lanes));
