@@ -1,6 +1,6 @@
 // An inlined call and a small branch leave a loop that vectorises, with an exponential in line.
 // flags: --target x86_64-linux-gnu
-// check: f32x4
+// check: f32x8
 // check-not: call
 // check-not: math
 
