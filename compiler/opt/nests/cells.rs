@@ -71,8 +71,10 @@ impl Cx<'_> {
         let (mut before, mut after, mut needs_test) = (Vec::new(), Vec::new(), false);
         // Without a trip, the cell need not exist. The test for that cannot pass on a carried value.
         let may_test = !carries && !has_check(&nest.body);
-        let is_safe =
-            |cx: &Self, nest: &Loop, cell: &Memory| runs && !has_check(&nest.body) || cx.is_in_bounds(cell, &[]);
+        let is_safe = |cx: &Self, nest: &Loop, cell: &Memory| match runs {
+            true => !has_check(&nest.body) || cx.is_in_bounds(cell, &[]),
+            false => cx.is_in_bounds(cell, &[]) && (cx.is_private(cell) || !cx.is_written(nest, cell)),
+        };
         while let Some(cell) = self.fixed_cell(&nest, |cell| may_test || is_safe(self, &nest, cell)) {
             needs_test |= !is_safe(self, &nest, &cell);
             let (load, store) = self.hold(&mut nest, cell);
@@ -83,6 +85,15 @@ impl Cx<'_> {
         before.push(Node::Loop(nest));
         before.extend(after);
         if needs_test { Loop::around(&[self.once_if_run(&axis)], before, place) } else { before }
+    }
+
+    /// Other memory may be read-only, or another thread's, so not even its old value may be stored there unasked.
+    fn is_private(&self, cell: &Memory) -> bool {
+        self.roots.is_private(self.terms.root(cell.access.base))
+    }
+
+    fn is_written(&self, nest: &Loop, cell: &Memory) -> bool {
+        nest.body.iter().any(|node| matches!(node, Node::Store(it) if self.same_cell(it, cell)))
     }
 
     /// An axis with one trip if `axis` has any, and otherwise none.
@@ -107,7 +118,7 @@ impl Cx<'_> {
     /// Takes the cell's accesses out of the loop. Gives the load for before it, and the store for after.
     fn hold(&mut self, nest: &mut Loop, cell: Memory) -> (Memory, Option<Memory>) {
         let [init, param, result] = [(); 3].map(|()| self.terms.unknown(self.terms.ty(cell.value)));
-        let is_written = nest.body.iter().any(|node| matches!(node, Node::Store(it) if self.same_cell(it, &cell)));
+        let is_written = self.is_written(nest, &cell);
         let (mut held, mut renaming) = (if is_written { param } else { init }, Substitution::default());
         let is_of_cell = |node: &mut Node| node.memory().is_some_and(|memory| self.same_cell(memory, &cell));
         for node in nest.body.extract_if(.., is_of_cell).collect::<Vec<_>>() {

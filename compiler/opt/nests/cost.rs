@@ -282,6 +282,11 @@ impl<'n> Work<'n> {
 
 impl Cx<'_> {
     fn usual_trips(&self, axis: &Axis) -> f64 {
+        // The test for whether another loop has trips.
+        if matches!(self.terms.applied(axis.upper), Some((Op::ZeroExtend, args)) if self.terms.ty(args[0]) == Type::BOOL)
+        {
+            return 1.0;
+        }
         let lower = Linear::of(&self.terms, axis.lower);
         let span = |mut upper: Linear| {
             upper.add_scaled(&lower, -1);

@@ -239,8 +239,8 @@ impl Cx<'_> {
     /// The order of the band for a block along these two loops, if the emitter can follow it.
     fn order(&mut self, work: &Work, band: usize, across: Option<usize>, down: Option<usize>) -> Option<Vec<usize>> {
         let bit = |level: Option<usize>| level.map_or(0, |level| 1 << level);
-        let is_summed = |around: Mask| around >> band != 0 && band > 0;
-        let summed = work.items.iter().filter(|item| matches!(item.task, Task::Load(..)) && is_summed(item.around));
+        let is_summed = |varies: Mask| varies >> band != 0 && band > 0;
+        let summed = work.items.iter().filter(|item| matches!(item.task, Task::Load(..)) && is_summed(item.varies));
         let panel = summed.filter(|item| item.varies & bit(across) != 0).fold(0, |all, item| all | item.varies);
         // If all rows read the same vectors, those stay in the cache while the rows go by.
         let shares_panel = panel != 0 && panel & bit(down) == 0 && down.is_some();
