@@ -3,7 +3,7 @@
 //! [`compile`] turns text into an [`Object`], as [`Options`] say. In a Cargo build script, use [`Build`].
 //! Turn off the default feature `cli` unless you want the command too.
 
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod abi;
 mod archive;
