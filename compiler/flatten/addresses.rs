@@ -117,7 +117,9 @@ impl LeafLoop {
         let is_free = b.signed(stride).is_some_and(|by| by == 0 || isa == Isa::X86_64 && [1, 2, 4, 8].contains(&by));
         let zero = b.i64(0);
         let (inside, outside) = if indexes { (zero, start) } else { (start, zero) };
-        let running = if is_free { None } else { self.running_sum(b, inside, stride) };
+        // What is made in a rare arm stays there, out of the loop's reach.
+        let is_outside = is_fixed(b, inside) && is_fixed(b, stride);
+        let running = if is_free || !is_outside { None } else { self.running_sum(b, inside, stride) };
         let (moving, fixed) = running.map_or_else(|| (b.mul(self.counter, stride), start), |sum| (sum, outside));
         let address = b.add(fixed, moving);
         varying.after(b, address)
