@@ -29,7 +29,6 @@ impl Inputs<'_> {
         let complaint = match op {
             AffineOp::Add => None,
             AffineOp::Mul => (right.has_dims() && left.has_dims()).then_some("a product of dimensions is not affine"),
-            _ if right.as_constant() == Some(0) => Some("this divides by zero"),
             _ => right.has_dims().then_some("dividing by a dimension is not affine"),
         };
         complaint.map_or(Ok(AffineExpr::binary(op, left, right)), |complaint| Err(Fault::invalid(place, complaint)))
