@@ -1,3 +1,4 @@
+// not for: windows, because its stack is too small for so deep a recursion at -O0
 // A temporary that is freed before a function calls itself takes no room in each frame.
 func.func @down(%n: index) -> index {
   %c0 = arith.constant 0 : index
