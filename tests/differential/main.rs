@@ -35,7 +35,7 @@ fn baseline_cpu() {
 #[test]
 #[ignore = "needs MLIR 22 and LLVM 22"]
 fn upstream() {
-    let route = env::var_os("MEMREFC_UPSTREAM").unwrap_or("../shared/tools/llvm-route".into());
+    let route = env::var_os("MEMREFC_UPSTREAM").expect("MEMREFC_UPSTREAM names the command to compare with");
     compare_with("upstream", |source| printed(Command::new(&route).arg("run").arg(source)));
 }
 

@@ -18,7 +18,7 @@ pub fn trials() -> impl Iterator<Item = Trial> {
 }
 
 fn confirm(path: &Path) -> Verdict {
-    let route = env::var_os("MEMREFC_UPSTREAM").unwrap_or("../shared/tools/llvm-route".into());
+    let route = env::var_os("MEMREFC_UPSTREAM").expect("MEMREFC_UPSTREAM names the command to compare with");
     compare(&output_of(Command::new(route).arg("run").arg(path))?, path, "upstream")
 }
 
