@@ -9,7 +9,9 @@ mod dominance;
 mod elements;
 mod memref;
 mod op_ref;
+mod region_ref;
 mod types;
+mod value_ref;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -24,10 +26,12 @@ pub(crate) use attribute::{Attr, Attrs, DYNAMIC, DialectAttr};
 pub(crate) use dominance::Dominance;
 pub(crate) use elements::{ElementData, Elements};
 pub(crate) use memref::{Extent, Layout, MemRefType, Strides, UnrankedMemRefType, add_extents, multiply_extents};
-pub(crate) use op_ref::{BlockRef, Mixed, OpRef, RegionRef, ValueRef, types_of};
+pub(crate) use op_ref::OpRef;
+pub(crate) use region_ref::{BlockRef, RegionRef};
 pub(crate) use types::{
     ArrayType, Family, FunctionType, IntType, PointerType, Signedness, StructType, TensorType, Type, VectorType,
 };
+pub(crate) use value_ref::{Mixed, ValueRef, types_of};
 
 use crate::diagnostics::Place;
 

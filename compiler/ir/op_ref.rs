@@ -1,11 +1,11 @@
-//! Handles for reading `ir`. The generic form can hold anything, so accessors fail with a message.
+//! The handle for reading an op. The generic form can hold anything, so accessors fail with a message.
 
 use std::fmt::Display;
 use std::sync::Arc;
 
 use super::{
-    AffineMap, Attr, BlockId, DYNAMIC, Extent, FunctionType, MemRefType, Module, Op, OpId, OpKind, Origin, RegionId,
-    Type, ValueId, VectorType,
+    AffineMap, Attr, BlockId, BlockRef, DYNAMIC, FunctionType, Mixed, Module, Op, OpId, OpKind, RegionRef, Type,
+    ValueId, ValueRef,
 };
 use crate::diagnostics::{Fault, Place, Result, count, join};
 
@@ -13,43 +13,6 @@ use crate::diagnostics::{Fault, Place, Result, count, join};
 pub(crate) struct OpRef<'a> {
     pub module: &'a Module<'a>,
     pub id: OpId,
-}
-
-/// A value, seen from the op that takes the blame if it is of the wrong type.
-#[derive(Clone, Copy)]
-pub(crate) struct ValueRef<'a> {
-    pub op: OpRef<'a>,
-    pub id: ValueId,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct RegionRef<'a> {
-    pub op: OpRef<'a>,
-    pub id: RegionId,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct BlockRef<'a> {
-    /// The op that holds the block.
-    pub op: OpRef<'a>,
-    pub id: BlockId,
-}
-
-/// An entry of a list such as `[4, %n]`.
-#[derive(Clone, Copy)]
-pub(crate) enum Mixed<'a> {
-    Static(i64),
-    Dynamic(ValueRef<'a>),
-}
-
-impl Mixed<'_> {
-    pub fn extent(self) -> Extent {
-        if let Self::Static(value) = self { Some(value) } else { None }
-    }
-}
-
-pub(crate) fn types_of<'a>(values: &[ValueRef<'a>]) -> Vec<&'a Type> {
-    values.iter().map(|value| value.ty()).collect()
 }
 
 /// Position and structure.
@@ -70,7 +33,7 @@ impl<'a> OpRef<'a> {
         self.data().place
     }
 
-    fn block_ref(self, id: BlockId) -> Option<BlockRef<'a>> {
+    pub(super) fn block_ref(self, id: BlockId) -> Option<BlockRef<'a>> {
         let parent = self.module.regions[self.module.blocks[id].parent].parent?;
         Some(BlockRef { op: self.module.op(parent), id })
     }
@@ -140,7 +103,7 @@ impl<'a> OpRef<'a> {
 
 /// Operands and results.
 impl<'a> OpRef<'a> {
-    fn values(self, ids: &[ValueId]) -> Vec<ValueRef<'a>> {
+    pub(super) fn values(self, ids: &[ValueId]) -> Vec<ValueRef<'a>> {
         ids.iter().map(|&id| ValueRef { op: self, id }).collect()
     }
 
@@ -311,112 +274,5 @@ impl OpRef<'_> {
     pub fn expect_parent(self, names: &[&str]) -> Result<Self> {
         let parent = self.parent().filter(|parent| names.contains(&parent.name()));
         parent.ok_or_else(|| self.invalid(format!("belongs directly in `{}`", names.join("` or `"))))
-    }
-}
-
-impl<'a> ValueRef<'a> {
-    pub fn ty(self) -> &'a Type {
-        &self.op.module.values[self.id].ty
-    }
-
-    pub fn defining_op(self) -> Option<OpRef<'a>> {
-        match self.op.module.values[self.id].origin {
-            Origin::Result(id) => Some(self.op.module.op(id)),
-            _ => None,
-        }
-    }
-
-    /// The block whose argument this is.
-    pub fn owning_block(self) -> Option<BlockRef<'a>> {
-        match self.op.module.values[self.id].origin {
-            Origin::Argument(id) => self.op.block_ref(id),
-            _ => None,
-        }
-    }
-
-    /// The value of an integer constant.
-    pub fn constant_int(self) -> Option<i64> {
-        self.defining_op()
-            .filter(|op| op.name().ends_with(".constant") || op.name() == "spirv.Constant")?
-            .attr("value")?
-            .as_int()
-    }
-
-    /// The refusal of this value where `wanted`, a noun phrase, belongs.
-    pub fn mistyped(self, wanted: impl Display) -> Fault {
-        self.op.invalid(format!("needs {wanted}, found `{}`", self.ty()))
-    }
-
-    pub fn expect(self, ty: &Type) -> Result<()> {
-        if self.ty() == ty { Ok(()) } else { Err(self.mistyped(format!("`{ty}`"))) }
-    }
-
-    pub fn expect_that(self, holds: impl FnOnce(&Type) -> bool, wanted: &str) -> Result<()> {
-        if holds(self.ty()) { Ok(()) } else { Err(self.mistyped(wanted)) }
-    }
-
-    pub fn memref_type(self) -> Result<&'a MemRefType> {
-        if let Type::MemRef(memref) = self.ty() { Ok(memref) } else { Err(self.mistyped("a ranked memref")) }
-    }
-
-    pub fn vector_type(self) -> Result<&'a VectorType> {
-        if let Type::Vector(vector) = self.ty() { Ok(vector) } else { Err(self.mistyped("a vector")) }
-    }
-
-    /// The element type of a vector, memref or tensor.
-    pub fn element_type(self) -> Result<&'a Type> {
-        self.ty().element().ok_or_else(|| self.mistyped("a shaped type"))
-    }
-
-    /// The shape of a ranked memref or tensor.
-    pub fn buffer_shape(self) -> Result<&'a [Extent]> {
-        match self.ty() {
-            Type::MemRef(memref) => Ok(&memref.shape),
-            Type::Tensor(tensor) => Ok(&tensor.shape),
-            _ => Err(self.mistyped("a ranked memref or tensor")),
-        }
-    }
-}
-
-impl<'a> RegionRef<'a> {
-    pub fn blocks(self) -> impl ExactSizeIterator<Item = BlockRef<'a>> {
-        self.op.module.regions[self.id].blocks.iter().map(move |&id| BlockRef { op: self.op, id })
-    }
-
-    pub fn block(self, number: usize) -> BlockRef<'a> {
-        BlockRef { op: self.op, id: self.op.module.regions[self.id].blocks[number] }
-    }
-
-    pub fn entry(self) -> Option<BlockRef<'a>> {
-        self.blocks().next()
-    }
-}
-
-impl<'a> BlockRef<'a> {
-    fn data(self) -> &'a super::Block {
-        &self.op.module.blocks[self.id]
-    }
-
-    /// The block's position in its region.
-    pub fn number(self) -> usize {
-        self.data().number as usize
-    }
-
-    pub fn arguments(self) -> Vec<ValueRef<'a>> {
-        self.op.values(&self.data().arguments)
-    }
-
-    pub fn ops(self) -> impl DoubleEndedIterator<Item = OpRef<'a>> + ExactSizeIterator {
-        self.data().ops.iter().map(move |&id| self.op.module.op(id))
-    }
-
-    pub fn last_op(self) -> Option<OpRef<'a>> {
-        self.ops().next_back()
-    }
-
-    /// The block's last op, which must be called `name`.
-    pub fn terminator(self, name: &str) -> Result<OpRef<'a>> {
-        let last = self.last_op().filter(|op| op.name() == name);
-        last.ok_or_else(|| self.op.invalid(format!("needs `{name}` at the end of its region")))
     }
 }

@@ -12,11 +12,13 @@ pub(crate) struct Rewriter<'f> {
     pub map: SecondaryMap<Value, PackedOption<Value>>,
     /// The type that values of an old type get.
     pub retype: fn(Type) -> Type,
+    /// Whether the old function is being put inside a loop, where it may never run.
+    pub is_inlining: bool,
 }
 
 impl<'f> Rewriter<'f> {
     pub fn new(old: &'f ValueTable) -> Self {
-        Self { old, b: Builder::new(Place::default()), map: SecondaryMap::new(), retype: |ty| ty }
+        Self { old, b: Builder::new(Place::default()), map: SecondaryMap::new(), retype: |ty| ty, is_inlining: false }
     }
 
     /// What has taken the place of an old value.
@@ -42,7 +44,7 @@ impl<'f> Rewriter<'f> {
     }
 
     pub fn access(&mut self, old: &Access) -> Access {
-        old.map(|value| self.get(value))
+        Access { always_exists: old.always_exists && !self.is_inlining, ..old.map(|value| self.get(value)) }
     }
 
     pub fn types(&self, old: &[Value]) -> Vec<Type> {

@@ -19,12 +19,23 @@ pub(crate) struct View {
     pub strides: Values,
     /// Whether different subscripts are known to mean different cells.
     pub one_to_one: bool,
+    /// As for an `Access`. A cast inside a loop without trips may state any size.
+    pub always_exists: bool,
 }
 
 impl View {
     pub fn row_major(b: &mut Builder, element: &Type, (allocated, aligned): (Value, Value), sizes: &[Value]) -> Self {
         let (element, offset, strides) = (element.clone(), b.i64(0), Self::row_major_strides(b, sizes));
-        Self { element, allocated, aligned, offset, sizes: sizes.into(), strides, one_to_one: true }
+        Self {
+            element,
+            allocated,
+            aligned,
+            offset,
+            sizes: sizes.into(),
+            strides,
+            one_to_one: true,
+            always_exists: true,
+        }
     }
 
     pub fn row_major_strides(b: &mut Builder, sizes: &[Value]) -> Values {
@@ -49,7 +60,7 @@ impl View {
         let strides = self.strides.iter().zip(steps).map(|(&stride, &step)| b.mul(stride, step)).collect();
         let moves = |(&size, &step)| b.signed(size) == Some(1) || b.signed(step).is_some_and(|step| step != 0);
         let one_to_one = self.one_to_one && sizes.iter().zip(steps).all(moves);
-        Self { offset, sizes: sizes.into(), strides, one_to_one, ..self.clone() }
+        Self { offset, sizes: sizes.into(), strides, one_to_one, always_exists: false, ..self.clone() }
     }
 
     /// The dimensions `picks`, in that order. Any other is read at zero.
@@ -85,6 +96,7 @@ impl Cx<'_> {
         view.one_to_one = memref.layout == Layout::Identity
             || self.one_to_one.contains(&value.id)
             || view.has_nested_strides(&self.b);
+        view.always_exists = value.is_at_top();
         Ok(view)
     }
 
@@ -92,7 +104,16 @@ impl Cx<'_> {
         let fields: Vec<_> = parts[2..].iter().map(|&field| self.widen_index(field)).collect();
         let (sizes, strides) = fields[1..].split_at(fields.len() / 2);
         let (element, sizes, strides) = (element.clone(), sizes.into(), strides.into());
-        View { element, allocated: parts[0], aligned: parts[1], offset: fields[0], sizes, strides, one_to_one: false }
+        View {
+            element,
+            allocated: parts[0],
+            aligned: parts[1],
+            offset: fields[0],
+            sizes,
+            strides,
+            one_to_one: false,
+            always_exists: false,
+        }
     }
 
     pub fn parts_of_view(&mut self, view: &View) -> Values {
@@ -179,7 +200,14 @@ impl Cx<'_> {
             stride: self.b.with(Op::Mul, view.strides[dim], cell),
         };
         let dims = (0..view.rank()).map(dim).collect();
-        Access { base, dims, offset: 0, cell: cell as u32, one_to_one: view.one_to_one }
+        Access {
+            base,
+            dims,
+            offset: 0,
+            cell: cell as u32,
+            one_to_one: view.one_to_one,
+            always_exists: view.always_exists,
+        }
     }
 
     pub fn read(&mut self, view: &View, indices: &[Value]) -> Values {

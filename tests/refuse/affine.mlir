@@ -124,3 +124,13 @@ func.func @f(%i: index) {
 func.func @f() {
   affine.yield // error: belongs directly in
 }
+// -----
+func.func @f(%i: index) -> index {
+  %0 = affine.apply affine_map<(d0) -> (d0 ceildiv 0)>(%i) // error: divides by zero
+  return %0 : index
+}
+// -----
+func.func @f(%i: index, %a: memref<4xf32>) -> f32 {
+  %0 = affine.load %a[%i mod 0] : memref<4xf32> // error: divides by zero
+  return %0 : f32
+}

@@ -102,7 +102,7 @@ fn verify_prefetch(op: OpRef<'_>) -> Result<()> {
 /// The memref that is operand `at`, and the subscripts.
 fn cell(cx: &mut Cx<'_>, op: OpRef<'_>, at: usize) -> Result<(View, Values)> {
     let inputs = cx.indices(&op.operands_from(at + 1));
-    Ok((cx.view(op.operand(at)?)?, cx.affine_map(op.map_attr("map")?, &inputs)))
+    Ok((cx.view(op.operand(at)?)?, cx.affine_map(op.map_attr("map")?, &inputs)?))
 }
 
 /// Where each row of a vector lies.

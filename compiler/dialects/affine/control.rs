@@ -82,10 +82,9 @@ fn lower_for(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let (([lower, upper], inits), body) = (for_operands(op)?, op.body(0)?);
     let [lower, upper] = [(lower, Op::MaxS), (upper, Op::MinS)].map(|((map, inputs), choice)| {
         let inputs = cx.indices(&inputs);
-        let candidates = cx.affine_map(map, &inputs);
-        extreme(cx, choice, &candidates)
+        cx.affine_map(map, &inputs).map(|candidates| extreme(cx, choice, &candidates))
     });
-    let (bounds, inits) = ([lower, upper, cx.b.i64(op.int_attr("step")?)], cx.get_all(&inits));
+    let (bounds, inits) = ([lower?, upper?, cx.b.i64(op.int_attr("step")?)], cx.get_all(&inits));
     let results = cx.try_for(bounds, &inits, |cx, counter, carried| cx.loop_body(body, &[counter], carried))?;
     cx.define_results(op, &results)
 }
@@ -114,7 +113,7 @@ fn verify_if(op: OpRef<'_>) -> Result<()> {
 
 fn lower_if(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let inputs = cx.indices(&op.operands());
-    let inside = cx.affine_set(condition(op)?, &inputs);
+    let inside = cx.affine_set(condition(op)?, &inputs)?;
     lower_arms(cx, op, inside)
 }
 

@@ -40,7 +40,7 @@ fn verify_apply(op: OpRef<'_>) -> Result<()> {
 
 fn lower_map_op(cx: &mut Cx<'_>, op: OpRef<'_>, choice: Op) -> Result<()> {
     let inputs = cx.indices(&op.operands());
-    let results = cx.affine_map(op.map_attr("map")?, &inputs);
+    let results = cx.affine_map(op.map_attr("map")?, &inputs)?;
     let chosen = extreme(cx, choice, &results);
     cx.define_indices(op, &[chosen])
 }

@@ -65,7 +65,7 @@ fn role_within(value: ValueRef<'_>, steps: &mut u32) -> Role {
     if *value.ty() != Type::Index {
         return Role::Neither;
     }
-    if is_at_top(value) {
+    if value.is_at_top() {
         return Role::Symbol;
     }
     let Some(op) = value.defining_op() else {
@@ -81,17 +81,11 @@ fn role_within(value: ValueRef<'_>, steps: &mut u32) -> Role {
         ("affine", "min" | "max") | ("arith" | "index" | "math" | "ub", _) if operands() == Role::Symbol => {
             Role::Symbol
         }
-        ("memref" | "tensor", "dim") if op.operand(0).is_ok_and(|of| is_at_top(of) || of.defining_op().is_some()) => {
+        ("memref" | "tensor", "dim") if op.operand(0).is_ok_and(|of| of.is_at_top() || of.defining_op().is_some()) => {
             Role::Symbol
         }
         _ => Role::Neither,
     }
-}
-
-/// Whether the value is defined directly in a function's body.
-fn is_at_top(value: ValueRef<'_>) -> bool {
-    let block = value.owning_block().or_else(|| value.defining_op()?.block());
-    block.is_none_or(|block| block.op.name().ends_with(".func") || block.op.name().ends_with(".module"))
 }
 
 /// Whether `argument` of `block` is the counter of an affine loop.

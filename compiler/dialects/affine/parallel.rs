@@ -89,7 +89,7 @@ fn lower_parallel(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let mut loops: Vec<_> = op.ints_attr("steps")?.into_iter().map(|step| [cx.b.i64(step); 3]).collect();
     for (at, (side, (map, inputs))) in SIDES.iter().zip(bounds(op)?).enumerate() {
         let inputs = cx.indices(&inputs);
-        let mut candidates = &cx.affine_map(map, &inputs)[..];
+        let mut candidates = &cx.affine_map(map, &inputs)?[..];
         for (bounds, size) in loops.iter_mut().zip(op.ints_attr(side.groups)?) {
             bounds[at] = extreme(cx, side.choice, candidates.split_off(..size as usize).unwrap_or_default());
         }

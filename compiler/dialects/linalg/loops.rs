@@ -18,12 +18,16 @@ pub(super) fn lower(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     };
     let (sizes, used) = (structure.extents().iter().map(size).collect::<Result<Values>>()?, structure.used()?);
     cx.for_each(&sizes, |cx, counters| {
+        let mapped_cell = |cx: &mut Cx<'_>, view: &View, operand: usize| {
+            let map = &structure.maps[operand];
+            cx.affine_map(map, counters).map(|subscripts| cell(cx, view, map, &subscripts, &sizes))
+        };
         let mut arguments = Values::new();
         for (at, &operand) in operands.iter().enumerate() {
             arguments.extend(match &views[at] {
                 None => cx.get(operand),
                 Some(view) if used[at] => {
-                    let from = cell(cx, view, &structure.maps[at], counters, &sizes);
+                    let from = mapped_cell(cx, view, at)?;
                     cx.load(&view.element, &from)
                 }
                 Some(_) => cx.zeros(element(operand.ty())),
@@ -36,7 +40,7 @@ pub(super) fn lower(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
         let yielded = body.terminator("linalg.yield")?.operands();
         for (at, value) in (structure.inputs.len()..).zip(yielded) {
             let Some(view) = &views[at] else { continue };
-            let to = cell(cx, view, &structure.maps[at], counters, &sizes);
+            let to = mapped_cell(cx, view, at)?;
             cx.store(&view.element, &cx.get(value), &to);
         }
         Ok(())
@@ -44,9 +48,8 @@ pub(super) fn lower(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
 }
 
 /// A dimension that one loop runs along takes that loop's size, so `opt` sees that it is covered.
-pub(super) fn cell(cx: &mut Cx<'_>, view: &View, map: &AffineMap, counters: &[Value], sizes: &[Value]) -> Access {
-    let subscripts = cx.affine_map(map, counters);
-    let mut access = cx.access(view, &subscripts);
+pub(super) fn cell(cx: &mut Cx<'_>, view: &View, map: &AffineMap, subscripts: &[Value], sizes: &[Value]) -> Access {
+    let mut access = cx.access(view, subscripts);
     for (dim, subscript) in access.dims.iter_mut().zip(&map.results) {
         dim.size = subscript.as_dim().map_or(dim.size, |counter| sizes[counter]);
     }

@@ -86,7 +86,7 @@ fn new_buffer(
     }
     let (allocated, start) = obtain(cx, bytes, align);
     let (element, aligned, strides) = (ty.element.clone(), cx.b.offset(start, before), fields[1..].into());
-    Ok(View { element, allocated, aligned, offset: fields[0], sizes, strides, one_to_one: false })
+    Ok(View { element, allocated, aligned, offset: fields[0], sizes, strides, one_to_one: false, always_exists: true })
 }
 
 fn fields_of(layout: &Strides) -> Vec<Extent> {
@@ -110,9 +110,9 @@ fn layout_fields(cx: &mut Cx<'_>, op: OpRef<'_>, symbols: &[ValueRef<'_>]) -> Re
         let point: Values = (0..map.dims).map(|dim| cx.b.i64((Some(dim) == moved).into())).collect();
         cx.affine_expr(&map.results[0], &point, &symbols)
     };
-    let mut fields = Values::from_elem(position(cx, None), 1);
+    let mut fields = Values::from_elem(position(cx, None)?, 1);
     for dim in 0..map.dims {
-        let next = position(cx, Some(dim));
+        let next = position(cx, Some(dim))?;
         fields.push(cx.b.sub(next, fields[0]));
     }
     Ok(fields)

@@ -171,5 +171,5 @@ pub fn view_of_global(cx: &mut Cx<'_>, global: OpRef<'_>) -> Result<View> {
         cx.note_capacity(aligned, bytes);
     }
     let (sizes, strides) = dims.into_iter().map(|(size, stride)| (cx.b.i64(size), cx.b.i64(stride))).unzip();
-    Ok(View { element, allocated, aligned, offset, sizes, strides, one_to_one: false })
+    Ok(View { element, allocated, aligned, offset, sizes, strides, one_to_one: false, always_exists: true })
 }

@@ -209,6 +209,7 @@ impl<'f> Forward<'f> {
                 offset: 0,
                 cell,
                 one_to_one: true,
+                always_exists: true,
             });
             let value = b.load(ty, from);
             b.store(value, to);

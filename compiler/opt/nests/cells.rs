@@ -1,8 +1,9 @@
 //! Keeps cells in registers: from a store to a load, and across a loop that comes back to them.
 
 use super::Cx;
+use super::leaves::Substitution;
 use super::overlap::Overlap;
-use super::tree::{Axis, Carried, Loop, Memory, Node, Substitution, all_nodes, difference, has_check};
+use super::tree::{Axis, Carried, Loop, Memory, Node, all_nodes, difference, has_check};
 use crate::lir::Op;
 
 impl Cx<'_> {

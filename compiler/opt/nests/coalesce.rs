@@ -1,7 +1,8 @@
 //! Makes one loop of two that walk through all their buffers as if these had one dimension.
 
 use super::Cx;
-use super::tree::{Axis, Leaves, Loop, Memory, Node};
+use super::leaves::Leaves;
+use super::tree::{Axis, Loop, Memory, Node};
 use crate::lir::{Access, Dim, Op};
 
 impl Cx<'_> {

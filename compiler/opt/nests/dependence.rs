@@ -1,8 +1,9 @@
 //! Whether two accesses of a nest can touch the same cell, in iterations that stand in a given order.
 
 use super::Cx;
+use super::leaves::Leaves;
 use super::overlap::Overlap;
-use super::tree::{Axis, Leaves, Loop, Memory, Node};
+use super::tree::{Axis, Loop, Memory, Node};
 use crate::lir::{Linear, Value};
 use crate::opt::analysis::System;
 
@@ -176,8 +177,8 @@ impl Cx<'_> {
 
     /// Whether the cell exists wherever `axes`, inside the loops around the question, may stand.
     pub(super) fn is_in_bounds(&self, memory: &Memory, axes: &[Axis]) -> bool {
-        // A subview may have been made inside a loop without trips, and lie anywhere.
-        if self.terms.root(memory.access.base) != memory.access.base {
+        // A subview that is never accessed may lie anywhere.
+        if !memory.access.always_exists || self.terms.root(memory.access.base) != memory.access.base {
             return false;
         }
         let can_be = self.can_be_not_negative(axes);

@@ -2,7 +2,8 @@
 
 use super::Cx;
 use super::dependence::Order;
-use super::tree::{Axis, Leaves, Loop, Node, Substitution, all_nodes, has_check};
+use super::leaves::{Leaves, Substitution};
+use super::tree::{Axis, Loop, Node, all_nodes, has_check};
 
 impl Cx<'_> {
     pub(super) fn distribute(&mut self, mut nest: Loop) -> Vec<Loop> {

@@ -4,7 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::Cx;
 use super::dependence::Order;
-use super::tree::{Leaves, Loop, Node, Substitution, all_nodes, difference, has_check};
+use super::leaves::{Leaves, Substitution};
+use super::tree::{Loop, Node, all_nodes, difference, has_check};
 use crate::lir::{Op, Value};
 
 /// More streams than this outrun the address registers and the prefetchers.

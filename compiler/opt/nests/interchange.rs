@@ -2,7 +2,8 @@
 
 use super::Cx;
 use super::dependence::Order;
-use super::tree::{Axis, Leaves, Loop, Node, has_check};
+use super::leaves::Leaves;
+use super::tree::{Axis, Loop, Node, has_check};
 use crate::lir::{Linear, Op, Value};
 
 /// A longer sum down the columns of a matrix is better done row by row, through memory.

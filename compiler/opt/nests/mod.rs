@@ -2,12 +2,14 @@
 
 mod cells;
 mod coalesce;
+mod convert;
 mod cost;
 mod dependence;
 mod distribute;
 mod emit;
 mod fuse;
 mod interchange;
+mod leaves;
 mod narrow;
 mod overlap;
 mod pack;
@@ -16,12 +18,14 @@ mod reductions;
 mod schedule;
 mod tiles;
 mod tree;
+mod work;
 
 use std::sync::Arc;
 
+use leaves::Leaves;
 use overlap::Guard;
 use rustc_hash::FxHashSet;
-use tree::{Axis, Leaves, Loop, Memory, Node};
+use tree::{Axis, Loop, Memory, Node};
 
 use super::Remark;
 use super::analysis::{Root, Roots};
@@ -142,7 +146,7 @@ impl<'f> Nests<'f, '_> {
 
     fn form(&mut self, stmt: &'f Stmt) -> Result<Group<'f>, &'static str> {
         let (cx, mut guard) = (&mut self.cx, Guard::default());
-        let mut nest = tree::convert(&cx.terms, stmt)?;
+        let mut nest = convert::convert(&cx.terms, stmt)?;
         guard.cover(&mut cx.terms, &mut nest.body);
         if !guard.is_affordable(cx) {
             return Err("too many of its buffers may overlap");

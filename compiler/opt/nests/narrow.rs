@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 
 use super::Cx;
-use super::tree::{Leaves, Loop, Node};
+use super::leaves::Leaves;
+use super::tree::{Loop, Node};
 use crate::lir::{Builder, Op, Scalar, Value};
 
 const UNSIGNED: RangeInclusive<i128> = 0..=0xffff;

@@ -6,8 +6,9 @@
 use std::sync::Arc;
 
 use super::Cx;
-use super::cost::{Item, Mask, Task, Work};
-use super::tree::{Axis, Leaves, Loop, Memory, Node, Plan, Substitution, all_nodes, each_loop_mut, has_check};
+use super::leaves::{Leaves, Substitution};
+use super::tree::{Axis, Loop, Memory, Node, Plan, all_nodes, each_loop_mut, has_check};
+use super::work::{Item, Mask, Task, Work};
 use crate::lir::{Access, Data, Dim, Linear, Move, Op, Recipe, Stride, Symbol, Value};
 
 /// An operand that is no larger stays in the first cache wherever its rows lie.
@@ -96,7 +97,7 @@ impl Cx<'_> {
     fn cell_of(&mut self, base: Value, index: Value, like: &Memory) -> Access {
         let cell = self.terms.ty(like.value).bytes();
         let dim = Dim { index, size: self.terms.i64(i64::MAX), stride: self.terms.i64(cell.into()) };
-        Access { base, dims: vec![dim], offset: 0, cell, one_to_one: true }
+        Access { base, dims: vec![dim], offset: 0, cell, one_to_one: true, always_exists: true }
     }
 
     /// The number of a point of `axes` in row-major order, after `start` whole boxes.

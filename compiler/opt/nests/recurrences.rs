@@ -2,8 +2,9 @@
 
 use super::Cx;
 use super::dependence::{Order, Site};
+use super::leaves::{Leaves, Substitution};
 use super::overlap::Overlap;
-use super::tree::{Axis, Carried, Leaves, Loop, Memory, Node, Plan, Substitution, difference, has_check};
+use super::tree::{Axis, Carried, Loop, Memory, Node, Plan, difference, has_check};
 use crate::lir::{Linear, Op, Value};
 
 /// A shorter loop does not repay the code.

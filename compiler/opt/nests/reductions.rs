@@ -1,6 +1,7 @@
 //! Carried values whose updates may be regrouped.
 
-use super::tree::{Carried, Leaves, Loop};
+use super::leaves::Leaves;
+use super::tree::{Carried, Loop};
 use crate::lir::{Expr, Op, ValueTable};
 
 /// The operation that combines partial results of `carried`, if the loop does nothing with it but update it.

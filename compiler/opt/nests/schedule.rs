@@ -1,10 +1,12 @@
 //! Chooses each nest's register block, the order of its loops, and what is packed.
 
 use super::Cx;
-use super::cost::{Mask, Shape, Side, Task, Work};
+use super::cost::{Shape, Side};
 use super::interchange::set_axes;
+use super::leaves::Leaves;
 use super::reductions::combiner;
-use super::tree::{Carried, Leaves, Loop, Node, Plan, all_nodes, each_loop_mut};
+use super::tree::{Carried, Loop, Node, Plan, all_nodes, each_loop_mut};
+use super::work::{Mask, Task, Work};
 use crate::lir::{Expr, Op, Value};
 
 /// A shorter copy is quicker than a call.

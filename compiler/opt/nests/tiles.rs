@@ -2,8 +2,9 @@
 
 use super::Cx;
 use super::dependence::Order;
+use super::leaves::Leaves;
 use super::overlap::same_layout;
-use super::tree::{Axis, Leaves, Loop, Memory, Node, all_nodes, has_check};
+use super::tree::{Axis, Loop, Memory, Node, all_nodes, has_check};
 use crate::lir::{Access, Op};
 
 /// A buffer that is no larger stays in the cache from one nest to the next anyway.

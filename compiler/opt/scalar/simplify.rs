@@ -197,9 +197,11 @@ impl<'f> Simplify<'f> {
         self.inlining.push(item);
         let (old, map) = (mem::replace(&mut self.r.old, &callee.values), mem::take(&mut self.r.map));
         let roots = mem::replace(&mut self.roots, Roots::of(callee, self.program));
+        self.r.is_inlining = true;
         let results = self.inner_block(&callee.body, args);
         (self.r.old, self.r.map, self.roots) = (old, map, roots);
         self.inlining.pop();
+        self.r.is_inlining = !self.inlining.is_empty();
         Some(results)
     }
 }

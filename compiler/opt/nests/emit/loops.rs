@@ -2,8 +2,9 @@
 
 use super::{Emitter, Instance, Row};
 use crate::lir::{Build, IntCond, Kind, Op, Value, Values};
+use crate::opt::nests::leaves::Leaves;
 use crate::opt::nests::reductions::combiner;
-use crate::opt::nests::tree::{Axis, Leaves, Loop, Node, Plan, difference};
+use crate::opt::nests::tree::{Axis, Loop, Node, Plan, difference};
 
 /// A larger panel comes from the heap.
 const LARGEST_SLOT: i64 = 4096;
