@@ -3,6 +3,7 @@
 //! [`compile`] turns text into an [`Object`], as [`Options`] say. In a Cargo build script, use [`Build`].
 //! Turn off the default feature `cli` unless you want the command too.
 
+// A few items serve only the command. The default build has it, and so still finds all dead code.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod abi;

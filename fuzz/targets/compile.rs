@@ -2,6 +2,8 @@
 
 #![no_main]
 
+mod mutate;
+
 use memrefc::{ErrorKind, Options};
 
 const MACHINES: [(&str, &str); 8] = [

@@ -2,6 +2,8 @@
 
 #![no_main]
 
+mod mutate;
+
 use memrefc::{ErrorKind, Options};
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
