@@ -21,13 +21,24 @@ const X86_64_V2: Platform = Platform {
     ..EMULATED[0]
 };
 
+/// Tails and packed panels must stay in bounds, and temporaries must be freed.
+const VALGRIND: Platform = Platform {
+    flags: &["--target", "x86_64-linux-gnu", "--cpu", "x86-64-v3"],
+    emulator: &["valgrind", "--quiet", "--error-exitcode=1", "--leak-check=full", "--partial-loads-ok=no"],
+    ..EMULATED[0]
+};
+
 fn check_all(platform: Platform) {
+    check_at(platform, &["-O0", "-O2"]);
+}
+
+fn check_at(platform: Platform, levels: &[&str]) {
     let complain = |path: &Path, level| {
         let failure = check(&Workshop::new(platform), path, level).err()?;
         Some(format!("{} at {level}: {}", path.display(), failure.message().unwrap_or_default()))
     };
     let complaints: Vec<_> =
-        files("run").flat_map(|path| ["-O0", "-O2"].map(|level| complain(&path, level))).flatten().collect();
+        files("run").flat_map(|path| levels.iter().filter_map(move |level| complain(&path, level))).collect();
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));
 }
 
@@ -85,6 +96,12 @@ fn riscv64_with_vectors() {
 #[ignore = "needs qemu and a cross compiler"]
 fn s390x() {
     check_all(EMULATED[3]);
+}
+
+#[test]
+#[ignore = "needs valgrind"]
+fn under_valgrind() {
+    check_at(VALGRIND, &["-O2"]);
 }
 
 #[test]

@@ -28,6 +28,9 @@ func.func @main() {
   %out1 = call @i32_1(%c4) : (index) -> !i32_1
   linalg.conv_1d ins(%a1, %b1 : !i8_1, !i8_1) outs(%out1 : !i32_1)
   call @digest(%out1) : (!i32_1) -> ()
+  memref.dealloc %a1 : !i8_1
+  memref.dealloc %b1 : !i8_1
+  memref.dealloc %out1 : !i32_1
 
   %a2 = call @i8_2(%c4, %c6) : (index, index) -> !i8_2
   %b2 = call @i8_2(%c2, %c3) : (index, index) -> !i8_2
@@ -35,6 +38,9 @@ func.func @main() {
   linalg.conv_2d ins(%a2, %b2 : !i8_2, !i8_2) outs(%out2 : !i32_2)
   %flat2 = memref.collapse_shape %out2 [[0, 1]] : !i32_2 into !i32_1
   call @digest(%flat2) : (!i32_1) -> ()
+  memref.dealloc %a2 : !i8_2
+  memref.dealloc %b2 : !i8_2
+  memref.dealloc %out2 : !i32_2
 
   %a3 = call @i8_3(%c3, %c4, %c6) : (index, index, index) -> !i8_3
   %b3 = call @i8_3(%c2, %c2, %c3) : (index, index, index) -> !i8_3
@@ -42,6 +48,9 @@ func.func @main() {
   linalg.conv_3d ins(%a3, %b3 : !i8_3, !i8_3) outs(%out3 : !i32_3)
   %flat3 = memref.collapse_shape %out3 [[0, 1, 2]] : !i32_3 into !i32_1
   call @digest(%flat3) : (!i32_1) -> ()
+  memref.dealloc %a3 : !i8_3
+  memref.dealloc %b3 : !i8_3
+  memref.dealloc %out3 : !i32_3
 
   %a4 = call @i8_3(%c2, %c3, %c13) : (index, index, index) -> !i8_3
   %b4 = call @i8_3(%c4, %c3, %c3) : (index, index, index) -> !i8_3
@@ -50,6 +59,9 @@ func.func @main() {
     ins(%a4, %b4 : !i8_3, !i8_3) outs(%out4 : !i32_3)
   %flat4 = memref.collapse_shape %out4 [[0, 1, 2]] : !i32_3 into !i32_1
   call @digest(%flat4) : (!i32_1) -> ()
+  memref.dealloc %a4 : !i8_3
+  memref.dealloc %b4 : !i8_3
+  memref.dealloc %out4 : !i32_3
 
   %a5 = call @i8_3(%c2, %c13, %c3) : (index, index, index) -> !i8_3
   %b5 = call @i8_3(%c3, %c3, %c4) : (index, index, index) -> !i8_3
@@ -58,6 +70,9 @@ func.func @main() {
     ins(%a5, %b5 : !i8_3, !i8_3) outs(%out5 : !i32_3)
   %flat5 = memref.collapse_shape %out5 [[0, 1, 2]] : !i32_3 into !i32_1
   call @digest(%flat5) : (!i32_1) -> ()
+  memref.dealloc %a5 : !i8_3
+  memref.dealloc %b5 : !i8_3
+  memref.dealloc %out5 : !i32_3
 
   %a6 = call @i8_4(%c2, %c3, %c8, %c8) : (index, index, index, index) -> !i8_4
   %b6 = call @i8_4(%c4, %c3, %c2, %c3) : (index, index, index, index) -> !i8_4
@@ -66,6 +81,9 @@ func.func @main() {
     ins(%a6, %b6 : !i8_4, !i8_4) outs(%out6 : !i32_4)
   %flat6 = memref.collapse_shape %out6 [[0, 1, 2, 3]] : !i32_4 into !i32_1
   call @digest(%flat6) : (!i32_1) -> ()
+  memref.dealloc %a6 : !i8_4
+  memref.dealloc %b6 : !i8_4
+  memref.dealloc %out6 : !i32_4
 
   %a7 = call @i8_5(%c2, %c2, %c3, %c8, %c8) : (index, index, index, index, index) -> !i8_5
   %b7 = call @i8_5(%c4, %c2, %c3, %c2, %c3) : (index, index, index, index, index) -> !i8_5
@@ -74,6 +92,9 @@ func.func @main() {
     ins(%a7, %b7 : !i8_5, !i8_5) outs(%out7 : !i32_5)
   %flat7 = memref.collapse_shape %out7 [[0, 1, 2, 3, 4]] : !i32_5 into !i32_1
   call @digest(%flat7) : (!i32_1) -> ()
+  memref.dealloc %a7 : !i8_5
+  memref.dealloc %b7 : !i8_5
+  memref.dealloc %out7 : !i32_5
 
   %a8 = call @i8_5(%c2, %c2, %c3, %c8, %c8) : (index, index, index, index, index) -> !i8_5
   %b8 = call @i8_5(%c2, %c4, %c3, %c2, %c3) : (index, index, index, index, index) -> !i8_5
@@ -82,6 +103,9 @@ func.func @main() {
     ins(%a8, %b8 : !i8_5, !i8_5) outs(%out8 : !i32_5)
   %flat8 = memref.collapse_shape %out8 [[0, 1, 2, 3, 4]] : !i32_5 into !i32_1
   call @digest(%flat8) : (!i32_1) -> ()
+  memref.dealloc %a8 : !i8_5
+  memref.dealloc %b8 : !i8_5
+  memref.dealloc %out8 : !i32_5
 
   %a9 = call @i8_4(%c2, %c8, %c8, %c3) : (index, index, index, index) -> !i8_4
   %b9 = call @i8_4(%c4, %c2, %c3, %c3) : (index, index, index, index) -> !i8_4
@@ -90,6 +114,9 @@ func.func @main() {
     ins(%a9, %b9 : !i8_4, !i8_4) outs(%out9 : !i32_4)
   %flat9 = memref.collapse_shape %out9 [[0, 1, 2, 3]] : !i32_4 into !i32_1
   call @digest(%flat9) : (!i32_1) -> ()
+  memref.dealloc %a9 : !i8_4
+  memref.dealloc %b9 : !i8_4
+  memref.dealloc %out9 : !i32_4
 
   %a10 = call @i8_4(%c2, %c8, %c8, %c3) : (index, index, index, index) -> !i8_4
   %b10 = call @i8_4(%c2, %c3, %c3, %c4) : (index, index, index, index) -> !i8_4
@@ -98,6 +125,9 @@ func.func @main() {
     ins(%a10, %b10 : !i8_4, !i8_4) outs(%out10 : !i32_4)
   %flat10 = memref.collapse_shape %out10 [[0, 1, 2, 3]] : !i32_4 into !i32_1
   call @digest(%flat10) : (!i32_1) -> ()
+  memref.dealloc %a10 : !i8_4
+  memref.dealloc %b10 : !i8_4
+  memref.dealloc %out10 : !i32_4
 
   %a11 = call @i8_5(%c2, %c8, %c8, %c2, %c3) : (index, index, index, index, index) -> !i8_5
   %b11 = call @i8_5(%c2, %c4, %c2, %c3, %c3) : (index, index, index, index, index) -> !i8_5
@@ -106,6 +136,9 @@ func.func @main() {
     ins(%a11, %b11 : !i8_5, !i8_5) outs(%out11 : !i32_5)
   %flat11 = memref.collapse_shape %out11 [[0, 1, 2, 3, 4]] : !i32_5 into !i32_1
   call @digest(%flat11) : (!i32_1) -> ()
+  memref.dealloc %a11 : !i8_5
+  memref.dealloc %b11 : !i8_5
+  memref.dealloc %out11 : !i32_5
 
   %a12 = call @i8_5(%c2, %c3, %c6, %c5, %c12) : (index, index, index, index, index) -> !i8_5
   %b12 = call @i8_5(%c4, %c3, %c2, %c2, %c3) : (index, index, index, index, index) -> !i8_5
@@ -114,6 +147,9 @@ func.func @main() {
     ins(%a12, %b12 : !i8_5, !i8_5) outs(%out12 : !i32_5)
   %flat12 = memref.collapse_shape %out12 [[0, 1, 2, 3, 4]] : !i32_5 into !i32_1
   call @digest(%flat12) : (!i32_1) -> ()
+  memref.dealloc %a12 : !i8_5
+  memref.dealloc %b12 : !i8_5
+  memref.dealloc %out12 : !i32_5
 
   %a13 = call @i8_5(%c2, %c6, %c5, %c12, %c3) : (index, index, index, index, index) -> !i8_5
   %b13 = call @i8_5(%c2, %c2, %c3, %c3, %c4) : (index, index, index, index, index) -> !i8_5
@@ -122,6 +158,9 @@ func.func @main() {
     ins(%a13, %b13 : !i8_5, !i8_5) outs(%out13 : !i32_5)
   %flat13 = memref.collapse_shape %out13 [[0, 1, 2, 3, 4]] : !i32_5 into !i32_1
   call @digest(%flat13) : (!i32_1) -> ()
+  memref.dealloc %a13 : !i8_5
+  memref.dealloc %b13 : !i8_5
+  memref.dealloc %out13 : !i32_5
 
   %a14 = call @i8_4(%c2, %c3, %c8, %c8) : (index, index, index, index) -> !i8_4
   %b14 = call @i8_4(%c4, %c3, %c2, %c3) : (index, index, index, index) -> !i8_4
@@ -130,6 +169,9 @@ func.func @main() {
     ins(%a14, %b14, %a_zero, %b_zero : !i8_4, !i8_4, i32, i32) outs(%out14 : !i32_4)
   %flat14 = memref.collapse_shape %out14 [[0, 1, 2, 3]] : !i32_4 into !i32_1
   call @digest(%flat14) : (!i32_1) -> ()
+  memref.dealloc %a14 : !i8_4
+  memref.dealloc %b14 : !i8_4
+  memref.dealloc %out14 : !i32_4
 
   %a15 = call @i8_5(%c2, %c2, %c3, %c8, %c8) : (index, index, index, index, index) -> !i8_5
   %b15 = call @i8_5(%c2, %c4, %c3, %c2, %c3) : (index, index, index, index, index) -> !i8_5
@@ -138,6 +180,9 @@ func.func @main() {
     ins(%a15, %b15, %a_zero, %b_zero : !i8_5, !i8_5, i32, i32) outs(%out15 : !i32_5)
   %flat15 = memref.collapse_shape %out15 [[0, 1, 2, 3, 4]] : !i32_5 into !i32_1
   call @digest(%flat15) : (!i32_1) -> ()
+  memref.dealloc %a15 : !i8_5
+  memref.dealloc %b15 : !i8_5
+  memref.dealloc %out15 : !i32_5
 
   %a16 = call @i8_4(%c2, %c8, %c8, %c3) : (index, index, index, index) -> !i8_4
   %b16 = call @i8_4(%c4, %c2, %c3, %c3) : (index, index, index, index) -> !i8_4
@@ -146,6 +191,9 @@ func.func @main() {
     ins(%a16, %b16, %a_zero, %b_zero : !i8_4, !i8_4, i32, i32) outs(%out16 : !i32_4)
   %flat16 = memref.collapse_shape %out16 [[0, 1, 2, 3]] : !i32_4 into !i32_1
   call @digest(%flat16) : (!i32_1) -> ()
+  memref.dealloc %a16 : !i8_4
+  memref.dealloc %b16 : !i8_4
+  memref.dealloc %out16 : !i32_4
 
   %a17 = call @i8_4(%c2, %c8, %c8, %c3) : (index, index, index, index) -> !i8_4
   %b17 = call @i8_4(%c2, %c3, %c3, %c4) : (index, index, index, index) -> !i8_4
@@ -154,6 +202,9 @@ func.func @main() {
     ins(%a17, %b17, %a_zero, %b_zero : !i8_4, !i8_4, i32, i32) outs(%out17 : !i32_4)
   %flat17 = memref.collapse_shape %out17 [[0, 1, 2, 3]] : !i32_4 into !i32_1
   call @digest(%flat17) : (!i32_1) -> ()
+  memref.dealloc %a17 : !i8_4
+  memref.dealloc %b17 : !i8_4
+  memref.dealloc %out17 : !i32_4
 
   %a18 = call @i8_5(%c2, %c8, %c8, %c2, %c3) : (index, index, index, index, index) -> !i8_5
   %b18 = call @i8_5(%c2, %c4, %c2, %c3, %c3) : (index, index, index, index, index) -> !i8_5
@@ -162,6 +213,9 @@ func.func @main() {
     ins(%a18, %b18, %a_zero, %b_zero : !i8_5, !i8_5, i32, i32) outs(%out18 : !i32_5)
   %flat18 = memref.collapse_shape %out18 [[0, 1, 2, 3, 4]] : !i32_5 into !i32_1
   call @digest(%flat18) : (!i32_1) -> ()
+  memref.dealloc %a18 : !i8_5
+  memref.dealloc %b18 : !i8_5
+  memref.dealloc %out18 : !i32_5
 
   %a19 = call @i8_5(%c2, %c6, %c5, %c12, %c3) : (index, index, index, index, index) -> !i8_5
   %b19 = call @i8_5(%c2, %c2, %c3, %c3, %c4) : (index, index, index, index, index) -> !i8_5
@@ -170,6 +224,9 @@ func.func @main() {
     ins(%a19, %b19, %a_zero, %b_zero : !i8_5, !i8_5, i32, i32) outs(%out19 : !i32_5)
   %flat19 = memref.collapse_shape %out19 [[0, 1, 2, 3, 4]] : !i32_5 into !i32_1
   call @digest(%flat19) : (!i32_1) -> ()
+  memref.dealloc %a19 : !i8_5
+  memref.dealloc %b19 : !i8_5
+  memref.dealloc %out19 : !i32_5
   return
 }
 

@@ -30,6 +30,9 @@ func.func @main() {
     ins(%a1, %b1 : !i8_3, !i8_2) outs(%out1 : !i32_3)
   %flat1 = memref.collapse_shape %out1 [[0, 1, 2]] : !i32_3 into !i32_1
   call @digest(%flat1) : (!i32_1) -> ()
+  memref.dealloc %a1 : !i8_3
+  memref.dealloc %b1 : !i8_2
+  memref.dealloc %out1 : !i32_3
 
   %a2 = call @i8_3(%c2, %c13, %c3) : (index, index, index) -> !i8_3
   %b2 = call @i8_2(%c3, %c3) : (index, index) -> !i8_2
@@ -38,6 +41,9 @@ func.func @main() {
     ins(%a2, %b2 : !i8_3, !i8_2) outs(%out2 : !i32_3)
   %flat2 = memref.collapse_shape %out2 [[0, 1, 2]] : !i32_3 into !i32_1
   call @digest(%flat2) : (!i32_1) -> ()
+  memref.dealloc %a2 : !i8_3
+  memref.dealloc %b2 : !i8_2
+  memref.dealloc %out2 : !i32_3
 
   %a3 = call @i8_3(%c2, %c13, %c3) : (index, index, index) -> !i8_3
   %b3 = call @i8_3(%c3, %c3, %c3) : (index, index, index) -> !i8_3
@@ -46,6 +52,9 @@ func.func @main() {
     ins(%a3, %b3 : !i8_3, !i8_3) outs(%out3 : !i32_4)
   %flat3 = memref.collapse_shape %out3 [[0, 1, 2, 3]] : !i32_4 into !i32_1
   call @digest(%flat3) : (!i32_1) -> ()
+  memref.dealloc %a3 : !i8_3
+  memref.dealloc %b3 : !i8_3
+  memref.dealloc %out3 : !i32_4
 
   %a4 = call @i8_4(%c2, %c3, %c8, %c8) : (index, index, index, index) -> !i8_4
   %b4 = call @i8_3(%c3, %c2, %c3) : (index, index, index) -> !i8_3
@@ -54,6 +63,9 @@ func.func @main() {
     ins(%a4, %b4 : !i8_4, !i8_3) outs(%out4 : !i32_4)
   %flat4 = memref.collapse_shape %out4 [[0, 1, 2, 3]] : !i32_4 into !i32_1
   call @digest(%flat4) : (!i32_1) -> ()
+  memref.dealloc %a4 : !i8_4
+  memref.dealloc %b4 : !i8_3
+  memref.dealloc %out4 : !i32_4
 
   %a5 = call @i8_4(%c2, %c8, %c8, %c3) : (index, index, index, index) -> !i8_4
   %b5 = call @i8_3(%c2, %c3, %c3) : (index, index, index) -> !i8_3
@@ -62,6 +74,9 @@ func.func @main() {
     ins(%a5, %b5 : !i8_4, !i8_3) outs(%out5 : !i32_4)
   %flat5 = memref.collapse_shape %out5 [[0, 1, 2, 3]] : !i32_4 into !i32_1
   call @digest(%flat5) : (!i32_1) -> ()
+  memref.dealloc %a5 : !i8_4
+  memref.dealloc %b5 : !i8_3
+  memref.dealloc %out5 : !i32_4
 
   %a6 = call @i8_4(%c2, %c8, %c8, %c3) : (index, index, index, index) -> !i8_4
   %b6 = call @i8_4(%c2, %c3, %c3, %c3) : (index, index, index, index) -> !i8_4
@@ -70,6 +85,9 @@ func.func @main() {
     ins(%a6, %b6 : !i8_4, !i8_4) outs(%out6 : !i32_5)
   %flat6 = memref.collapse_shape %out6 [[0, 1, 2, 3, 4]] : !i32_5 into !i32_1
   call @digest(%flat6) : (!i32_1) -> ()
+  memref.dealloc %a6 : !i8_4
+  memref.dealloc %b6 : !i8_4
+  memref.dealloc %out6 : !i32_5
 
   %a7 = call @i8_5(%c2, %c3, %c6, %c5, %c12) : (index, index, index, index, index) -> !i8_5
   %b7 = call @i8_4(%c3, %c2, %c2, %c3) : (index, index, index, index) -> !i8_4
@@ -78,6 +96,9 @@ func.func @main() {
     ins(%a7, %b7 : !i8_5, !i8_4) outs(%out7 : !i32_5)
   %flat7 = memref.collapse_shape %out7 [[0, 1, 2, 3, 4]] : !i32_5 into !i32_1
   call @digest(%flat7) : (!i32_1) -> ()
+  memref.dealloc %a7 : !i8_5
+  memref.dealloc %b7 : !i8_4
+  memref.dealloc %out7 : !i32_5
 
   %a8 = call @i8_5(%c2, %c6, %c5, %c12, %c3) : (index, index, index, index, index) -> !i8_5
   %b8 = call @i8_4(%c2, %c2, %c3, %c3) : (index, index, index, index) -> !i8_4
@@ -86,6 +107,9 @@ func.func @main() {
     ins(%a8, %b8 : !i8_5, !i8_4) outs(%out8 : !i32_5)
   %flat8 = memref.collapse_shape %out8 [[0, 1, 2, 3, 4]] : !i32_5 into !i32_1
   call @digest(%flat8) : (!i32_1) -> ()
+  memref.dealloc %a8 : !i8_5
+  memref.dealloc %b8 : !i8_4
+  memref.dealloc %out8 : !i32_5
 
   %a9 = call @i8_5(%c2, %c6, %c5, %c12, %c3) : (index, index, index, index, index) -> !i8_5
   %b9 = call @i8_5(%c2, %c2, %c3, %c3, %c3) : (index, index, index, index, index) -> !i8_5
@@ -94,6 +118,9 @@ func.func @main() {
     ins(%a9, %b9 : !i8_5, !i8_5) outs(%out9 : !i32_6)
   %flat9 = memref.collapse_shape %out9 [[0, 1, 2, 3, 4, 5]] : !i32_6 into !i32_1
   call @digest(%flat9) : (!i32_1) -> ()
+  memref.dealloc %a9 : !i8_5
+  memref.dealloc %b9 : !i8_5
+  memref.dealloc %out9 : !i32_6
 
   %a10 = call @i8_4(%c2, %c8, %c8, %c3) : (index, index, index, index) -> !i8_4
   %b10 = call @i8_3(%c2, %c3, %c3) : (index, index, index) -> !i8_3
@@ -102,6 +129,9 @@ func.func @main() {
     ins(%a10, %b10, %a_zero, %b_zero : !i8_4, !i8_3, i32, i32) outs(%out10 : !i32_4)
   %flat10 = memref.collapse_shape %out10 [[0, 1, 2, 3]] : !i32_4 into !i32_1
   call @digest(%flat10) : (!i32_1) -> ()
+  memref.dealloc %a10 : !i8_4
+  memref.dealloc %b10 : !i8_3
+  memref.dealloc %out10 : !i32_4
 
   %a11 = call @i8_4(%c2, %c8, %c8, %c3) : (index, index, index, index) -> !i8_4
   %b11 = call @i8_4(%c2, %c3, %c3, %c3) : (index, index, index, index) -> !i8_4
@@ -110,6 +140,9 @@ func.func @main() {
     ins(%a11, %b11, %a_zero, %b_zero : !i8_4, !i8_4, i32, i32) outs(%out11 : !i32_5)
   %flat11 = memref.collapse_shape %out11 [[0, 1, 2, 3, 4]] : !i32_5 into !i32_1
   call @digest(%flat11) : (!i32_1) -> ()
+  memref.dealloc %a11 : !i8_4
+  memref.dealloc %b11 : !i8_4
+  memref.dealloc %out11 : !i32_5
   return
 }
 

@@ -31,6 +31,9 @@ func.func @main() {
     ins(%a1, %b1 : !i8_3, !i8_1) outs(%out1 : !i32_3)
   %flat1 = memref.collapse_shape %out1 [[0, 1, 2]] : !i32_3 into !i32_1
   call @digest(%flat1) : (!i32_1) -> ()
+  memref.dealloc %a1 : !i8_3
+  memref.dealloc %b1 : !i8_1
+  memref.dealloc %out1 : !i32_3
 
   %a2 = call @i8_3(%c2, %c3, %c13) : (index, index, index) -> !i8_3
   %b2 = call @i8_1(%c3) : (index) -> !i8_1
@@ -39,6 +42,9 @@ func.func @main() {
     ins(%a2, %b2 : !i8_3, !i8_1) outs(%out2 : !i32_3)
   %flat2 = memref.collapse_shape %out2 [[0, 1, 2]] : !i32_3 into !i32_1
   call @digest(%flat2) : (!i32_1) -> ()
+  memref.dealloc %a2 : !i8_3
+  memref.dealloc %b2 : !i8_1
+  memref.dealloc %out2 : !i32_3
 
   %a3 = call @i8_3(%c2, %c13, %c3) : (index, index, index) -> !i8_3
   %b3 = call @i8_1(%c3) : (index) -> !i8_1
@@ -48,6 +54,9 @@ func.func @main() {
     ins(%a3, %b3 : !i8_3, !i8_1) outs(%out3 : !i32_3)
   %flat3 = memref.collapse_shape %out3 [[0, 1, 2]] : !i32_3 into !i32_1
   call @digest(%flat3) : (!i32_1) -> ()
+  memref.dealloc %a3 : !i8_3
+  memref.dealloc %b3 : !i8_1
+  memref.dealloc %out3 : !i32_3
 
   %a4 = call @i8_3(%c2, %c13, %c3) : (index, index, index) -> !i8_3
   %b4 = call @i8_1(%c3) : (index) -> !i8_1
@@ -57,6 +66,9 @@ func.func @main() {
     ins(%a4, %b4 : !i8_3, !i8_1) outs(%out4 : !i32_3)
   %flat4 = memref.collapse_shape %out4 [[0, 1, 2]] : !i32_3 into !i32_1
   call @digest(%flat4) : (!i32_1) -> ()
+  memref.dealloc %a4 : !i8_3
+  memref.dealloc %b4 : !i8_1
+  memref.dealloc %out4 : !i32_3
 
   %a5 = call @i8_3(%c2, %c13, %c3) : (index, index, index) -> !i8_3
   %b5 = call @i8_1(%c3) : (index) -> !i8_1
@@ -66,6 +78,9 @@ func.func @main() {
     ins(%a5, %b5 : !i8_3, !i8_1) outs(%out5 : !i32_3)
   %flat5 = memref.collapse_shape %out5 [[0, 1, 2]] : !i32_3 into !i32_1
   call @digest(%flat5) : (!i32_1) -> ()
+  memref.dealloc %a5 : !i8_3
+  memref.dealloc %b5 : !i8_1
+  memref.dealloc %out5 : !i32_3
 
   %a6 = call @i8_3(%c2, %c13, %c3) : (index, index, index) -> !i8_3
   %b6 = call @i8_1(%c3) : (index) -> !i8_1
@@ -75,6 +90,9 @@ func.func @main() {
     ins(%a6, %b6 : !i8_3, !i8_1) outs(%out6 : !i32_3)
   %flat6 = memref.collapse_shape %out6 [[0, 1, 2]] : !i32_3 into !i32_1
   call @digest(%flat6) : (!i32_1) -> ()
+  memref.dealloc %a6 : !i8_3
+  memref.dealloc %b6 : !i8_1
+  memref.dealloc %out6 : !i32_3
 
   %a7 = call @i8_3(%c2, %c13, %c3) : (index, index, index) -> !i8_3
   %b7 = call @i8_1(%c3) : (index) -> !i8_1
@@ -83,6 +101,9 @@ func.func @main() {
     ins(%a7, %b7 : !i8_3, !i8_1) outs(%out7 : !i32_3)
   %flat7 = memref.collapse_shape %out7 [[0, 1, 2]] : !i32_3 into !i32_1
   call @digest(%flat7) : (!i32_1) -> ()
+  memref.dealloc %a7 : !i8_3
+  memref.dealloc %b7 : !i8_1
+  memref.dealloc %out7 : !i32_3
 
   %a8 = call @i8_4(%c2, %c3, %c8, %c8) : (index, index, index, index) -> !i8_4
   %b8 = call @i8_2(%c2, %c3) : (index, index) -> !i8_2
@@ -92,6 +113,9 @@ func.func @main() {
     ins(%a8, %b8 : !i8_4, !i8_2) outs(%out8 : !i32_4)
   %flat8 = memref.collapse_shape %out8 [[0, 1, 2, 3]] : !i32_4 into !i32_1
   call @digest(%flat8) : (!i32_1) -> ()
+  memref.dealloc %a8 : !i8_4
+  memref.dealloc %b8 : !i8_2
+  memref.dealloc %out8 : !i32_4
 
   %a9 = call @i8_4(%c2, %c3, %c8, %c8) : (index, index, index, index) -> !i8_4
   %b9 = call @i8_2(%c2, %c3) : (index, index) -> !i8_2
@@ -100,6 +124,9 @@ func.func @main() {
     ins(%a9, %b9 : !i8_4, !i8_2) outs(%out9 : !i32_4)
   %flat9 = memref.collapse_shape %out9 [[0, 1, 2, 3]] : !i32_4 into !i32_1
   call @digest(%flat9) : (!i32_1) -> ()
+  memref.dealloc %a9 : !i8_4
+  memref.dealloc %b9 : !i8_2
+  memref.dealloc %out9 : !i32_4
 
   %a10 = call @i8_4(%c2, %c8, %c8, %c3) : (index, index, index, index) -> !i8_4
   %b10 = call @i8_2(%c2, %c3) : (index, index) -> !i8_2
@@ -109,6 +136,9 @@ func.func @main() {
     ins(%a10, %b10 : !i8_4, !i8_2) outs(%out10 : !i32_4)
   %flat10 = memref.collapse_shape %out10 [[0, 1, 2, 3]] : !i32_4 into !i32_1
   call @digest(%flat10) : (!i32_1) -> ()
+  memref.dealloc %a10 : !i8_4
+  memref.dealloc %b10 : !i8_2
+  memref.dealloc %out10 : !i32_4
 
   %a11 = call @i8_4(%c2, %c8, %c8, %c3) : (index, index, index, index) -> !i8_4
   %b11 = call @i8_2(%c2, %c3) : (index, index) -> !i8_2
@@ -118,6 +148,9 @@ func.func @main() {
     ins(%a11, %b11 : !i8_4, !i8_2) outs(%out11 : !i32_4)
   %flat11 = memref.collapse_shape %out11 [[0, 1, 2, 3]] : !i32_4 into !i32_1
   call @digest(%flat11) : (!i32_1) -> ()
+  memref.dealloc %a11 : !i8_4
+  memref.dealloc %b11 : !i8_2
+  memref.dealloc %out11 : !i32_4
 
   %a12 = call @i8_4(%c2, %c8, %c8, %c3) : (index, index, index, index) -> !i8_4
   %b12 = call @i8_2(%c2, %c3) : (index, index) -> !i8_2
@@ -127,6 +160,9 @@ func.func @main() {
     ins(%a12, %b12 : !i8_4, !i8_2) outs(%out12 : !i32_4)
   %flat12 = memref.collapse_shape %out12 [[0, 1, 2, 3]] : !i32_4 into !i32_1
   call @digest(%flat12) : (!i32_1) -> ()
+  memref.dealloc %a12 : !i8_4
+  memref.dealloc %b12 : !i8_2
+  memref.dealloc %out12 : !i32_4
 
   %a13 = call @i8_4(%c2, %c8, %c8, %c3) : (index, index, index, index) -> !i8_4
   %b13 = call @i8_2(%c2, %c3) : (index, index) -> !i8_2
@@ -136,6 +172,9 @@ func.func @main() {
     ins(%a13, %b13 : !i8_4, !i8_2) outs(%out13 : !i32_4)
   %flat13 = memref.collapse_shape %out13 [[0, 1, 2, 3]] : !i32_4 into !i32_1
   call @digest(%flat13) : (!i32_1) -> ()
+  memref.dealloc %a13 : !i8_4
+  memref.dealloc %b13 : !i8_2
+  memref.dealloc %out13 : !i32_4
 
   %a14 = call @i8_4(%c2, %c8, %c8, %c3) : (index, index, index, index) -> !i8_4
   %b14 = call @i8_2(%c2, %c3) : (index, index) -> !i8_2
@@ -144,6 +183,9 @@ func.func @main() {
     ins(%a14, %b14 : !i8_4, !i8_2) outs(%out14 : !i32_4)
   %flat14 = memref.collapse_shape %out14 [[0, 1, 2, 3]] : !i32_4 into !i32_1
   call @digest(%flat14) : (!i32_1) -> ()
+  memref.dealloc %a14 : !i8_4
+  memref.dealloc %b14 : !i8_2
+  memref.dealloc %out14 : !i32_4
 
   %a15 = call @i8_5(%c2, %c6, %c5, %c12, %c3) : (index, index, index, index, index) -> !i8_5
   %b15 = call @i8_3(%c2, %c2, %c3) : (index, index, index) -> !i8_3
@@ -153,6 +195,9 @@ func.func @main() {
     ins(%a15, %b15 : !i8_5, !i8_3) outs(%out15 : !i32_5)
   %flat15 = memref.collapse_shape %out15 [[0, 1, 2, 3, 4]] : !i32_5 into !i32_1
   call @digest(%flat15) : (!i32_1) -> ()
+  memref.dealloc %a15 : !i8_5
+  memref.dealloc %b15 : !i8_3
+  memref.dealloc %out15 : !i32_5
 
   %a16 = call @i8_5(%c2, %c6, %c5, %c12, %c3) : (index, index, index, index, index) -> !i8_5
   %b16 = call @i8_3(%c2, %c2, %c3) : (index, index, index) -> !i8_3
@@ -162,6 +207,9 @@ func.func @main() {
     ins(%a16, %b16 : !i8_5, !i8_3) outs(%out16 : !i32_5)
   %flat16 = memref.collapse_shape %out16 [[0, 1, 2, 3, 4]] : !i32_5 into !i32_1
   call @digest(%flat16) : (!i32_1) -> ()
+  memref.dealloc %a16 : !i8_5
+  memref.dealloc %b16 : !i8_3
+  memref.dealloc %out16 : !i32_5
 
   %a17 = call @i8_5(%c2, %c6, %c5, %c12, %c3) : (index, index, index, index, index) -> !i8_5
   %b17 = call @i8_3(%c2, %c2, %c3) : (index, index, index) -> !i8_3
@@ -170,6 +218,9 @@ func.func @main() {
     ins(%a17, %b17 : !i8_5, !i8_3) outs(%out17 : !i32_5)
   %flat17 = memref.collapse_shape %out17 [[0, 1, 2, 3, 4]] : !i32_5 into !i32_1
   call @digest(%flat17) : (!i32_1) -> ()
+  memref.dealloc %a17 : !i8_5
+  memref.dealloc %b17 : !i8_3
+  memref.dealloc %out17 : !i32_5
   return
 }
 

@@ -25,6 +25,9 @@ func.func @main() {
   linalg.matmul ins(%a1, %b1 : !i8_2, !i8_2) outs(%out1 : !i32_2)
   %flat1 = memref.collapse_shape %out1 [[0, 1]] : !i32_2 into !i32_1
   call @digest(%flat1) : (!i32_1) -> ()
+  memref.dealloc %a1 : !i8_2
+  memref.dealloc %b1 : !i8_2
+  memref.dealloc %out1 : !i32_2
 
   %a2 = call @i8_3(%c2, %c3, %c4) : (index, index, index) -> !i8_3
   %b2 = call @i8_3(%c2, %c4, %c2) : (index, index, index) -> !i8_3
@@ -32,6 +35,9 @@ func.func @main() {
   linalg.batch_matmul ins(%a2, %b2 : !i8_3, !i8_3) outs(%out2 : !i32_3)
   %flat2 = memref.collapse_shape %out2 [[0, 1, 2]] : !i32_3 into !i32_1
   call @digest(%flat2) : (!i32_1) -> ()
+  memref.dealloc %a2 : !i8_3
+  memref.dealloc %b2 : !i8_3
+  memref.dealloc %out2 : !i32_3
 
   %a3 = call @i8_3(%c2, %c3, %c4) : (index, index, index) -> !i8_3
   %b3 = call @i8_3(%c2, %c4, %c2) : (index, index, index) -> !i8_3
@@ -39,18 +45,27 @@ func.func @main() {
   linalg.batch_reduce_matmul ins(%a3, %b3 : !i8_3, !i8_3) outs(%out3 : !i32_2)
   %flat3 = memref.collapse_shape %out3 [[0, 1]] : !i32_2 into !i32_1
   call @digest(%flat3) : (!i32_1) -> ()
+  memref.dealloc %a3 : !i8_3
+  memref.dealloc %b3 : !i8_3
+  memref.dealloc %out3 : !i32_2
 
   %a4 = call @i8_2(%c3, %c4) : (index, index) -> !i8_2
   %b4 = call @i8_1(%c4) : (index) -> !i8_1
   %out4 = call @i32_1(%c3) : (index) -> !i32_1
   linalg.matvec ins(%a4, %b4 : !i8_2, !i8_1) outs(%out4 : !i32_1)
   call @digest(%out4) : (!i32_1) -> ()
+  memref.dealloc %a4 : !i8_2
+  memref.dealloc %b4 : !i8_1
+  memref.dealloc %out4 : !i32_1
 
   %a5 = call @i8_1(%c4) : (index) -> !i8_1
   %b5 = call @i8_2(%c4, %c2) : (index, index) -> !i8_2
   %out5 = call @i32_1(%c2) : (index) -> !i32_1
   linalg.vecmat ins(%a5, %b5 : !i8_1, !i8_2) outs(%out5 : !i32_1)
   call @digest(%out5) : (!i32_1) -> ()
+  memref.dealloc %a5 : !i8_1
+  memref.dealloc %b5 : !i8_2
+  memref.dealloc %out5 : !i32_1
 
   %a6 = call @i8_3(%c2, %c3, %c4) : (index, index, index) -> !i8_3
   %b6 = call @i8_2(%c2, %c4) : (index, index) -> !i8_2
@@ -58,6 +73,9 @@ func.func @main() {
   linalg.batch_matvec ins(%a6, %b6 : !i8_3, !i8_2) outs(%out6 : !i32_2)
   %flat6 = memref.collapse_shape %out6 [[0, 1]] : !i32_2 into !i32_1
   call @digest(%flat6) : (!i32_1) -> ()
+  memref.dealloc %a6 : !i8_3
+  memref.dealloc %b6 : !i8_2
+  memref.dealloc %out6 : !i32_2
 
   %a7 = call @i8_2(%c2, %c4) : (index, index) -> !i8_2
   %b7 = call @i8_3(%c2, %c4, %c2) : (index, index, index) -> !i8_3
@@ -65,6 +83,9 @@ func.func @main() {
   linalg.batch_vecmat ins(%a7, %b7 : !i8_2, !i8_3) outs(%out7 : !i32_2)
   %flat7 = memref.collapse_shape %out7 [[0, 1]] : !i32_2 into !i32_1
   call @digest(%flat7) : (!i32_1) -> ()
+  memref.dealloc %a7 : !i8_2
+  memref.dealloc %b7 : !i8_3
+  memref.dealloc %out7 : !i32_2
 
   %a8 = call @i8_4(%c3, %c4, %c2, %c5) : (index, index, index, index) -> !i8_4
   %b8 = call @i8_4(%c2, %c4, %c3, %c5) : (index, index, index, index) -> !i8_4
@@ -72,6 +93,9 @@ func.func @main() {
   linalg.mmt4d ins(%a8, %b8 : !i8_4, !i8_4) outs(%out8 : !i32_4)
   %flat8 = memref.collapse_shape %out8 [[0, 1, 2, 3]] : !i32_4 into !i32_1
   call @digest(%flat8) : (!i32_1) -> ()
+  memref.dealloc %a8 : !i8_4
+  memref.dealloc %b8 : !i8_4
+  memref.dealloc %out8 : !i32_4
 
   %a9 = call @i8_5(%c2, %c3, %c4, %c2, %c5) : (index, index, index, index, index) -> !i8_5
   %b9 = call @i8_5(%c2, %c2, %c4, %c3, %c5) : (index, index, index, index, index) -> !i8_5
@@ -79,6 +103,9 @@ func.func @main() {
   linalg.batch_mmt4d ins(%a9, %b9 : !i8_5, !i8_5) outs(%out9 : !i32_5)
   %flat9 = memref.collapse_shape %out9 [[0, 1, 2, 3, 4]] : !i32_5 into !i32_1
   call @digest(%flat9) : (!i32_1) -> ()
+  memref.dealloc %a9 : !i8_5
+  memref.dealloc %b9 : !i8_5
+  memref.dealloc %out9 : !i32_5
 
   %a10 = call @i8_2(%c3, %c4) : (index, index) -> !i8_2
   %b10 = call @i8_2(%c4, %c2) : (index, index) -> !i8_2
@@ -86,6 +113,9 @@ func.func @main() {
   linalg.quantized_matmul ins(%a10, %b10, %a_zero, %b_zero : !i8_2, !i8_2, i32, i32) outs(%out10 : !i32_2)
   %flat10 = memref.collapse_shape %out10 [[0, 1]] : !i32_2 into !i32_1
   call @digest(%flat10) : (!i32_1) -> ()
+  memref.dealloc %a10 : !i8_2
+  memref.dealloc %b10 : !i8_2
+  memref.dealloc %out10 : !i32_2
 
   %a11 = call @i8_3(%c2, %c3, %c4) : (index, index, index) -> !i8_3
   %b11 = call @i8_3(%c2, %c4, %c2) : (index, index, index) -> !i8_3
@@ -93,6 +123,9 @@ func.func @main() {
   linalg.quantized_batch_matmul ins(%a11, %b11, %a_zero, %b_zero : !i8_3, !i8_3, i32, i32) outs(%out11 : !i32_3)
   %flat11 = memref.collapse_shape %out11 [[0, 1, 2]] : !i32_3 into !i32_1
   call @digest(%flat11) : (!i32_1) -> ()
+  memref.dealloc %a11 : !i8_3
+  memref.dealloc %b11 : !i8_3
+  memref.dealloc %out11 : !i32_3
   return
 }
 

@@ -34,5 +34,6 @@ func.func @main() {
   %empty = memref.alloca() : memref<2x0x2xi32>
   %none = memref.cast %empty : memref<2x0x2xi32> to memref<*xi32>
   memref.copy %none, %none : memref<*xi32> to memref<*xi32>
+  memref.dealloc %buffer : memref<4x3xi32, 1>
   return
 }

@@ -22,5 +22,6 @@ func.func @main() {
   func.call @steps(%a, %c3) : (memref<8x8xi32>, index) -> ()
   %x = affine.load %a[2, 2] : memref<8x8xi32>
   vector.print %x : i32
+  memref.dealloc %a : memref<8x8xi32>
   return
 }

@@ -31,5 +31,7 @@ func.func @main() {
   func.call @scatter(%from, %to, %c9) : (memref<?xindex>, memref<?x?xindex>, index) -> ()
   %x = memref.load %to[%c5, %c5] : memref<?x?xindex>
   vector.print %x : index
+  memref.dealloc %from : memref<?xindex>
+  memref.dealloc %to : memref<?x?xindex>
   return
 }

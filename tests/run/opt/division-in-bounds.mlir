@@ -56,5 +56,7 @@ func.func @main() {
   func.call @copy(%b, %b, %c0, %c0) : (memref<?xi32>, memref<?xi32>, index, index) -> ()
   func.call @pivot(%b, %b, %c0, %c0) : (memref<?xi32>, memref<?xi32>, index, index) -> ()
   vector.print %c0 : index
+  memref.dealloc %a : memref<?x?xi32>
+  memref.dealloc %b : memref<?xi32>
   return
 }

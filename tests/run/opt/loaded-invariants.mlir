@@ -87,5 +87,7 @@ func.func @main() {
   func.call @spread(%a, %a, %c, %real) : (memref<32x32xf32>, memref<32x32xf32>, memref<32x32xf32>, memref<f32>) -> ()
   %spread = memref.load %c[%c3, %c9] : memref<32x32xf32>
   vector.print %spread : f32
+  memref.dealloc %a : memref<32x32xf32>
+  memref.dealloc %c : memref<32x32xf32>
   return
 }

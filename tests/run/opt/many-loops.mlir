@@ -181,5 +181,7 @@ func.func @main() {
   func.call @sums(%o, %a, %rows) : (memref<?x32xi32>, memref<?x32xi32>, index) -> ()
   %x = affine.load %o[32, 31] : memref<?x32xi32>
   vector.print %x : i32
+  memref.dealloc %o : memref<?x32xi32>
+  memref.dealloc %a : memref<?x32xi32>
   return
 }

@@ -1,4 +1,3 @@
-// not for: windows, because its stack is too small for so deep a recursion at -O0
 // A temporary that is freed before a function calls itself takes no room in each frame.
 func.func @down(%n: index) -> index {
   %c0 = arith.constant 0 : index
@@ -25,7 +24,7 @@ func.func @down(%n: index) -> index {
 }
 
 func.func @main() {
-  %n = arith.constant 20000 : index
+  %n = arith.constant 9000 : index
   %sum = func.call @down(%n) : (index) -> index
   vector.print %sum : index
   return
