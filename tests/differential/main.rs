@@ -73,7 +73,7 @@ fn compare_with(name: &str, other: impl Fn(&Path) -> Printed) {
     let setting = |name, default| env::var(name).map_or(default, |text| text.parse().expect("a number"));
     let (first, folder) = (setting("MEMREFC_SEED", 0), tempfile::tempdir().unwrap());
     let complain = |seed| {
-        let (source, text) = (folder.path().join("program.mlir"), program::generate(seed));
+        let (source, text) = (folder.path().join("program.mlir"), program::generate(seed, name == "upstream"));
         fs::write(&source, &text).unwrap();
         let plain = printed(memrefc().args(["run", "-O0"]).arg(&source));
         let complaint = plain.and_then(|plain| agree(&plain, &other(&source)?)).err()?;

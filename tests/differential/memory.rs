@@ -75,7 +75,9 @@ impl Program {
         if !dims.is_sorted() {
             mask_shape.reverse();
         }
-        let mask = if self.rng.bool() { format!(", {}", self.mask(&mask_shape)) } else { String::new() };
+        // Upstream misplaces the mask of a transfer that it has to permute, and may read past the view under one.
+        let is_masked = self.rng.bool() && !self.for_upstream;
+        let mask = if is_masked { format!(", {}", self.mask(&mask_shape)) } else { String::new() };
         let (rest, memref) =
             (format!("{mask} {{permutation_map = affine_map<({all}) -> ({})>}}", names(&dims)), view.ty());
         if self.rng.bool() {

@@ -39,6 +39,8 @@ impl Program {
         // Upstream lowers some ops for no other types.
         let is_plain = ty.element != Element::Index && ty.shape.len() < 2;
         let (ops, second) = match self.rng.u8(..9) {
+            // It rounds down by adding a -1 of only 64 bits.
+            0 | 1 if bits > 64 && self.for_upstream => ("divsi divui remsi remui ceildivsi ceildivui", self.divisor(b)),
             0 | 1 if bits > 2 => ("divsi divui remsi remui ceildivsi ceildivui floordivsi", self.divisor(b)),
             2 if bits > 2 => {
                 let (distance, width) = (self.rng.u32(..bits), self.splat(ty, bits));

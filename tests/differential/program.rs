@@ -21,6 +21,8 @@ pub struct Program {
     pub depth: usize,
     /// The body of a loop nest holds only arithmetic on scalars, so that the optimiser takes it on.
     pub in_kernel: bool,
+    /// Whether to leave out what MLIR 22 gets wrong.
+    pub for_upstream: bool,
     /// A program keeps to a few elements and shapes, so that its values meet.
     elements: Vec<Element>,
     shapes: Vec<Vec<usize>>,
@@ -39,12 +41,24 @@ impl Display for Value {
     }
 }
 
-pub fn generate(seed: u64) -> String {
+pub fn generate(seed: u64, for_upstream: bool) -> String {
     let mut rng = Rng::with_seed(seed);
     let elements = (0..rng.usize(2..5)).map(|_| Element::random(&mut rng)).collect();
     let shapes = vec![vec![1 << rng.u32(1..5)], vec![rng.usize(1..20)], vec![rng.usize(1..4), rng.usize(1..7)]];
     let (text, functions, values, views) = Default::default();
-    let mut p = Program { rng, text, functions, values, views, depth: 0, in_kernel: false, elements, shapes, names: 0 };
+    let mut p = Program {
+        rng,
+        text,
+        functions,
+        values,
+        views,
+        depth: 0,
+        in_kernel: false,
+        for_upstream,
+        elements,
+        shapes,
+        names: 0,
+    };
     p.line("%minus = arith.constant -1 : i32");
     p.line("%one = func.call @abs(%minus) : (i32) -> i32");
     p.line("%true = arith.trunci %one : i32 to i1");
