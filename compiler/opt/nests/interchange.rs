@@ -73,6 +73,7 @@ impl Cx<'_> {
         if !outer.has_unit_step(&self.terms) || !self.is_affine_in(&inner, outer.counter) {
             return None;
         }
+        self.shifts_bounds = true;
         let mut new_inner = outer;
         let lower = self.projected(inner.lowers(&self.terms), Op::MaxS, outer, inner.counter, &mut new_inner)?;
         let upper = self.projected(inner.uppers(&self.terms), Op::MinS, outer, inner.counter, &mut new_inner)?;

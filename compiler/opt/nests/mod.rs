@@ -10,6 +10,7 @@ mod emit;
 mod fuse;
 mod interchange;
 mod leaves;
+mod magnitudes;
 mod narrow;
 mod overlap;
 mod pack;
@@ -44,6 +45,8 @@ struct Cx<'f> {
     outer: Vec<Axis>,
     /// Whether the nest lies in a loop that is not part of it.
     repeats: bool,
+    /// Whether new bounds have been made by adding to the nest's own, which could wrap.
+    shifts_bounds: bool,
     /// What has been done to the nest.
     notes: Vec<String>,
 }
@@ -53,6 +56,9 @@ struct Cx<'f> {
 struct Group<'f> {
     nodes: Vec<Node>,
     guard: Guard,
+    /// The values from outside that the bounds are made of, which the guard tests if bounds are shifted.
+    bound_terms: Vec<Value>,
+    shifts_bounds: bool,
     /// What runs if the guard fails.
     originals: Vec<&'f Stmt>,
     /// Put off, so that they do not stand between the group and a loop that could join it.
@@ -73,7 +79,8 @@ pub(super) fn optimize(function: &Function, program: &Program, target: &Target, 
         in_graphs.extend(blocks.flat_map(|block| &block.stmts).flat_map(|stmt| &stmt.results).copied());
     });
     let (terms, roots) = (Builder::over(&function.values, &in_graphs), &Roots::of(function, program));
-    let cx = Cx { terms, in_graphs, roots, target, outer: Vec::new(), repeats: false, notes: Vec::new() };
+    let (outer, notes) = Default::default();
+    let cx = Cx { terms, in_graphs, roots, target, outer, repeats: false, shifts_bounds: false, notes };
     Nests { r: Rewriter::new(&function.values), cx, remarks }.run(function)
 }
 
@@ -151,10 +158,12 @@ impl<'f> Nests<'f, '_> {
         if !guard.is_affordable(cx) {
             return Err("too many of its buffers may overlap");
         }
+        let bound_terms = magnitudes::bound_terms(&cx.terms, &nest);
         let mut pieces = cx.distribute(nest);
         pieces.iter_mut().for_each(|piece| cx.sink_reductions(piece));
         let nodes = cx.fuse_all(pieces.into_iter().map(Node::Loop).collect());
-        Ok(Group { nodes, guard, originals: vec![stmt], frees: Vec::new(), notes: std::mem::take(&mut cx.notes) })
+        let (shifts_bounds, notes) = (std::mem::take(&mut cx.shifts_bounds), std::mem::take(&mut cx.notes));
+        Ok(Group { nodes, guard, bound_terms, shifts_bounds, originals: vec![stmt], frees: Vec::new(), notes })
     }
 
     /// Fuses or tiles `next` with the end of `group`, or else starts anew with it.
@@ -170,6 +179,8 @@ impl<'f> Nests<'f, '_> {
                 cx.fuse(last, first);
             }
             group.guard = guard;
+            group.bound_terms.append(&mut next.bound_terms);
+            group.shifts_bounds |= next.shifts_bounds;
             group.nodes.append(&mut next.nodes);
             group.originals.append(&mut next.originals);
             group.notes.extend(next.notes.into_iter().chain(cx.notes.drain(..)));
@@ -187,9 +198,14 @@ impl<'f> Nests<'f, '_> {
         let nodes = cx.schedule_all(group.nodes);
         let mut notes: Vec<_> = group.notes.into_iter().chain(cx.notes.drain(..)).collect();
         let is_changed = notes.iter().any(|note| !note.starts_with("not "));
-        let condition = if is_changed { group.guard.condition(cx) } else { cx.terms.bool(false) };
+        let mut condition = if is_changed { group.guard.condition(cx) } else { cx.terms.bool(false) };
         if !cx.terms.is_constant(condition) {
             notes.push("tested its buffers at run time".into());
+        }
+        let shifts_bounds = std::mem::take(&mut cx.shifts_bounds) || group.shifts_bounds;
+        let shifted = if shifts_bounds { &group.bound_terms[..] } else { &[] };
+        for test in magnitudes::tests(&mut cx.terms, shifted, &nodes) {
+            condition = cx.terms.and(condition, test);
         }
         self.r.b.place = first.place;
         let holds = emit::nodes(&mut self.r, &self.cx, &[], &[condition])[0];

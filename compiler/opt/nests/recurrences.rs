@@ -43,6 +43,7 @@ impl Cx<'_> {
         let mut skewed =
             (0..=MOST_SKEW).find_map(|skew| Some(self.skewed(nest, skew)).filter(|it| self.may_jam(it)))?;
         skewed.plan = Plan::Block { lanes: 1, copies: SKEWED_ROWS, within: self.terms.unknown_index() };
+        self.shifts_bounds = true;
         self.note(format!("ran {SKEWED_ROWS} rows side by side, as a wavefront"));
         Some(skewed)
     }

@@ -83,6 +83,7 @@ impl Cx<'_> {
         if !self.only_depends_forwards(&nest)
             && let Some([before, pivot, after]) = self.split_at_pivot(&nest)
         {
+            self.shifts_bounds = true;
             self.note("split a loop at the one iteration that others depend on");
             return [self.schedule(before), vec![Node::Loop(pivot)], self.schedule(after)].concat();
         }

@@ -61,6 +61,7 @@ impl Cx<'_> {
     /// The nests, scheduled, in a loop over tiles of their outer axis.
     fn tile(&mut self, mut nests: Vec<Node>) -> Vec<Node> {
         let Some(&Loop { axis: whole, place, .. }) = nests[0].as_loop() else { return nests };
+        self.shifts_bounds = true;
         let b = &mut self.terms;
         let tiles = Axis { counter: b.unknown_index(), step: b.i64(TILE_ROWS), ..whole };
         let end = b.add(tiles.counter, tiles.step);
