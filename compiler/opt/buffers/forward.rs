@@ -50,7 +50,7 @@ pub(super) struct Forward<'f> {
     /// The root that belongs to each block of memory.
     pub owners: FxHashMap<Value, Value>,
     pub known: FxHashMap<Value, Contents<'f>>,
-    /// The roots that whose contents have an origin.
+    /// The roots whose contents have an origin.
     pub copies: Vec<Value>,
     /// The roots of the open blocks that have been known.
     learned: Vec<Value>,

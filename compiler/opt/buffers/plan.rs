@@ -3,7 +3,7 @@
 //! Those of constant size get places in one allocation. The others are freed right after their last
 //! use, so that `malloc` can reuse them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use indexmap::IndexMap;
@@ -115,21 +115,21 @@ fn assign_places(buffers: &mut [Buffer]) -> u64 {
     /// Looking through all gaps each time would be quadratic.
     const MOST_GAPS: usize = 256;
     buffers.sort_by_key(|buffer| buffer.life.as_ref().map(|life| life.start));
-    let (mut taken, mut ending, mut total) = (BTreeMap::<u64, u64>::new(), BTreeMap::new(), 0);
+    let (mut taken, mut ending, mut total) = (BTreeMap::<u64, u64>::new(), BTreeSet::new(), 0);
     for buffer in buffers {
         let (Some(bytes), Some(life)) = (buffer.bytes, &buffer.life) else { continue };
-        while let Some(first) = ending
-            .first_entry()
-            .filter(|first: &std::collections::btree_map::OccupiedEntry<(usize, u64), ()>| first.key().0 <= life.start)
+        while let Some(&(end, place)) = ending.first()
+            && end <= life.start
         {
-            taken.remove(&first.remove_entry().0.1);
+            ending.pop_first();
+            taken.remove(&place);
         }
         let bytes = bytes.max(1).next_multiple_of(ALIGNMENT.into());
         let starts = std::iter::once(0).chain(taken.values().copied());
         let gap = starts.zip(taken.keys()).take(MOST_GAPS).find(|&(start, &end)| end - start >= bytes);
         let place = gap.map_or_else(|| taken.last_key_value().map_or(0, |last| *last.1), |gap| gap.0);
         taken.insert(place, place + bytes);
-        ending.insert((life.end, place), ());
+        ending.insert((life.end, place));
         (buffer.place, total) = (Some(place), total.max(place + bytes));
     }
     total

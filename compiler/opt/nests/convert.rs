@@ -5,7 +5,7 @@ use super::tree::{Axis, Carried, Loop, Memory, Node, all_nodes};
 use crate::lir::{Access, Kind, Stmt, ValueTable};
 
 /// Dependence tests take time for each pair of accesses, and terms are walked by recursion.
-pub(super) const MOST_ACCESSES: usize = 160;
+const MOST_ACCESSES: usize = 160;
 const MOST_STATEMENTS: usize = 3000;
 const MOST_LOOPS: usize = 40;
 

@@ -30,7 +30,7 @@ impl Cx<'_> {
         fused
     }
 
-    pub(super) fn fuse_inside(&mut self, nest: &mut Loop) {
+    fn fuse_inside(&mut self, nest: &mut Loop) {
         self.outer.push(nest.axis);
         nest.body = self.fuse_all(std::mem::take(&mut nest.body));
         self.outer.pop();
@@ -102,7 +102,7 @@ impl Cx<'_> {
     }
 
     pub(super) fn stores_are_fixed(&self, nest: &Loop) -> bool {
-        let inside: Leaves = nest.inside();
+        let inside = nest.inside();
         all_nodes(&nest.body)
             .iter()
             .all(|node| !matches!(node, Node::Store(it) if inside.vary(&self.terms, &it.access)))

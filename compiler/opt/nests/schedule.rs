@@ -248,21 +248,11 @@ impl Cx<'_> {
         // If all rows read the same vectors, those stay in the cache while the rows go by.
         let shares_panel = panel != 0 && panel & bit(down) == 0 && down.is_some();
         let rank = |&level: &usize| match Some(level) {
-            it if it == across => {
-                if shares_panel {
-                    1
-                } else {
-                    4
-                }
-            }
+            it if it == across && shares_panel => 1,
+            it if it == across => 4,
             it if it == down => 3,
-            _ => {
-                if panel & 1 << level != 0 {
-                    0
-                } else {
-                    2 * usize::from(shares_panel)
-                }
-            }
+            _ if shares_panel && panel & 1 << level == 0 => 2,
+            _ => 0,
         };
         let mut order: Vec<_> = (0..band).collect();
         order.sort_by_key(rank);
