@@ -2,7 +2,7 @@
 
 use std::num::NonZero;
 
-/// The settings of a compile. Each has a flag of the same meaning on the command line.
+/// The settings of a compile. All but the file's name are flags on the command line too.
 ///
 /// ```
 /// let options = memrefc::Options::new().target("aarch64-unknown-linux-gnu").rename("main", "forward");

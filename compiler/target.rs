@@ -36,6 +36,11 @@ pub(crate) struct Target {
 /// Cranelift has no wider vector on any target.
 pub(crate) const VECTOR_BYTES: u32 = 16;
 
+/// As many of `lane` as fill a vector register.
+pub(crate) fn full_register(lane: Scalar) -> Type {
+    lane.times((VECTOR_BYTES / lane.bytes()) as usize)
+}
+
 impl Target {
     pub fn is_big_endian(&self) -> bool {
         self.isa == Isa::S390x
@@ -69,7 +74,7 @@ impl Target {
                 let lanes = ty.lanes().next_power_of_two().min(VECTOR_BYTES as usize);
                 Scalar::int(VECTOR_BYTES * 8 / lanes as u32).times(lanes)
             }
-            scalar => scalar.times((VECTOR_BYTES / scalar.bytes()) as usize),
+            scalar => full_register(scalar),
         }
     }
 

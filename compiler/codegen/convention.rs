@@ -1,7 +1,6 @@
 //! A signature in Cranelift's terms, with the corrections that make it each platform's.
 
 use cranelift_codegen::ir::{self as clif, AbiParam, ArgumentPurpose, types};
-
 use cranelift_codegen::isa::CallConv;
 
 use super::{Machine, clif_type};

@@ -5,6 +5,7 @@ use cranelift_codegen::settings::SettingKind;
 
 use crate::target::Isa;
 
+#[derive(Clone, Copy)]
 pub(super) struct Cpu {
     pub name: &'static str,
     /// Cranelift's flags and presets, with spaces between them.
@@ -45,13 +46,12 @@ const S390X: &[Cpu] = &[cpu("z14", ""), cpu("z15", "z15"), cpu("z16", "z16"), cp
 
 /// The baseline comes first.
 pub(super) fn cpus(isa: Isa, builder: &isa::Builder) -> Vec<Cpu> {
-    let table = match isa {
-        Isa::X86_64 => return x86_64(builder),
-        Isa::Aarch64 => AARCH64,
-        Isa::Riscv64 => RISCV64,
-        Isa::S390x => S390X,
-    };
-    table.iter().map(|row| cpu(row.name, row.settings)).collect()
+    match isa {
+        Isa::X86_64 => x86_64(builder),
+        Isa::Aarch64 => AARCH64.into(),
+        Isa::Riscv64 => RISCV64.into(),
+        Isa::S390x => S390X.into(),
+    }
 }
 
 /// Cranelift has a preset under each of LLVM's names.

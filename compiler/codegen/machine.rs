@@ -53,8 +53,8 @@ impl Machine {
         self.isa.flags().regalloc_algorithm() == settings::RegallocAlgorithm::SinglePass
     }
 
-    pub fn triple(&self) -> String {
-        self.triple.name.into()
+    pub fn triple(&self) -> &'static str {
+        self.triple.name
     }
 
     pub fn oldest_macos(&self) -> [u8; 3] {

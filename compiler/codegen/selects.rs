@@ -13,7 +13,7 @@ impl Emitter<'_> {
         let (ty, is_mask) = (values.ty(yes), values.ty(condition).is_vector());
         let (arms, mask) = ([self.get(yes), self.get(no)], self.get(condition));
         let (own, bits) = (self.type_of(arms[0]), self.type_of(arms[0]).as_int());
-        let compared = values.applied(condition).and_then(|(op, args)| matches!(op, Op::FCmp(_)).then_some((op, args)));
+        let compared = values.applied(condition).filter(|(op, _)| matches!(op, Op::FCmp(_)));
         // A minimum or a maximum is matched only if the comparison has the very same instructions as operands.
         if let Some((Op::FCmp(FloatCond::Lt), &[a, b])) = compared.filter(|_| is_x86)
             && ((a, b) == (yes, no) || (a, b) == (no, yes))

@@ -41,10 +41,10 @@ impl<'f> Rewrite<'f> for Flatten<'f> {
             Kind::Load(access) => {
                 let (ty, from) = (self.r.old.ty(stmt.results[0]), self.address(access));
                 if ty.scalar != Scalar::BOOL {
-                    return [self.r.b.load(ty, from)][..].into();
+                    return Values::from_slice(&[self.r.b.load(ty, from)]);
                 }
                 let bytes = self.r.b.load(ty.with_scalar(Scalar::I8), from);
-                [self.r.b.convert(Op::Narrow, bytes, Scalar::BOOL)][..].into()
+                Values::from_slice(&[self.r.b.convert(Op::Narrow, bytes, Scalar::BOOL)])
             }
             Kind::Store(access) => {
                 let (to, b) = (self.address(access), &mut self.r.b);
@@ -81,14 +81,14 @@ impl Flatten<'_> {
         let align = if align > self.target.natural_alignment() { align } else { 1 };
         let padded = b.with(Op::Add, bytes, i64::from(align) - 1);
         let block = b.call_c("malloc", &[padded], None, Some(Type::POINTER))[0];
-        [block, b.align_up(block, align)][..].into()
+        Values::from_slice(&[block, b.align_up(block, align)])
     }
 
     /// A division by a constant, done without dividing.
     fn quotient(&mut self, old: Value) -> Option<Values> {
         let (op, args) = self.r.old.applied(old).filter(|(op, _)| op.is_division())?;
         let args = self.r.get_all(args);
-        Some([division::by_constant(&mut self.r.b, op, args[0], args[1])?][..].into())
+        division::by_constant(&mut self.r.b, op, args[0], args[1]).map(|value| Values::from_slice(&[value]))
     }
 }
 

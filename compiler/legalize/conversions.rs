@@ -4,18 +4,14 @@ use super::integers::sign_extended;
 use super::native::is_native;
 use super::split::Splitter;
 use crate::lir::{IntCond, Op, Scalar, Type, Value, Values};
-use crate::target::{Isa, VECTOR_BYTES};
-
-fn register(lane: Scalar) -> Type {
-    lane.times((VECTOR_BYTES / lane.bytes()) as usize)
-}
+use crate::target::{Isa, full_register};
 
 impl Splitter<'_> {
     /// `None` if it has to go lane by lane.
     pub fn conversion(&mut self, op: Op, ty: Type, old: Value) -> Option<Values> {
         let (from, to, lanes) = (self.old.ty(old).scalar, ty.scalar, ty.lanes());
         if from == Scalar::BOOL {
-            let mask = self.get_as(old, register(to));
+            let mask = self.get_as(old, full_register(to));
             return Some(
                 mask.into_iter().map(|part| self.b.with(Op::And, part, if op.is_signed() { -1 } else { 1 })).collect(),
             );
@@ -71,7 +67,7 @@ impl Splitter<'_> {
 
     pub fn widen(&mut self, mut parts: Values, lanes: usize, to: Scalar, signed: bool) -> Values {
         while self.b.ty(parts[0]).scalar.bits() < to.bits() {
-            let wide = register(Scalar::int(self.b.ty(parts[0]).scalar.bits() * 2));
+            let wide = full_register(Scalar::int(self.b.ty(parts[0]).scalar.bits() * 2));
             let half = |at: usize| self.b.apply_as(Op::Widen { signed, high: at % 2 == 1 }, wide, &[parts[at / 2]]);
             parts = (0..lanes.div_ceil(wide.lanes())).map(half).collect();
         }
@@ -88,7 +84,7 @@ impl Splitter<'_> {
 
     fn narrow_pair(&mut self, pair: [Value; 2], fit: bool) -> Value {
         let bits = self.b.ty(pair[0]).scalar.bits() / 2;
-        let narrow = register(Scalar::int(bits));
+        let narrow = full_register(Scalar::int(bits));
         if let Some(shifted) = self.narrow_shifts(pair) {
             return shifted;
         }
@@ -124,14 +120,14 @@ impl Splitter<'_> {
         let half = |at: usize| {
             let part = parts[at / 2];
             let part = if at % 2 == 1 { self.b.pick([2, 3, 2, 3].map(|lane| (part, lane))) } else { part };
-            self.b.apply_as(op, register(to.scalar), &[part])
+            self.b.apply_as(op, full_register(to.scalar), &[part])
         };
         (0..to.lanes().div_ceil(2)).map(half).collect()
     }
 
     /// `op` gives the first two of four lanes.
     fn demote(&mut self, op: Op, parts: &[Value], to: Scalar) -> Values {
-        let halves: Values = parts.iter().map(|&part| self.b.apply_as(op, register(to), &[part])).collect();
+        let halves: Values = parts.iter().map(|&part| self.b.apply_as(op, full_register(to), &[part])).collect();
         let join = |pair: &[Value]| match *pair {
             [low, high] => self.b.pick([(low, 0), (low, 1), (high, 0), (high, 1)]),
             _ => pair[0],

@@ -30,8 +30,9 @@ impl Splitter<'_> {
 
     fn half_of_product(&mut self, op: Op, a: Value, b: Value) -> Value {
         let ty = self.b.ty(a);
-        let (bits, widen) = (ty.scalar.bits(), |part| Values::from_slice(&[part]));
-        let [a, b] = [a, b].map(|part| self.widen(widen(part), ty.lanes(), Scalar::int(2 * bits), op.is_signed()));
+        let (bits, signed) = (ty.scalar.bits(), op.is_signed());
+        let widen = |part| self.widen(Values::from_slice(&[part]), ty.lanes(), Scalar::int(2 * bits), signed);
+        let [a, b] = [a, b].map(widen);
         let half = |(a, b)| {
             let product = self.b.mul(a, b);
             self.b.with(Op::ShrU, product, if op == Op::Mul { 0 } else { bits.into() })

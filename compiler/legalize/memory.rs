@@ -2,7 +2,7 @@
 
 use super::split::Splitter;
 use crate::lir::{Access, Op, Scalar, Type, Value, Values};
-use crate::target::VECTOR_BYTES;
+use crate::target::full_register;
 
 /// Covers `bytes`, fewer than a register has, with lanes of ever narrower registers.
 fn chunks(bytes: u32) -> impl Iterator<Item = (Type, usize)> {
@@ -10,7 +10,7 @@ fn chunks(bytes: u32) -> impl Iterator<Item = (Type, usize)> {
     let lanes = [Scalar::F64, Scalar::F32, Scalar::I16, Scalar::I8].into_iter();
     lanes.filter(move |lane| bytes & lane.bytes() != 0).map(move |lane| {
         let offset = bytes & !(2 * lane.bytes() - 1);
-        (lane.times((VECTOR_BYTES / lane.bytes()) as usize), (offset / lane.bytes()) as usize)
+        (full_register(lane), (offset / lane.bytes()) as usize)
     })
 }
 

@@ -1,4 +1,4 @@
-//! Rounding floats to integers, for x86-64 before SSE4.1.
+//! Rounding floats to integers, for x86-64 before SSE4.1, and copying signs, which that needs.
 
 use crate::lir::{Builder, FloatCond, Op, Scalar, Value};
 

@@ -8,7 +8,7 @@ use object::{RelocationKind, SectionFlags, SectionKind, elf};
 use rustc_hash::FxHashMap;
 
 use super::relocations::plain;
-use super::symbols::{Content, Symbols};
+use super::symbols::{Content, Defined, Symbols};
 use super::{Position, Writer};
 use crate::diagnostics::Result;
 
@@ -22,7 +22,7 @@ pub(super) type Far = FxHashMap<SymbolId, Option<Position>>;
 
 pub(super) fn far_symbols(symbols: &Symbols<'_>) -> Far {
     let (mut far, mut near_bytes) = (Far::default(), 0);
-    for (symbol, content) in &symbols.defined {
+    for Defined { symbol, content, .. } in &symbols.defined {
         match content {
             Content::Data(data) if near_bytes + data.bytes > NEAR_BYTES && data.pointers.is_empty() => {
                 _ = far.insert(*symbol, None)

@@ -21,7 +21,7 @@ use crate::codegen::{Code, Machine};
 use crate::diagnostics::{Place, Result};
 use crate::lir::{Data, ItemId, Program};
 use crate::target::{Format, Isa};
-use symbols::{Content, Symbols};
+use symbols::{Content, Defined, Symbols};
 
 /// `debug` is the path of `source`, if the object is to have line tables.
 pub(crate) fn build<'s>(
@@ -41,9 +41,9 @@ pub(crate) fn build<'s>(
     let (functions, plans, pointer_sections) = Default::default();
     let mut writer =
         Writer { machine, object, symbols: &symbols, far, all_is_near, functions, plans, pointer_sections };
-    for &(symbol, content) in &symbols.defined {
+    for &Defined { symbol, content, place } in &symbols.defined {
         match content {
-            Content::Code(code, place) => writer.add_function(symbol, code, place)?,
+            Content::Code(code) => writer.add_function(symbol, code, place)?,
             Content::Stub(bytes) => _ = writer.add_code(symbol, bytes, 4),
             Content::Data(data) => writer.add_data(symbol, data, source)?,
         }
@@ -123,6 +123,12 @@ struct Placed<'p> {
 struct Position {
     section: SectionId,
     offset: u64,
+}
+
+impl Position {
+    fn plus(self, bytes: u64) -> Self {
+        Self { offset: self.offset + bytes, ..self }
+    }
 }
 
 impl<'p> Writer<'p> {

@@ -10,12 +10,6 @@ use crate::diagnostics::{Fault, Result};
 use crate::lir::Pointer;
 use crate::target::Format;
 
-impl Position {
-    pub(super) fn plus(self, bytes: u64) -> Self {
-        Self { offset: self.offset + bytes, ..self }
-    }
-}
-
 impl Writer<'_> {
     pub(super) fn relocate_code(&mut self, start: Position, relocation: &Relocation) -> Result<()> {
         let symbol = match &relocation.target {

@@ -17,14 +17,20 @@ const MINGW_REPLACES: &[&str] = &["printf", "fprintf", "sprintf", "snprintf"];
 #[derive(Default)]
 pub(super) struct Symbols<'p> {
     /// In the order of the file.
-    pub defined: Vec<(SymbolId, Content<'p>)>,
+    pub defined: Vec<Defined<'p>>,
     ids: FxHashMap<Symbol, SymbolId>,
+}
+
+pub(super) struct Defined<'p> {
+    pub symbol: SymbolId,
+    pub content: Content<'p>,
+    /// Its own, or that of the first to refer to it, if that is in the source.
+    pub place: Option<Place>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Content<'p> {
-    /// With the function's place, if that is in the source.
-    Code(&'p Code, Option<Place>),
+    Code(&'p Code),
     Stub(&'p [u8]),
     Data(&'p Arc<Data>),
 }
@@ -70,7 +76,7 @@ impl<'p> Symbols<'p> {
                 section: SymbolSection::Undefined,
                 flags: SymbolFlags::None,
             });
-            symbols.defined.extend(content.map(|content| (id, content)));
+            symbols.defined.extend(content.map(|content| Defined { symbol: id, content, place }));
             if !is_local {
                 symbols.ids.insert(Symbol::Import(name.into()), id);
             }
@@ -89,7 +95,7 @@ fn entries<'p>(program: &'p Program, codes: &'p SecondaryMap<ItemId, Option<Code
     let defined = |(id, item): (ItemId, &'p Item)| {
         let place = Some(item.place).filter(|_| item.linkage != Linkage::Weak);
         let content = match (&codes[id], &item.definition) {
-            (Some(code), _) => Content::Code(code, place),
+            (Some(code), _) => Content::Code(code),
             (None, Definition::Data(data)) => Content::Data(data),
             (None, _) => return None,
         };
@@ -121,7 +127,7 @@ fn entries<'p>(program: &'p Program, codes: &'p SecondaryMap<ItemId, Option<Code
 
 fn referred_to(content: Content<'_>) -> Vec<&Symbol> {
     match content {
-        Content::Code(code, _) => {
+        Content::Code(code) => {
             let targets = code.relocations.iter().map(|relocation| &relocation.target);
             targets
                 .filter_map(|target| if let Referent::Symbol(symbol) = target { Some(symbol) } else { None })
