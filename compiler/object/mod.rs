@@ -1,5 +1,6 @@
 //! Lays out code and data as an ELF, Mach-O or COFF object file.
 
+mod capacity;
 mod debug;
 mod dwarf;
 mod far;
@@ -38,14 +39,14 @@ pub(crate) fn build<'s>(
     // Elsewhere the GOT reaches all.
     let has_far_sections = (machine.target.isa, machine.target.format) == (Isa::X86_64, Format::Elf);
     let far = if has_far_sections { far } else { Default::default() };
-    let (functions, plans, pointer_sections) = Default::default();
+    let (data_bytes, functions, plans, pointer_sections) = Default::default();
     let mut writer =
-        Writer { machine, object, symbols: &symbols, far, all_is_near, functions, plans, pointer_sections };
+        Writer { machine, object, symbols: &symbols, far, all_is_near, data_bytes, functions, plans, pointer_sections };
     for &Defined { symbol, content, place } in &symbols.defined {
         match content {
             Content::Code(code) => writer.add_function(symbol, code, place)?,
             Content::Stub(bytes) => _ = writer.add_code(symbol, bytes, 4),
-            Content::Data(data) => writer.add_data(symbol, data, source)?,
+            Content::Data(data) => writer.add_data(symbol, data, place, source)?,
         }
     }
     writer.add_unwind_tables()?;
@@ -105,6 +106,8 @@ struct Writer<'p> {
     symbols: &'p Symbols<'p>,
     far: far::Far,
     all_is_near: bool,
+    /// How much of the format's capacity is taken.
+    data_bytes: u64,
     functions: Vec<Placed<'p>>,
     plans: FxHashMap<SectionId, image::Plan>,
     pointer_sections: FxHashMap<&'static str, SectionId>,
@@ -143,8 +146,9 @@ impl<'p> Writer<'p> {
         Position { section, offset: self.object.add_symbol_data(symbol, section, bytes, align) }
     }
 
-    fn add_data(&mut self, symbol: SymbolId, data: &Arc<Data>, source: &[u8]) -> Result<()> {
+    fn add_data(&mut self, symbol: SymbolId, data: &Arc<Data>, place: Option<Place>, source: &[u8]) -> Result<()> {
         let (kind, align) = (section_for(data, source), data.align.max(self.machine.isa().symbol_alignment()));
+        self.make_room(data, kind, place)?;
         // Even an empty global has an address of its own.
         let bytes = data.bytes.max(1);
         if data.pointers.is_empty() {

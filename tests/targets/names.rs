@@ -97,3 +97,22 @@ fn sizes_must_fit_in_index() {
     let message = refusal("func.func @f(%a: memref<3000000000xi8>) { return }", &["--index-bits", "32"]);
     assert!(message.contains("a.mlir:1:"), "{message}");
 }
+
+#[test]
+fn data_must_fit_in_the_format() {
+    let globals = |value: &str| {
+        ["a", "b", "c"].map(|name| format!("memref.global @{name} : memref<1600000000xi8> = {value}\n")).concat()
+    };
+    for (source, triple, expected) in [
+        (globals("uninitialized"), "x86_64-pc-windows-gnu", "a.mlir:3:1: error: unsupported: over 4000000000 bytes"),
+        (globals("dense<1>"), "arm64-apple-macos", "a.mlir:3:1: error: unsupported: over 4000000000 bytes"),
+        (
+            "memref.global @a : memref<i8> = dense<1> {alignment = 16384}".into(),
+            "x86_64-pc-windows-gnu",
+            "a.mlir:1:1: error: unsupported: an alignment over 8192 bytes",
+        ),
+    ] {
+        let message = refusal(&source, &["--target", triple]);
+        assert!(message.contains(expected), "{message}");
+    }
+}
