@@ -59,7 +59,11 @@ impl<'f> Forward<'f> {
         {
             return Some(Contents::Copy(from.base));
         }
-        if let Some(data) = bytes.and_then(|bytes| self.evaluator(&constant_at).evaluate(sweep, bytes as u64)) {
+        // The evaluator reads the buffer as it was, but the sweep may already have written its other cells.
+        let reads_old_cells = sweep.loads().all(|from| old.root(from.base) != root || from == sweep.to);
+        if reads_old_cells
+            && let Some(data) = bytes.and_then(|bytes| self.evaluator(&constant_at).evaluate(sweep, bytes as u64))
+        {
             return Some(Contents::Constant(Arc::new(data)));
         }
         // Rows must stay rows, or every later read would have the strides that the copy was made to avoid.
