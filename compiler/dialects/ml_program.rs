@@ -132,6 +132,7 @@ fn lower_store(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     if *value.ty() != global.element {
         return cx.view(value).and_then(|view| cx.copy(&view, &global));
     }
-    cx.write(&global, &[], &cx.get(value));
+    let parts = cx.lasting_parts(value);
+    cx.write(&global, &[], &parts);
     Ok(())
 }

@@ -4,8 +4,8 @@ use super::OpDef;
 use super::tensor::expansions;
 use crate::bufferize::OnTensors;
 use crate::diagnostics::Result;
-use crate::ir::OpRef;
-use crate::lower::{Cx, Jump, Lower};
+use crate::ir::{OpRef, Type};
+use crate::lower::{Cx, Jump, Lower, View};
 use crate::syntax::{Draft, Parser};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -31,7 +31,14 @@ fn verify_poison(op: OpRef<'_>) -> Result<()> {
 
 /// Any value will do, and zero makes runs repeatable.
 fn lower_poison(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    let parts = cx.zeros(op.result()?.ty());
+    let result = op.result()?;
+    // Its descriptor is copied even where nothing uses it, so there has to be one.
+    if let Type::UnrankedMemRef(ty) = result.ty() {
+        let null = cx.b.i64(0);
+        let view = View::row_major(&mut cx.b, &ty.element, (null, null), &[]);
+        return cx.define_memref(result, &view);
+    }
+    let parts = cx.zeros(result.ty());
     cx.define_results(op, &parts)
 }
 

@@ -36,14 +36,16 @@ pub(super) fn lower(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
         for index in body.ops().filter(|inner| inner.name() == "linalg.index") {
             cx.define_indices(index, &[counters[index.int_attr("dim")? as usize]])?;
         }
-        cx.loop_body(body, &[], &arguments)?;
-        let yielded = body.terminator("linalg.yield")?.operands();
-        for (at, value) in (structure.inputs.len()..).zip(yielded) {
-            let Some(view) = &views[at] else { continue };
-            let to = mapped_cell(cx, view, at)?;
-            cx.store(&view.element, &cx.get(value), &to);
-        }
-        Ok(())
+        cx.allocation_scope(|cx| {
+            cx.block(body, &arguments)?;
+            let yielded = body.terminator("linalg.yield")?.operands();
+            for (at, value) in (structure.inputs.len()..).zip(yielded) {
+                let Some(view) = &views[at] else { continue };
+                let (parts, to) = (cx.lasting_parts(value), mapped_cell(cx, view, at)?);
+                cx.store(&view.element, &parts, &to);
+            }
+            Ok(())
+        })
     })
 }
 
