@@ -88,14 +88,18 @@ fn lower_parallel(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let ([lower, upper, steps, inits], body) = (op.segments()?, op.body(0)?);
     let bounds = loop_bounds(&cx.indices(&lower), &cx.indices(&upper), &cx.indices(&steps));
     let results = cx.loop_nest(&bounds, &cx.get_all(&inits), |cx, counters, mut carried| {
-        cx.loop_body(body, counters, &[])?;
-        let mut next = Values::new();
-        for (value, combiner) in reductions(body)? {
-            let new = cx.get(value);
-            let old = carried.split_off(..new.len()).unwrap_or_default();
-            next.extend(cx.block(combiner, &[old, &new].concat())?);
-        }
-        Ok(next)
+        let counters: Values = counters.iter().map(|&counter| cx.narrow_index(counter)).collect();
+        // The reductions are part of the iteration, and may read what it has allocated.
+        cx.allocation_scope(|cx| {
+            cx.block(body, &counters)?;
+            let mut next = Values::new();
+            for (value, combiner) in reductions(body)? {
+                let new = cx.get(value);
+                let old = carried.split_off(..new.len()).unwrap_or_default();
+                next.extend(cx.block(combiner, &[old, &new].concat())?);
+            }
+            Ok(next)
+        })
     })?;
     cx.define_results(op, &results)
 }
