@@ -1,9 +1,8 @@
 //! Branches between blocks, and `cf.assert`.
 
 use super::OpDef;
-use super::families::verify_edge;
 use crate::diagnostics::Result;
-use crate::ir::{Attr, OpRef, Type, ValueRef};
+use crate::ir::{Attr, OpRef, Type, ValueRef, types_of};
 use crate::lir::Builder;
 use crate::lower::{Cx, Edge, Jump, Lower, numbers_of};
 use crate::syntax::{Draft, Parser};
@@ -59,7 +58,9 @@ fn edge<'a>(cx: &Cx<'_>, op: OpRef<'a>, number: usize, args: &[ValueRef<'_>]) ->
 fn verify_edges(op: OpRef<'_>, passed: &[Vec<ValueRef<'_>>]) -> Result<()> {
     op.expect_no_results()?;
     op.expect_count("successor", op.successors().count(), passed.len())?;
-    passed.iter().enumerate().try_for_each(|(number, args)| verify_edge(op, number, args))
+    op.successors()
+        .zip(passed)
+        .try_for_each(|(to, args)| op.expect_types("block operand", args, types_of(&to.arguments())))
 }
 
 fn parse_br(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use super::OpDef;
 use crate::diagnostics::Result;
-use crate::ir::{BlockRef, Extent, OpRef, Type, ValueRef};
+use crate::ir::{BlockRef, Extent, OpRef, Type};
 use crate::lower::Lower;
 use crate::syntax::{Draft, Parser};
 
@@ -104,11 +104,6 @@ pub(super) fn verify_block<'t>(
         }
         _ => last.expect_types("operand", &last.operands(), results),
     }
-}
-
-/// Checks that `passed` fits the arguments of the op's successor `number`.
-pub(super) fn verify_edge(op: OpRef<'_>, number: usize, passed: &[ValueRef<'_>]) -> Result<()> {
-    op.expect_types("block operand", passed, crate::ir::types_of(&op.successor(number)?.arguments()))
 }
 
 /// Whether two shapes can be the same at run time.
