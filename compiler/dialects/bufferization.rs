@@ -1,11 +1,10 @@
 //! The bufferization dialect: the passages between tensors and memrefs.
 
 use super::OpDef;
-use super::families::parse_cast;
+use super::families::{expect_shape, parse_cast, parse_sole_operand};
 use super::memref::casts::lower_cast;
 use super::memref::copy::{copy_unranked, lower_copy};
 use super::memref::{view_at_rank, view_of_rank};
-use super::tensor::views::expect_shape;
 use super::tensor::{MEASURES, allocate_shape, expect_element, expect_tensor, verify_sizes};
 use crate::bufferize::{Cells, Destination, Effect, OnTensors};
 use crate::diagnostics::{Fault, Result};
@@ -19,8 +18,13 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::custom("bufferization.alloc_tensor", parse_alloc, verify_alloc, lower_alloc)
         .on_tensors(OnTensors::Has(alloc_effect)),
     // Every tensor is freed after its last use anyway.
-    OpDef::new("bufferization.dealloc_tensor", parse_dealloc_tensor, verify_dealloc_tensor, Lower::Nothing)
-        .on_tensors(MEASURES),
+    OpDef::new(
+        "bufferization.dealloc_tensor",
+        |p, draft| parse_sole_operand(p, draft).map(drop),
+        verify_dealloc_tensor,
+        Lower::Nothing,
+    )
+    .on_tensors(MEASURES),
     OpDef::custom("bufferization.to_tensor", parse_to_tensor, verify_to_tensor, lower_clone)
         .formerly(&["memref.tensor_load", "tensor_load"])
         .on_tensors(OnTensors::Has(to_tensor_effect)),
@@ -97,12 +101,6 @@ fn alloc_effect(op: OpRef<'_>) -> Result<Effect> {
 fn lower_alloc(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let [sizes, copy, _] = op.segments()?;
     if copy.is_empty() { allocate_shape(cx, op, &sizes).map(drop) } else { lower_clone(cx, op) }
-}
-
-/// `%tensor {attributes} : type`
-fn parse_dealloc_tensor(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
-    let (tensor, ty) = (p.operand()?, p.attrs_and_type(draft)?);
-    p.push_operands(draft, &[tensor], &ty)
 }
 
 fn verify_dealloc_tensor(op: OpRef<'_>) -> Result<()> {

@@ -2,9 +2,9 @@
 
 use super::OpDef;
 use crate::diagnostics::Result;
-use crate::ir::{BlockRef, Extent, OpRef, Type};
+use crate::ir::{BlockRef, Extent, OpRef, Type, ValueRef};
 use crate::lower::Lower;
-use crate::syntax::{Draft, Parser};
+use crate::syntax::{Draft, Parser, Use};
 
 /// Ops whose operands and result have one type: a number, or a vector or tensor of numbers.
 impl OpDef {
@@ -43,6 +43,13 @@ pub(super) fn parse_uniform<const N: usize>(p: &mut Parser<'_>, draft: &mut Draf
     Ok(())
 }
 
+/// As `parse_uniform`, with two results of that type.
+pub(super) fn parse_two_results<const N: usize>(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    parse_uniform::<N>(p, draft)?;
+    draft.results.extend_from_within(..);
+    Ok(())
+}
+
 /// `%a, %b {attributes} : type`, with a truth for each number of that type.
 pub(super) fn parse_test<const N: usize>(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     parse_uniform::<N>(p, draft)?;
@@ -54,9 +61,21 @@ pub(super) fn parse_test<const N: usize>(p: &mut Parser<'_>, draft: &mut Draft) 
 pub(super) fn parse_cast(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let operand = p.operand()?;
     parse_flags(p, draft)?;
-    let (from, to) = p.attrs_and_conversion(draft, "to")?;
+    parse_conversion(p, draft, operand, "to")
+}
+
+/// `{attributes} : type LINK type`, the types of `source` and of the result.
+pub(super) fn parse_conversion<'s>(p: &mut Parser<'s>, draft: &mut Draft, source: Use<'s>, link: &str) -> Result<()> {
+    let (from, to) = p.attrs_and_conversion(draft, link)?;
     draft.results.push(to);
-    p.push_operands(draft, &[operand], &from)
+    p.push_operands(draft, &[source], &from)
+}
+
+/// `%a {attributes} : type`. Gives the type.
+pub(super) fn parse_sole_operand(p: &mut Parser<'_>, draft: &mut Draft) -> Result<Type> {
+    let (operand, ty) = (p.operand()?, p.attrs_and_type(draft)?);
+    p.push_operands(draft, &[operand], &ty)?;
+    Ok(ty)
 }
 
 /// `{attributes} %a, %b : type, type`
@@ -104,6 +123,18 @@ pub(super) fn verify_block<'t>(
         }
         _ => last.expect_types("operand", &last.operands(), results),
     }
+}
+
+/// Checks a terminator that belongs in one of `parents`, which checks its operands.
+pub(super) fn verify_terminator(op: OpRef<'_>, parents: &[&str]) -> Result<()> {
+    op.expect_no_results()?;
+    op.expect_parent(parents).map(drop)
+}
+
+/// Checks that `value` can have the shape of `like` at run time.
+pub(super) fn expect_shape(value: ValueRef<'_>, like: ValueRef<'_>) -> Result<()> {
+    let agree = value.ty().shape().zip(like.ty().shape()).is_none_or(|(a, b)| shapes_agree(&a, &b));
+    value.op.require(agree, format_args!("needs one shape, found `{}` and `{}`", like.ty(), value.ty()))
 }
 
 /// Whether two shapes can be the same at run time.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::families::parse_conversion;
 use crate::diagnostics::Result;
 use crate::ir::{Attr, Extent, OpRef, Type, multiply_extents};
 use crate::lir::{Op, Value, Values};
@@ -21,9 +22,7 @@ pub(super) fn parse_regrouping(p: &mut Parser<'_>, draft: &mut Draft) -> Result<
     draft.attrs.set("reassociation", p.attr()?);
     let has_sizes = draft.syntax.name.ends_with("expand_shape") && p.eat("output_shape");
     let sizes = if has_sizes { p.mixed_list(draft, OUTPUT_SHAPE, ["[", "]"])? } else { Vec::new() };
-    let (from, to) = p.attrs_and_conversion(draft, "into")?;
-    draft.results.push(to);
-    p.push_operands(draft, &[source], &from)?;
+    parse_conversion(p, draft, source, "into")?;
     p.push_operands(draft, &sizes, &Type::Index)
 }
 

@@ -3,6 +3,7 @@
 use super::operands::{Role, role, verify_inputs};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
+use crate::dialects::memref::access::parse_prefetch_hints;
 use crate::ir::{AffineMap, Attr, MemRefType, OpRef, Type, ValueRef};
 use crate::lir::{Access, Op, Values};
 use crate::lower::{Cx, Lower, View};
@@ -55,12 +56,7 @@ fn parse_store(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 /// `%memref[...], read, locality<3>, data {attributes} : type`
 fn parse_prefetch(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let cell = parse_cell(p, draft)?;
-    p.expect(",")?;
-    p.case(&["read", "write"])?;
-    [",", "locality"].iter().try_for_each(|token| p.expect(token))?;
-    draft.attrs.set("localityHint", Attr::i64(p.between("<", ">", Parser::integer)?));
-    p.expect(",")?;
-    p.case(&["data", "instr"])?;
+    parse_prefetch_hints(p, draft)?;
     parse_types(p, draft, cell).map(drop)
 }
 

@@ -3,7 +3,7 @@
 use super::operands::{extreme, parse_applied_map, parse_inputs, verify_inputs};
 use crate::diagnostics::{Fault, Result};
 use crate::dialects::OpDef;
-use crate::dialects::families::verify_block;
+use crate::dialects::families::{verify_block, verify_terminator};
 use crate::dialects::scf::branches::{lower_arms, parse_arms, verify_arms};
 use crate::dialects::scf::loops::parse_carried;
 use crate::dialects::tensor::{CHOOSES, COUNTS};
@@ -15,7 +15,7 @@ use crate::syntax::{Draft, Parser};
 pub(super) const OPS: &[OpDef] = &[
     OpDef::custom("affine.for", parse_for, verify_for, lower_for).regions(1).on_tensors(COUNTS),
     OpDef::custom("affine.if", parse_if, verify_if, lower_if).regions(2).on_tensors(CHOOSES),
-    OpDef::terminator("affine.yield", verify_yield),
+    OpDef::terminator("affine.yield", |op| verify_terminator(op, &["affine.for", "affine.if", "affine.parallel"])),
 ];
 
 /// `%i = max #map(...) to min #map(...) step 2 iter_args(%a = %first) -> (types) { ... }`
@@ -115,10 +115,4 @@ fn lower_if(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let inputs = cx.indices(&op.operands());
     let inside = cx.affine_set(condition(op)?, &inputs)?;
     lower_arms(cx, op, inside)
-}
-
-/// The op around it checks the operands.
-fn verify_yield(op: OpRef<'_>) -> Result<()> {
-    op.expect_no_results()?;
-    op.expect_parent(&["affine.for", "affine.if", "affine.parallel"]).map(drop)
 }

@@ -1,7 +1,7 @@
 //! Conversions between number types.
 
 use crate::diagnostics::Result;
-use crate::dialects::families::{cast_types, parse_cast, parse_flags};
+use crate::dialects::families::{cast_types, parse_cast, parse_conversion, parse_flags};
 use crate::dialects::{OpDef, VerifyFn};
 use crate::ir::{Attr, OpRef, Type};
 use crate::lir::{Builder, FloatCond, IntCond, Op, Scalar, Value};
@@ -108,9 +108,7 @@ fn parse_truncf(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
         draft.attrs.set("roundingmode", Attr::string(mode));
     }
     parse_flags(p, draft)?;
-    let (from, to) = p.attrs_and_conversion(draft, "to")?;
-    draft.results.push(to);
-    p.push_operands(draft, &[operand], &from)
+    parse_conversion(p, draft, operand, "to")
 }
 
 fn rounding_mode(op: OpRef<'_>) -> Result<&'static str> {

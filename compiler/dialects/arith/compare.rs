@@ -3,7 +3,7 @@
 use crate::bufferize::OnTensors;
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
-use crate::dialects::families::parse_flags;
+use crate::dialects::families::parse_test;
 use crate::dialects::tensor::expansions;
 use crate::ir::{Attr, OpRef, Type};
 use crate::lir::{Builder, FloatCond, IntCond, Value, Values};
@@ -34,11 +34,7 @@ pub const FLOAT_PREDICATES: &[&str] = &[
 fn parse_compare(p: &mut Parser<'_>, draft: &mut Draft, predicates: &[&str]) -> Result<()> {
     draft.attrs.set("predicate", Attr::string(p.case(predicates)?));
     p.expect(",")?;
-    let operands = p.fixed_operands::<2>()?;
-    parse_flags(p, draft)?;
-    let ty = p.attrs_and_type(draft)?;
-    draft.results.push(ty.with_scalar(Type::I1));
-    p.push_operands(draft, &operands, &ty)
+    parse_test::<2>(p, draft)
 }
 
 /// Checks two operands of one type, whose numbers pass `test`, and a truth for each.

@@ -2,7 +2,7 @@
 
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
-use crate::dialects::families::parse_uniform;
+use crate::dialects::families::{parse_two_results, parse_uniform};
 use crate::ir::{OpRef, Type};
 use crate::lir::{Builder, IntCond, Op, Scalar, Value};
 use crate::lower::Cx;
@@ -10,8 +10,8 @@ use crate::syntax::{Draft, Parser};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::custom("arith.addui_extended", parse_sum, verify_sum, lower_sum).formerly(&["arith.addui_carry"]),
-    OpDef::custom("arith.mulsi_extended", parse_product, verify_product, lower_product::<true>),
-    OpDef::custom("arith.mului_extended", parse_product, verify_product, lower_product::<false>),
+    OpDef::custom("arith.mulsi_extended", parse_two_results::<2>, verify_product, lower_product::<true>),
+    OpDef::custom("arith.mului_extended", parse_two_results::<2>, verify_product, lower_product::<false>),
 ];
 
 /// `%a, %b : type, carry type`
@@ -19,12 +19,6 @@ fn parse_sum(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     parse_uniform::<2>(p, draft)?;
     p.expect(",")?;
     draft.results.push(p.ty()?);
-    Ok(())
-}
-
-fn parse_product(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
-    parse_uniform::<2>(p, draft)?;
-    draft.results.extend_from_within(..);
     Ok(())
 }
 

@@ -7,9 +7,10 @@ pub(super) mod constant;
 pub(super) mod extended;
 
 use super::OpDef;
+use super::math::libm;
 use crate::diagnostics::Result;
 use crate::ir::OpRef;
-use crate::lir::{Builder, IntCond, MathFn, Op, Value};
+use crate::lir::{Builder, IntCond, Op, Value};
 use crate::lower::Cx;
 use crate::lower::Lower::{self, Apply, Formula};
 
@@ -40,7 +41,7 @@ const OPS: &[OpDef] = &[
     OpDef::float_binary("arith.subf", Apply(Op::FSub)),
     OpDef::float_binary("arith.mulf", Apply(Op::FMul)),
     OpDef::float_binary("arith.divf", Apply(Op::FDiv)),
-    OpDef::float_binary("arith.remf", Apply(Op::Math(MathFn(&"fmod")))),
+    OpDef::float_binary("arith.remf", libm(&"fmod")),
     OpDef::float_binary("arith.minimumf", Apply(Op::FMin)).formerly(&["arith.minf", "minf"]),
     OpDef::float_binary("arith.maximumf", Apply(Op::FMax)).formerly(&["arith.maxf", "maxf"]),
     OpDef::float_binary("arith.minnumf", Formula(|b, x| b.extreme_number(Op::FMin, x[0], x[1]))),

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
+use crate::dialects::math::formulas;
 use crate::lir::{Builder, FloatCond, Op, Value};
 
 /// A float, or a truth.
@@ -80,11 +81,11 @@ impl Term<'_, '_> {
     }
 
     pub fn is_infinite(self) -> Self {
-        self.abs().equals(f64::INFINITY)
+        self.map(formulas::is_infinite)
     }
 
     pub fn is_finite(self) -> Self {
-        self.abs().is_below(f64::INFINITY)
+        self.map(formulas::is_finite)
     }
 }
 

@@ -1,7 +1,6 @@
 //! A structured op as plain loops, in the order of its iterators. Making them fast is left to `opt`.
 
-use super::Structure;
-use super::structure::element;
+use super::structure::{Structure, element};
 use crate::diagnostics::Result;
 use crate::ir::{AffineMap, OpRef, ValueRef};
 use crate::lir::{Access, Value, Values};

@@ -11,14 +11,13 @@ mod structure;
 mod syntax;
 mod table;
 
-pub(super) use structure::Structure;
-
 use super::OpDef;
 use crate::bufferize::OnTensors;
 use crate::diagnostics::Result;
 use crate::ir::{Attr, OpRef, Type};
 use crate::lower::Lower;
 use crate::syntax::{Draft, Parser};
+use structure::Structure;
 use table::ROWS;
 
 pub(super) const TABLES: &[&[OpDef]] = &[OPS, &STRUCTURED, pack::OPS, softmax::OPS];

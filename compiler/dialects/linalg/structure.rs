@@ -8,7 +8,7 @@ use crate::dialects::families::verify_block;
 use crate::ir::{AffineExpr, AffineMap, Extent, OpRef, Type, ValueRef};
 use crate::limits;
 
-pub(in crate::dialects) struct Structure<'a> {
+pub(super) struct Structure<'a> {
     op: OpRef<'a>,
     /// The first operands. Any that is no memref or tensor is a scalar.
     pub inputs: Vec<ValueRef<'a>>,
@@ -54,13 +54,13 @@ impl<'a> Structure<'a> {
 
     /// For each operand, whether what it holds beforehand matters: the body uses it, or it is an
     /// init of which some cells may not be written.
-    pub fn reads(&self) -> Result<Vec<bool>> {
+    fn reads(&self) -> Result<Vec<bool>> {
         let is_kept = |at: usize| at >= self.inputs.len() && self.maps[at].as_permutation().is_none();
         Ok(self.used()?.into_iter().enumerate().map(|(at, used)| used || is_kept(at)).collect())
     }
 
     /// For each loop, the operands and dimensions that it alone subscripts. They have its size.
-    pub(super) fn extents(&self) -> Vec<Vec<(usize, usize)>> {
+    pub fn extents(&self) -> Vec<Vec<(usize, usize)>> {
         let mut extents = vec![Vec::new(); self.loops()];
         for (operand, map) in self.maps.iter().enumerate() {
             for (dim, subscript) in map.results.iter().enumerate() {

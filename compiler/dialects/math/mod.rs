@@ -4,7 +4,7 @@ pub(super) mod formulas;
 pub(super) mod powers;
 
 use super::OpDef;
-use super::families::{parse_flags, parse_test, parse_uniform, verify_floats};
+use super::families::{parse_flags, parse_test, parse_two_results, parse_uniform, verify_floats};
 use crate::diagnostics::Result;
 use crate::ir::{OpRef, Type};
 use crate::lir::{MathFn, Op};
@@ -42,7 +42,7 @@ const OPS: &[OpDef] = &[
     OpDef::float_unary("math.sin", libm(&"sin")),
     OpDef::float_unary("math.cos", libm(&"cos")),
     OpDef::float_unary("math.tan", libm(&"tan")),
-    OpDef::custom("math.sincos", parse_sincos, verify_sincos, lower_sincos),
+    OpDef::custom("math.sincos", parse_two_results::<1>, verify_sincos, lower_sincos),
     OpDef::float_unary("math.asin", libm(&"asin")),
     OpDef::float_unary("math.acos", libm(&"acos")),
     OpDef::float_unary("math.atan", libm(&"atan")),
@@ -88,12 +88,6 @@ fn parse_clamp(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let ty = p.attrs_and_type(draft)?;
     p.push_operands(draft, &[value, low, high], &ty)?;
     draft.results.push(ty);
-    Ok(())
-}
-
-fn parse_sincos(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
-    parse_uniform::<1>(p, draft)?;
-    draft.results.extend_from_within(..);
     Ok(())
 }
 

@@ -98,14 +98,20 @@ pub fn lower_store(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
 /// `%memref[%i], read, locality<3>, data {attributes} : type`
 fn parse_prefetch(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let cell = Cell::parse(p)?;
+    parse_prefetch_hints(p, draft)?;
+    let ty = p.attrs_and_type(draft)?;
+    cell.push(p, draft, &ty)
+}
+
+/// `, read, locality<3>, data`
+pub fn parse_prefetch_hints(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     p.expect(",")?;
     draft.attrs.set("isWrite", Attr::bool(p.case(&["read", "write"])? == "write"));
     [",", "locality"].iter().try_for_each(|token| p.expect(token))?;
     draft.attrs.set("localityHint", Attr::i64(p.between("<", ">", Parser::integer)?));
     p.expect(",")?;
     draft.attrs.set("isDataCache", Attr::bool(p.case(&["data", "instr"])? == "data"));
-    let ty = p.attrs_and_type(draft)?;
-    cell.push(p, draft, &ty)
+    Ok(())
 }
 
 fn verify_prefetch(op: OpRef<'_>) -> Result<()> {

@@ -1,10 +1,10 @@
 //! The ops that take memory from the heap or the stack, and give it back.
 
-use super::{alignment, contents, expect_same_contents, parse_memref, row_major_type, stated_alignment};
+use super::{alignment, contents, expect_same_contents, row_major_type, stated_alignment};
 use super::{strides_of, view_at_rank};
 use crate::diagnostics::{Fault, Result};
 use crate::dialects::OpDef;
-use crate::dialects::families::verify_block;
+use crate::dialects::families::{parse_conversion, parse_sole_operand, verify_block, verify_terminator};
 use crate::dialects::tensor::CHOOSES;
 use crate::ir::{AffineMap, Attr, Extent, Layout, OpRef, Strides, Type, ValueRef, types_of};
 use crate::limits;
@@ -16,9 +16,9 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::custom("memref.alloc", parse_alloc, verify_alloc, lower_alloc),
     OpDef::custom("memref.alloca", parse_alloc, verify_alloc, lower_alloca),
     OpDef::custom("memref.realloc", parse_realloc, verify_realloc, lower_realloc),
-    OpDef::custom("memref.dealloc", |p, draft| parse_memref(p, draft).map(drop), verify_dealloc, lower_dealloc),
+    OpDef::custom("memref.dealloc", |p, draft| parse_sole_operand(p, draft).map(drop), verify_dealloc, lower_dealloc),
     OpDef::custom("memref.alloca_scope", parse_scope, verify_scope, lower_scope).regions(1).on_tensors(CHOOSES),
-    OpDef::terminator(SCOPE_RETURN, verify_scope_return),
+    OpDef::terminator(SCOPE_RETURN, |op| verify_terminator(op, &["memref.alloca_scope"])),
 ];
 
 const SCOPE_RETURN: &str = "memref.alloca_scope.return";
@@ -151,9 +151,7 @@ fn reach(cx: &mut Cx<'_>, element: &Type, sizes: &[Value], layout: &[Value]) -> 
 fn parse_realloc(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let source = p.operand()?;
     let size = if p.sees("(") { Some(p.between("(", ")", Parser::operand)?) } else { None };
-    let (from, to) = p.attrs_and_conversion(draft, "to")?;
-    draft.results.push(to);
-    p.push_operands(draft, &[source], &from)?;
+    parse_conversion(p, draft, source, "to")?;
     p.push_operands(draft, size.as_slice(), &Type::Index)
 }
 
@@ -218,9 +216,4 @@ fn verify_scope(op: OpRef<'_>) -> Result<()> {
 fn lower_scope(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let results = cx.allocation_scope(|cx| cx.block(op.body(0)?, &[]))?;
     cx.define_results(op, &results)
-}
-
-fn verify_scope_return(op: OpRef<'_>) -> Result<()> {
-    op.expect_no_results()?;
-    op.expect_parent(&["memref.alloca_scope"]).map(drop)
 }

@@ -4,7 +4,7 @@ use super::access::{Cell, lower_cell, parse_memref_type, verify_cell};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::dialects::arith::combiner::{Combiner, KIND_NAMES};
-use crate::dialects::families::verify_block;
+use crate::dialects::families::{verify_block, verify_terminator};
 use crate::ir::{Attr, OpRef, Type};
 use crate::lir::{self, Access, AtomicOp, IntCond, Kind, Op, Value, Values};
 use crate::lower::Cx;
@@ -13,7 +13,7 @@ use crate::syntax::{Draft, Parser};
 pub(super) const OPS: &[OpDef] = &[
     OpDef::custom("memref.atomic_rmw", parse_rmw, verify_rmw, lower_rmw),
     OpDef::custom("memref.generic_atomic_rmw", parse_generic, verify_generic, lower_generic).regions(1),
-    OpDef::terminator("memref.atomic_yield", verify_yield),
+    OpDef::terminator("memref.atomic_yield", |op| verify_terminator(op, &["memref.generic_atomic_rmw"])),
 ];
 
 /// `kind %value, %memref[%i] {attributes} : (type, type) -> type`
@@ -148,9 +148,4 @@ fn lower_generic(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let cell = lower_cell(cx, op, 0)?;
     let old = retry(cx, op, cell, |cx, old| Ok(cx.block(op.body(0)?, &[old])?[0]))?;
     cx.define_results(op, &[old])
-}
-
-fn verify_yield(op: OpRef<'_>) -> Result<()> {
-    op.expect_no_results()?;
-    op.expect_parent(&["memref.generic_atomic_rmw"]).map(drop)
 }

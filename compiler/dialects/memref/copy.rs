@@ -3,7 +3,7 @@
 use super::{expect_same_element, view_of_rank};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
-use crate::dialects::families::shapes_agree;
+use crate::dialects::families::expect_shape;
 use crate::ir::{OpRef, Type};
 use crate::lir::{Build, IntCond, Op, Value, Values};
 use crate::lower::{Cx, View};
@@ -21,8 +21,7 @@ fn verify_copy(op: OpRef<'_>) -> Result<()> {
     let [source, target] = op.fixed_operands()?;
     op.expect_no_results()?;
     expect_same_element(source, target)?;
-    let agree = source.ty().shape().zip(target.ty().shape()).is_none_or(|(from, to)| shapes_agree(&from, &to));
-    op.require(agree, format_args!("needs one shape, found `{}` and `{}`", source.ty(), target.ty()))
+    expect_shape(target, source)
 }
 
 pub fn lower_copy(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {

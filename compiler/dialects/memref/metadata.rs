@@ -1,8 +1,9 @@
 //! The ops that read a memref's descriptor.
 
-use super::{contents, parse_memref, strides_of, view_at_rank};
+use super::{contents, strides_of, view_at_rank};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
+use crate::dialects::families::parse_sole_operand;
 use crate::ir::{Attr, MemRefType, OpRef, Type, ValueRef};
 use crate::lir::{IntCond, Op, Value};
 use crate::lower::{Cx, View};
@@ -34,7 +35,7 @@ pub fn parse_dim(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 
 /// `%memref {attributes} : type`
 pub fn parse_rank(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
-    let ty = parse_memref(p, draft)?;
+    let ty = parse_sole_operand(p, draft)?;
     finish_query(p, draft, &ty, "tensor.rank")
 }
 
@@ -105,7 +106,7 @@ pub fn lower_rank(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
 
 /// `%memref : type -> types {attributes}`
 fn parse_extract(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
-    parse_memref(p, draft)?;
+    parse_sole_operand(p, draft)?;
     p.expect("->")?;
     draft.results = p.types()?;
     p.attr_dict(draft)

@@ -15,7 +15,6 @@ use crate::diagnostics::Result;
 use crate::ir::{Attr, Layout, MemRefType, OpRef, Strides, Type, ValueRef};
 use crate::limits;
 use crate::lower::{Cx, View};
-use crate::syntax::{Draft, Parser};
 
 pub(super) const TABLES: &[&[OpDef]] = &[
     access::OPS,
@@ -28,13 +27,6 @@ pub(super) const TABLES: &[&[OpDef]] = &[
     reshapes::OPS,
     subviews::OPS,
 ];
-
-/// `%memref {attributes} : type`. Gives the type.
-fn parse_memref(p: &mut Parser<'_>, draft: &mut Draft) -> Result<Type> {
-    let (memref, ty) = (p.operand()?, p.attrs_and_type(draft)?);
-    p.push_operands(draft, &[memref], &ty)?;
-    Ok(ty)
-}
 
 /// The element type and the memory space of a ranked or unranked memref.
 fn contents<'a>(memref: ValueRef<'a>) -> Result<(&'a Type, Option<&'a Attr>)> {

@@ -3,11 +3,12 @@
 use super::{expect_same_contents, expect_same_space, row_major_type, strides_of, view_at_rank};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
+use crate::dialects::families::parse_conversion;
 use crate::dialects::slices::{LISTS, Slice, kept_dims, parse_slice, push_slice};
 use crate::ir::{Extent, Layout, MemRefType, Mixed, OpRef, Strides, Type, add_extents, multiply_extents};
 use crate::lir::IntCond;
 use crate::lower::{Cx, View};
-use crate::syntax::{Draft, Parser, Use};
+use crate::syntax::{Draft, Parser};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::custom("memref.subview", parse_subview, |op| subview_dims(op).map(drop), lower_subview),
@@ -19,15 +20,8 @@ pub(super) const OPS: &[OpDef] = &[
 /// `%source[offsets] [sizes] [strides] {attributes} : type to type`
 pub fn parse_subview(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let (source, slice) = (p.operand()?, parse_slice(p, draft)?);
-    parse_types(p, draft, source)?;
+    parse_conversion(p, draft, source, "to")?;
     push_slice(p, draft, &slice)
-}
-
-/// `{attributes} : type to type`, the types of `source` and of the result.
-fn parse_types<'s>(p: &mut Parser<'s>, draft: &mut Draft, source: Use<'s>) -> Result<()> {
-    let (from, to) = p.attrs_and_conversion(draft, "to")?;
-    draft.results.push(to);
-    p.push_operands(draft, &[source], &from)
 }
 
 /// The source's dimensions that a subview keeps. Those of size 1 are told apart by their strides.
@@ -59,7 +53,7 @@ fn lower_subview(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
 /// `%bytes[%shift][%sizes] {attributes} : type to type`
 fn parse_view(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let (source, shift, sizes) = (p.operand()?, p.between("[", "]", Parser::operand)?, p.indices()?);
-    parse_types(p, draft, source)?;
+    parse_conversion(p, draft, source, "to")?;
     p.push_operands(draft, &[&[shift], &sizes[..]].concat(), &Type::Index)
 }
 
@@ -95,7 +89,7 @@ fn parse_reinterpret(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
         p.mixed_list(draft, name, ["[", "]"])
     };
     let slice = [list(["to", "offset"], LISTS[0])?, list([",", "sizes"], LISTS[1])?, list([",", "strides"], LISTS[2])?];
-    parse_types(p, draft, source)?;
+    parse_conversion(p, draft, source, "to")?;
     push_slice(p, draft, &slice)
 }
 

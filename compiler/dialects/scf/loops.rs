@@ -2,7 +2,7 @@
 
 use crate::bufferize::{Effect, OnTensors};
 use crate::diagnostics::{Fault, Result, count};
-use crate::dialects::families::verify_block;
+use crate::dialects::families::{parse_terminator, verify_block, verify_terminator};
 use crate::dialects::tensor::COUNTS;
 use crate::dialects::{OpDef, Position};
 use crate::ir::{Attr, OpRef, Type, types_of};
@@ -15,7 +15,8 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::custom("scf.while", parse_while, verify_while, lower_while)
         .regions(2)
         .on_tensors(OnTensors::Has(|_| Ok(Effect::Loops { bounds: 0, counters: 0, tests: true }))),
-    OpDef::new("scf.condition", parse_condition, verify_condition, Lower::Nothing).at(Position::Last),
+    OpDef::new("scf.condition", parse_condition, |op| verify_terminator(op, &["scf.while"]), Lower::Nothing)
+        .at(Position::Last),
 ];
 
 /// `unsigned %i = %lower to %upper step %step iter_args(%a = %first) -> (types) : type { ... }`
@@ -122,10 +123,5 @@ fn lower_while(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
 fn parse_condition(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let condition = p.between("(", ")", Parser::operand)?;
     p.push_operands(draft, &[condition], &Type::I1)?;
-    crate::dialects::families::parse_terminator(p, draft)
-}
-
-fn verify_condition(op: OpRef<'_>) -> Result<()> {
-    op.expect_no_results()?;
-    op.expect_parent(&["scf.while"]).map(drop)
+    parse_terminator(p, draft)
 }

@@ -5,15 +5,10 @@ pub(super) mod loops;
 pub(super) mod parallel;
 
 use super::OpDef;
-use crate::diagnostics::Result;
-use crate::ir::OpRef;
+use super::families::verify_terminator;
 
-pub(super) const TABLES: &[&[OpDef]] =
-    &[&[OpDef::terminator("scf.yield", verify_yield)], branches::OPS, loops::OPS, parallel::OPS];
+pub(super) const TABLES: &[&[OpDef]] = &[OPS, branches::OPS, loops::OPS, parallel::OPS];
 
-/// The op around it checks the operands.
-fn verify_yield(op: OpRef<'_>) -> Result<()> {
-    op.expect_no_results()?;
-    op.expect_parent(&["scf.execute_region", "scf.for", "scf.if", "scf.index_switch", "scf.parallel", "scf.while"])
-        .map(drop)
-}
+const OPS: &[OpDef] = &[OpDef::terminator("scf.yield", |op| verify_terminator(op, YIELDING))];
+
+const YIELDING: &[&str] = &["scf.execute_region", "scf.for", "scf.if", "scf.index_switch", "scf.parallel", "scf.while"];

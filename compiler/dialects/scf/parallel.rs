@@ -3,7 +3,7 @@
 use super::loops::parse_carried;
 use crate::bufferize::OnTensors;
 use crate::diagnostics::Result;
-use crate::dialects::families::verify_block;
+use crate::dialects::families::{verify_block, verify_terminator};
 use crate::dialects::tensor::{COUNTS, expansions};
 use crate::dialects::{OpDef, Position};
 use crate::ir::{Attr, BlockRef, Mixed, OpRef, Type, ValueRef, types_of};
@@ -18,7 +18,7 @@ pub(super) const OPS: &[OpDef] = &[
         .any_regions()
         .at(Position::Anywhere)
         .on_tensors(OnTensors::Has(|op| Err(op.unsupported("a tensor in `scf.reduce`")))),
-    OpDef::terminator("scf.reduce.return", |op| verify_inside(op, "scf.reduce")),
+    OpDef::terminator("scf.reduce.return", |op| verify_terminator(op, &["scf.reduce"])),
     OpDef::custom("scf.forall", parse_forall, verify_forall, lower_forall).regions(1).on_tensors(COUNTS),
     OpDef::new("scf.forall.in_parallel", parse_in_parallel, verify_in_parallel, Lower::Nothing)
         .any_regions()
@@ -26,11 +26,6 @@ pub(super) const OPS: &[OpDef] = &[
         .open_ended()
         .on_tensors(OnTensors::Expands(expansions::in_parallel)),
 ];
-
-fn verify_inside(op: OpRef<'_>, parent: &str) -> Result<()> {
-    op.expect_no_results()?;
-    op.expect_parent(&[parent]).map(drop)
-}
 
 /// `(%i, %j)`
 pub fn parse_counters<'s>(p: &mut Parser<'s>) -> Result<Vec<Argument<'s>>> {
@@ -121,7 +116,7 @@ fn parse_reduce(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 }
 
 fn verify_reduce(op: OpRef<'_>) -> Result<()> {
-    verify_inside(op, "scf.parallel")?;
+    verify_terminator(op, &["scf.parallel"])?;
     let types = types_of(&op.operands());
     op.expect_count("region", op.regions().len(), types.len())?;
     types.iter().enumerate().try_for_each(|(at, &ty)| verify_block(op.body(at)?, [ty, ty], "scf.reduce.return", [ty]))
@@ -190,7 +185,7 @@ fn parse_in_parallel(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 }
 
 fn verify_in_parallel(op: OpRef<'_>) -> Result<()> {
-    verify_inside(op, "scf.forall")?;
+    verify_terminator(op, &["scf.forall"])?;
     let mut inside = op.regions().flat_map(|region| region.blocks()).flat_map(BlockRef::ops);
     op.require(
         inside.all(|op| op.name() == "tensor.parallel_insert_slice"),

@@ -5,7 +5,7 @@ pub(super) mod expansions;
 mod gather;
 mod new;
 mod slices;
-pub(super) mod views;
+mod views;
 
 use super::OpDef;
 use super::memref::allocation::too_large;

@@ -4,7 +4,7 @@ use super::{CREATES, allocate_result, allocate_shape, expect_element, parse_tens
 use crate::bufferize::{Effect, OnTensors};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
-use crate::dialects::families::{extents_agree, verify_block};
+use crate::dialects::families::{extents_agree, parse_conversion, verify_block, verify_terminator};
 use crate::ir::{Attr, Mixed, OpRef, Type, add_extents};
 use crate::lir::{Value, Values};
 use crate::lower::{Cx, View};
@@ -23,7 +23,7 @@ pub(super) const OPS: &[OpDef] = &[
         .regions(1)
         .on_tensors(CREATES),
     OpDef::custom("tensor.concat", parse_concat, verify_concat, lower_concat).on_tensors(CREATES),
-    OpDef::terminator("tensor.yield", verify_yield),
+    OpDef::terminator("tensor.yield", |op| verify_terminator(op, &["tensor.generate", "tensor.pad"])),
 ];
 
 /// `(%size) {attributes} : type`, or the older `[4, %size] : type`
@@ -113,11 +113,6 @@ fn verify_body(op: OpRef<'_>) -> Result<()> {
     verify_block(body, result.shape.iter().map(|_| &Type::Index), terminator, [&result.element])
 }
 
-fn verify_yield(op: OpRef<'_>) -> Result<()> {
-    op.expect_no_results()?;
-    op.expect_parent(&["tensor.generate", "tensor.pad"]).map(drop)
-}
-
 fn lower_generate(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let view = allocate_shape(cx, op, &op.operands())?;
     fill_from_body(cx, op, &view)
@@ -139,9 +134,7 @@ fn parse_pad(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let (low, high) = (side("low", "static_low")?, side("high", "static_high")?);
     draft.set_segments([1, low.len(), high.len()]);
     p.region(draft, &[])?;
-    let (from, to) = p.attrs_and_conversion(draft, "to")?;
-    draft.results.push(to);
-    p.push_operands(draft, &[source], &from)?;
+    parse_conversion(p, draft, source, "to")?;
     p.push_operands(draft, &[low, high].concat(), &Type::Index)
 }
 

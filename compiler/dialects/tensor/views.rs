@@ -4,7 +4,7 @@ use super::{expect_element, expect_tensor, ranked};
 use crate::bufferize::{Cells, Effect, OnTensors};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
-use crate::dialects::families::{parse_cast, shapes_agree};
+use crate::dialects::families::{expect_shape, parse_cast};
 use crate::dialects::memref::casts::lower_cast;
 use crate::dialects::memref::reshapes::{lower_collapse, lower_expand, lower_reshape, parse_reshape};
 use crate::dialects::reassociation::{collapsed_groups, expanded_groups, parse_regrouping};
@@ -24,12 +24,6 @@ pub(super) const OPS: &[OpDef] = &[
 ];
 
 const VIEWS: OnTensors = OnTensors::Has(|_| Ok(Effect::Views { needs: Cells::Overlapping }));
-
-/// Checks that `value` can have the shape of `like` at run time.
-pub fn expect_shape(value: ValueRef<'_>, like: ValueRef<'_>) -> Result<()> {
-    let agree = value.ty().shape().zip(like.ty().shape()).is_none_or(|(a, b)| shapes_agree(&a, &b));
-    value.op.require(agree, format_args!("needs one shape, found `{}` and `{}`", like.ty(), value.ty()))
-}
 
 /// The only operand and the result, once they are seen to be tensors of one shape.
 fn cast_sides(op: OpRef<'_>) -> Result<[ValueRef<'_>; 2]> {
