@@ -123,7 +123,7 @@ impl Cx<'_> {
 
     /// Gives the unranked arguments of a block descriptors of their own, since the ops that made
     /// them may run again. Arguments can swap places, so all are read before any is written.
-    pub(super) fn own_descriptors(&mut self, arguments: &[ValueRef<'_>], parts: &[Value]) -> Values {
+    pub fn own_descriptors(&mut self, arguments: &[ValueRef<'_>], parts: &[Value]) -> Values {
         let mut parts = Values::from_slice(parts);
         let unranked = arguments.iter().filter(|argument| matches!(argument.ty(), Type::UnrankedMemRef(_)));
         for _ in 0..unranked.count().min(2) {

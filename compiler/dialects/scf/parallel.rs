@@ -82,7 +82,8 @@ fn verify_parallel(op: OpRef<'_>) -> Result<()> {
 fn lower_parallel(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let ([lower, upper, steps, inits], body) = (op.segments()?, op.body(0)?);
     let bounds = loop_bounds(&cx.indices(&lower), &cx.indices(&upper), &cx.indices(&steps));
-    let results = cx.loop_nest(&bounds, &cx.get_all(&inits), |cx, counters, mut carried| {
+    let results = cx.loop_nest(&bounds, &cx.get_all(&inits), |cx, counters, carried| {
+        let mut carried = &cx.own_descriptors(&op.results(), carried)[..];
         let counters: Values = counters.iter().map(|&counter| cx.narrow_index(counter)).collect();
         // The reductions are part of the iteration, and may read what it has allocated.
         cx.allocation_scope(|cx| {

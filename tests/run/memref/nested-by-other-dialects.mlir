@@ -1,4 +1,5 @@
 // Whichever op stores an unranked memref, it keeps a descriptor of its own. So has poison.
+// upstream: cannot, because it does not lower an `ml_program.global` of a memref
 ml_program.global private mutable @kept : memref<*xf32>
 
 func.func @main() {
