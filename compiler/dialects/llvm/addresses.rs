@@ -1,6 +1,6 @@
 //! `llvm.getelementptr`.
 
-use super::{expect_storable, is_llvm_type, is_pointer, pointee, verify_types};
+use super::{expect_llvm_type, expect_storable, is_pointer, pointee, verify_types};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::ir::{Attr, Mixed, OpRef, Type};
@@ -75,7 +75,7 @@ fn verify_gep(op: OpRef<'_>) -> Result<()> {
     let fits =
         op.operands().iter().all(|value| value.ty().shape().is_none() || value.ty().shape() == result.ty().shape());
     op.require(fits, "needs vectors of one length, and gives one if it takes any")?;
-    op.require(is_llvm_type(element), format_args!("needs an LLVM type, found `{element}`"))?;
+    expect_llvm_type(op, element)?;
     indices(op)?.into_iter().skip(1).try_fold(element, |ty, index| step_into(op, ty, index)).map(drop)
 }
 

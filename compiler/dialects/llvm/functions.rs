@@ -78,7 +78,10 @@ fn parse_call(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     }
     p.attr_dict(draft)?;
     p.expect(":")?;
-    let pointer = if address.is_some() && !p.sees("(") { Some((p.ty()?, p.expect(",")?).0) } else { None };
+    let pointer = if address.is_some() && !p.sees("(") { Some(p.ty()?) } else { None };
+    if pointer.is_some() {
+        p.expect(",")?;
+    }
     // Unlike a function type, this may have attributes on its arguments.
     p.signature(draft)?;
     let Some(Attr::Type(Type::Function(ty))) = draft.attrs.get("function_type").cloned() else { return Ok(()) };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::constants::{parse_nullary, verify_value};
 use super::initializer::{data_of_attr, data_of_block};
 use super::memory::alignment;
-use super::{is_llvm_type, pointer_type};
+use super::{expect_llvm_type, pointer_type};
 use crate::diagnostics::{Fault, Result};
 use crate::dialects::OpDef;
 use crate::dialects::func::verify_symbol;
@@ -76,7 +76,9 @@ fn parse_global(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
         _ => return Err(Fault::invalid(draft.place, "a global needs a type, unless it is a string")),
     };
     draft.attrs.set("global_type", Attr::Type(ty));
-    value.into_iter().for_each(|value| draft.attrs.set("value", value));
+    if let Some(value) = value {
+        draft.attrs.set("value", value);
+    }
     if p.sees("{") {
         p.region(draft, &[])?
     } else {
@@ -93,7 +95,7 @@ fn verify_global(op: OpRef<'_>) -> Result<()> {
     verify_symbol(op)?;
     alignment(op)?;
     let ty = global_type(op)?;
-    op.require(is_llvm_type(ty), format_args!("needs an LLVM type, found `{ty}`"))?;
+    expect_llvm_type(op, ty)?;
     if op.region(0)?.entry().is_some() {
         op.require(!op.has_attr("value"), "cannot have both a value and an initializer")?;
         op.expect_count("block argument", op.body(0)?.arguments().len(), 0)?;

@@ -1,6 +1,6 @@
 //! Loads, stores and stack memory.
 
-use super::{expect_storable, is_llvm_type, is_pointer, pointee, pointer_type, verify_types};
+use super::{expect_llvm_type, expect_storable, is_pointer, pointee, pointer_type, verify_types};
 use crate::diagnostics::{Fault, Result};
 use crate::dialects::OpDef;
 use crate::ir::{Attr, OpRef, Type, ValueRef};
@@ -46,7 +46,7 @@ fn allocated<'a>(op: OpRef<'a>) -> Result<&'a Type> {
 fn verify_alloca(op: OpRef<'_>) -> Result<()> {
     let ([count], ty) = (op.fixed_operands()?, allocated(op)?);
     count.expect_that(Type::is_signless, "a signless integer")?;
-    op.require(is_llvm_type(ty), format_args!("needs an LLVM type, found `{ty}`"))?;
+    expect_llvm_type(op, ty)?;
     alignment(op).map(drop)
 }
 

@@ -64,6 +64,10 @@ fn verify_types(op: OpRef<'_>) -> Result<()> {
     op.operands().iter().chain(&op.results()).try_for_each(|value| value.expect_that(is_llvm_type, "an LLVM type"))
 }
 
+fn expect_llvm_type(op: OpRef<'_>, ty: &Type) -> Result<()> {
+    op.require(is_llvm_type(ty), format_args!("needs an LLVM type, found `{ty}`"))
+}
+
 fn expect_storable(cx: &Cx<'_>, op: OpRef<'_>, ty: &Type) -> Result<()> {
     cx.layouts.obstacle_in_memory(ty).map_or(Ok(()), |what| Err(op.unsupported(what)))
 }

@@ -161,7 +161,7 @@ fn verify_insert(op: OpRef<'_>) -> Result<()> {
 
 fn lower_insert(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let (Member { parts, lane, .. }, [value, mut whole]) =
-        (Member::of(op, 1)?, op.fixed_operands()?.map(|it| cx.get(it)));
+        (Member::of(op, 1)?, op.fixed_operands()?.map(|operand| cx.get(operand)));
     match lane {
         Some(lane) => whole[parts.start] = cx.b.insert(whole[parts.start], lane, value[0]),
         None => whole[parts].copy_from_slice(&value),

@@ -37,7 +37,7 @@ fn parse_store(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     p.push_operands(draft, &indices, &Type::Index)
 }
 
-pub(super) fn verify_alignment(op: OpRef<'_>) -> Result<()> {
+fn verify_alignment(op: OpRef<'_>) -> Result<()> {
     let is_fine = !op.has_attr("alignment") || u64::try_from(op.int_attr("alignment")?).is_ok_and(u64::is_power_of_two);
     op.require(is_fine, "needs a power of two as its `alignment`")
 }
@@ -154,17 +154,20 @@ pub(super) fn verify_masked(
     verify_alignment(base.op)
 }
 
-fn verify_masked_load(op: OpRef<'_>) -> Result<()> {
-    let (base, indices, vectors) = masked_operands(op)?;
+/// Gives the type of the vector.
+fn verify_masked_box(op: OpRef<'_>) -> Result<&Type> {
+    let (base, indices, [mask, vector]) = masked_operands(op)?;
     base.memref_type()?;
-    verify_masked(base, &indices, vectors)?;
-    op.expect_result(vectors[1].ty())
+    verify_masked(base, &indices, [mask, vector])?;
+    Ok(vector.ty())
+}
+
+fn verify_masked_load(op: OpRef<'_>) -> Result<()> {
+    op.expect_result(verify_masked_box(op)?)
 }
 
 fn verify_masked_store(op: OpRef<'_>) -> Result<()> {
-    let (base, indices, vectors) = masked_operands(op)?;
-    base.memref_type()?;
-    verify_masked(base, &indices, vectors)?;
+    verify_masked_box(op)?;
     op.expect_no_results()
 }
 

@@ -1,5 +1,6 @@
 //! `vector.print`, as calls to the runtime.
 
+use super::optional_operand;
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::float::FloatFormat;
@@ -48,14 +49,13 @@ fn punctuation(op: OpRef<'_>) -> Result<usize> {
 
 fn verify_print(op: OpRef<'_>) -> Result<()> {
     op.expect_no_results()?;
-    let (operands, punctuation) = (op.operands(), punctuation(op)?);
-    op.expect_count("operand", operands.len(), operands.len().min(1))?;
+    let (punctuation, source) = (punctuation(op)?, optional_operand(op, 0)?);
     if let Some(text) = op.attr("stringLiteral") {
         op.require(matches!(text, Attr::String(_)), "needs a string as its `stringLiteral`")?;
-        op.require(operands.is_empty() && punctuation == NEWLINE, "takes no value or punctuation beside a string")?;
+        op.require(source.is_none() && punctuation == NEWLINE, "takes no value or punctuation beside a string")?;
     }
     let is_printable = |ty: &Type| ty.is_number() || matches!(ty, Type::Vector(_));
-    operands.iter().try_for_each(|operand| operand.expect_that(is_printable, "a number or a vector"))
+    source.map_or(Ok(()), |source| source.expect_that(is_printable, "a number or a vector"))
 }
 
 fn lower_print(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {

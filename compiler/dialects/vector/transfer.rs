@@ -27,7 +27,7 @@ fn parse_read(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     p.push_operands(draft, &[base], &buffer)?;
     p.push_operands(draft, &indices, &Type::Index)?;
     p.push_operands(draft, &[padding], buffer.element().unwrap_or(vector.scalar()))?;
-    finish(p, draft, mask, &buffer, &vector)?;
+    add_map_and_mask(p, draft, mask, &buffer, &vector)?;
     draft.set_segments([1, indices.len(), 1, mask.iter().len()]);
     draft.results.push(vector);
     Ok(())
@@ -40,14 +40,14 @@ fn parse_write(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let (vector, buffer) = p.attrs_and_conversion(draft, ",")?;
     p.push_typed_operands(draft, &operands, &[vector.clone(), buffer.clone()])?;
     p.push_operands(draft, &indices, &Type::Index)?;
-    finish(p, draft, mask, &buffer, &vector)?;
+    add_map_and_mask(p, draft, mask, &buffer, &vector)?;
     draft.set_segments([1, 1, indices.len(), mask.iter().len()]);
     draft.results.extend(Some(buffer).filter(Type::is_tensor));
     Ok(())
 }
 
-/// Adds the map if it is left out, and the mask, whose type follows from the map.
-fn finish<'s>(
+/// The map may be left out, and the mask's type follows from it.
+fn add_map_and_mask<'s>(
     p: &mut Parser<'s>,
     draft: &mut Draft,
     mask: Option<Use<'s>>,
@@ -175,10 +175,10 @@ impl<'a> Transfer<'a> {
         let view = view_of_lanes(cx, view);
         start.resize(view.rank(), cx.b.i64(0));
         let mut tile = Tile::new(cx, view, start, axes, &[shape, inner].concat());
-        let unsure: Vec<_> = (0..shape.len()).filter(|&dim| !self.is_in_bounds(dim)).collect();
-        unsure.iter().for_each(|&dim| tile.clip(cx, dim));
+        let clipped: Vec<_> = (0..shape.len()).filter(|&dim| !self.is_in_bounds(dim)).collect();
+        clipped.iter().for_each(|&dim| tile.clip(cx, dim));
         self.masks.iter().for_each(|&mask| tile.mask(cx, mask));
-        tile.packed = self.masks.is_empty() && unsure.is_empty();
+        tile.packed = self.masks.is_empty() && clipped.is_empty();
         let lane = cx.layouts.scalar(element.scalar());
         if !inner.is_empty() && !tile.packed && lane.bits() != lane.bytes() * 8 {
             return Err(op.unsupported(format!("a transfer of `{element}` that may be out of bounds")));
