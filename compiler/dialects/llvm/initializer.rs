@@ -1,19 +1,21 @@
 //! The bytes and addresses that a global starts with.
 //!
-//! An aggregate is written member by member where it lies, and is never held as a value. So a long
-//! chain of inserts takes linear time, and the limit on parts does not apply.
+//! An aggregate is written member by member where it lies, and is held as a value only if another op
+//! reads it. So a long chain of inserts takes linear time, and the limit on parts does not apply.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use super::aggregates::{member_offset, members};
 use super::constants::{innermost, is_blank, parts_of};
 use super::expect_storable;
 use crate::diagnostics::Result;
-use crate::ir::{Attr, BlockRef, OpRef, Type, ValueRef};
+use crate::ir::{Attr, BlockRef, OpRef, Type, ValueId, ValueRef};
 use crate::limits;
 use crate::lir::{Data, Expr, Op, Pointer, Recipe, Value};
-use crate::lower::{Cx, recipe_of};
+use crate::lower::{Cx, Layouts, recipe_of};
 
 /// The contents that `value` spells, or zeros.
 pub fn data_of_attr(cx: &mut Cx<'_>, op: OpRef<'_>, value: Option<&Attr>, ty: &Type) -> Result<Data> {
@@ -30,21 +32,61 @@ pub fn data_of_attr(cx: &mut Cx<'_>, op: OpRef<'_>, value: Option<&Attr>, ty: &T
 /// The contents that an initializer returns.
 pub(super) fn data_of_block(cx: &mut Cx<'_>, block: BlockRef<'_>, ty: &Type) -> Result<Data> {
     let mut image = Image::new(cx, block.op, ty)?;
-    let takes_apart = block.ops().any(|op| op.name() == "llvm.extractvalue");
-    for op in block.ops() {
-        let has_effects = ["llvm.call", "llvm.load", "llvm.store", "llvm.alloca"].contains(&op.name());
-        op.require(op.name().starts_with("llvm.") && !has_effects, "cannot be part of an initializer")?;
-        if takes_apart || !is_written_in_place(op) {
-            cx.op(op)?;
+    if let Some(op) = block.ops().find(|&op| !is_pure(op) && op.name() != "llvm.return") {
+        return Err(op.invalid("cannot be part of an initializer"));
+    }
+    ops_to_lower(block).into_iter().try_for_each(|op| cx.op(op))?;
+    let mut layers = Layers::default();
+    layers.add(cx.layouts, block.terminator("llvm.return")?.operand(0)?, 0)?;
+    layers.newest_first.into_iter().rev().try_for_each(|(value, start)| image.value(cx, value, start))?;
+    image.finish()
+}
+
+fn is_pure(op: OpRef<'_>) -> bool {
+    const EFFECTS: &[&str] = &["call", "load", "alloca", "atomicrmw", "cmpxchg", "intr.masked.", "intr.stacksave"];
+    let has_effects = |name: &str| EFFECTS.iter().any(|start| name.starts_with(start));
+    op.result().is_ok() && op.name().strip_prefix("llvm.").is_some_and(|name| !has_effects(name))
+}
+
+/// Those that are not written in place, and all that they depend on.
+fn ops_to_lower(block: BlockRef<'_>) -> Vec<OpRef<'_>> {
+    let (mut ops, mut used) = (Vec::new(), FxHashSet::default());
+    for op in block.ops().rev().skip(1) {
+        if !is_written_in_place(op) || op.result().is_ok_and(|result| used.contains(&result.id)) {
+            used.extend(op.data().operands.iter().copied());
+            ops.push(op);
         }
     }
-    image.value(cx, block.terminator("llvm.return")?.operand(0)?, 0)?;
-    image.finish()
+    ops.reverse();
+    ops
 }
 
 fn is_written_in_place(op: OpRef<'_>) -> bool {
     let is_aggregate = |result: ValueRef<'_>| matches!(result.ty(), Type::Array(_) | Type::Struct(_));
     op.result().is_ok_and(is_aggregate) && (op.name() == "llvm.insertvalue" || op.name().starts_with("llvm.mlir."))
+}
+
+/// The values that inserts have laid over each other, each with its position in bytes.
+#[derive(Default)]
+struct Layers<'a> {
+    newest_first: Vec<(ValueRef<'a>, u64)>,
+    /// A value hides any older copy of itself in the same place.
+    seen: FxHashSet<(ValueId, u64)>,
+}
+
+impl<'a> Layers<'a> {
+    fn add(&mut self, layouts: Layouts, mut value: ValueRef<'a>, start: u64) -> Result<()> {
+        while self.seen.insert((value.id, start)) {
+            let Some(insert) = value.defining_op().filter(|op| op.name() == "llvm.insertvalue") else {
+                self.newest_first.push((value, start));
+                break;
+            };
+            let offset = member_offset(layouts, value.ty(), &insert.ints_attr("position")?);
+            self.add(layouts, insert.operand(1)?, start + offset)?;
+            value = insert.operand(0)?;
+        }
+        Ok(())
+    }
 }
 
 /// A recipe for all of `value`, where its numbers lie in memory as they do in a buffer.
@@ -104,28 +146,23 @@ impl<'a> Image<'a> {
         Ok(())
     }
 
-    fn value(&mut self, cx: &mut Cx<'_>, mut value: ValueRef<'_>, start: u64) -> Result<()> {
-        let (ty, mut inserts) = (value.ty(), Vec::new());
-        while let Some(insert) = value.defining_op().filter(|op| op.name() == "llvm.insertvalue") {
-            inserts.push(insert);
-            value = insert.operand(0)?;
-        }
+    fn value(&mut self, cx: &mut Cx<'_>, value: ValueRef<'_>, start: u64) -> Result<()> {
+        let ty = value.ty();
         self.clear(start, cx.layouts.size(ty));
         match value.defining_op().filter(|&op| is_written_in_place(op)) {
-            Some(op) => op.attr("value").map_or(Ok(()), |value| self.attr(cx, value, ty, start))?,
-            None => self.parts(cx, &cx.get(value), ty, start)?,
+            Some(op) => op.attr("value").map_or(Ok(()), |value| self.attr(cx, value, ty, start)),
+            None => self.parts(cx, &cx.get(value), ty, start),
         }
-        inserts.iter().rev().try_for_each(|insert| {
-            let offset = member_offset(cx.layouts, ty, &insert.ints_attr("position")?);
-            self.value(cx, insert.operand(1)?, start + offset)
-        })
     }
 
     fn attr(&mut self, cx: &mut Cx<'_>, value: &Attr, ty: &Type, start: u64) -> Result<()> {
         if let Attr::Array(items) = value {
-            return (0..).zip(items.iter().zip(members(ty))).try_for_each(|(number, (item, member))| {
-                self.attr(cx, item, member, start + member_offset(cx.layouts, ty, &[number]))
-            });
+            let offsets = match ty {
+                Type::Struct(ty) => cx.layouts.field_offsets(ty),
+                _ => (0..items.len() as i64).map(|number| member_offset(cx.layouts, ty, &[number])).collect(),
+            };
+            let mut placed = items.iter().zip(members(ty)).zip(offsets);
+            return placed.try_for_each(|((item, member), offset)| self.attr(cx, item, member, start + offset));
         }
         match whole_recipe(cx, self.global, value, ty)? {
             Some(Recipe::Zeros) => Ok(()),

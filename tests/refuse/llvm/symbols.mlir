@@ -79,6 +79,23 @@ llvm.mlir.global @g() : i32 {
 
 // -----
 
+llvm.mlir.global @g() : i32 {
+  %0 = llvm.mlir.addressof @g : !llvm.ptr
+  %1 = llvm.mlir.zero : i32
+  %2 = llvm.atomicrmw add %0, %1 monotonic : !llvm.ptr, i32 // error: cannot be part of an initializer
+  llvm.return %1 : i32
+}
+
+// -----
+
+llvm.mlir.global @g() : i32 {
+  %0 = llvm.mlir.zero : i32
+  llvm.fence seq_cst // error: cannot be part of an initializer
+  llvm.return %0 : i32
+}
+
+// -----
+
 llvm.mlir.global @g() : i32 { // error: more than numbers and addresses
   %0 = llvm.mlir.addressof @g : !llvm.ptr
   %1 = llvm.ptrtoint %0 : !llvm.ptr to i32
