@@ -1,11 +1,11 @@
 //! `vector.print`, as calls to the runtime.
 
-use super::optional_operand;
+use super::{optional_operand, staging};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::float::FloatFormat;
-use crate::ir::{Attr, OpRef, Type, VectorType};
-use crate::lir::{Access, Build, IntCond, Op, Scalar, Symbol, Value, Values};
+use crate::ir::{Attr, OpRef, Type};
+use crate::lir::{Build, IntCond, Op, Scalar, Symbol, Value};
 use crate::lower::{Cx, View};
 use crate::syntax::{Draft, Parser};
 
@@ -71,7 +71,9 @@ fn lower_print(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
         }
         match source.ty() {
             Type::Vector(vector) => {
-                let view = spill(cx, vector, &cx.get(source));
+                // Loops over memory keep the code from growing with the vector.
+                let shape = if vector.rank() == 0 { &[1] } else { &vector.shape[..] };
+                let view = staging::stage(cx, &vector.element, shape, &cx.get(source));
                 print_cells(cx, &view, &[]);
             }
             _ => print_number(cx, number, cx.one(source)),
@@ -99,21 +101,10 @@ fn print_number(cx: &mut Cx<'_>, ty: &Type, number: Value) {
     call(cx, routine, &[argument]);
 }
 
-/// The rows in memory, where loops can print them with code that does not grow with the vector.
-fn spill(cx: &mut Cx<'_>, vector: &VectorType, rows: &[Value]) -> View {
-    let row_bytes = cx.b.ty(rows[0]).bytes();
-    let slot = cx.b.slot(row_bytes * rows.len() as u32, 16);
-    (0..).zip(rows).for_each(|(at, &row)| cx.b.store(row, Access::raw(slot, 0).plus(at * u64::from(row_bytes))));
-    let shape = if vector.rank() == 0 { &[1] } else { &vector.shape[..] };
-    let sizes: Values = shape.iter().map(|&size| cx.b.i64(size)).collect();
-    View::row_major(&mut cx.b, &vector.element, (slot, slot), &sizes)
-}
-
 /// Prints the part of `view` whose subscripts start with `outer`.
 fn print_cells(cx: &mut Cx<'_>, view: &View, outer: &[Value]) {
     let Some(&size) = view.sizes.get(outer.len()) else {
-        let cell = cx.unchecked_access(view, outer);
-        let number = cx.load(&view.element, &cell)[0];
+        let number = staging::read(cx, view, outer);
         return print_number(cx, &view.element, number);
     };
     call(cx, "printOpen", &[]);
