@@ -66,6 +66,9 @@ fn verify_update(op: OpRef<'_>) -> Result<()> {
     let ([address, value], kind) = (op.fixed_operands()?, KINDS[op.case_attr("bin_op", KINDS)?]);
     pointer_type(address)?;
     ordering(op, "ordering", TOO_WEAK)?;
+    if kind.starts_with('f') && value.vector_type().is_ok_and(|vector| vector.element.is_float()) {
+        return Err(op.unsupported("an atomic update of a vector"));
+    }
     let fits = kind == "xchg" || if kind.starts_with('f') { value.ty().is_float() } else { value.ty().is_int() };
     op.require(fits, format_args!("cannot apply `{kind}` to `{}`", value.ty()))?;
     verify_atomic(op, value)?;

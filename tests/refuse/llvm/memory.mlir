@@ -82,6 +82,13 @@ llvm.func @f(%p: !llvm.ptr, %a: i32) {
 
 // -----
 
+llvm.func @f(%p: !llvm.ptr, %a: vector<2xf32>) {
+  %0 = llvm.atomicrmw fadd %p, %a monotonic : !llvm.ptr, vector<2xf32> // error: unsupported: an atomic update of a vector
+  llvm.return
+}
+
+// -----
+
 llvm.func @f(%p: !llvm.ptr, %a: i128) {
   %0 = llvm.atomicrmw add %p, %a monotonic : !llvm.ptr, i128 // error: unsupported: an atomic access
   llvm.return
