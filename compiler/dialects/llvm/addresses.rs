@@ -106,7 +106,8 @@ pub fn address_inside(
                 (Mixed::Static(1), cx.layouts.field_offsets(ty)[field as usize])
             }
             (Type::Array(array), _) => (index, cx.layouts.array_step(array)),
-            _ => (index, cx.layouts.size(inner)),
+            // A vector's lanes have no padding.
+            _ => (index, cx.layouts.scalar(inner).bits().div_ceil(8).into()),
         };
         (address, ty) = (advance(cx, address, count, bytes), inner);
     }
