@@ -113,7 +113,7 @@ impl<'m, 's> Editor<'m, 's> {
 
     /// The name of a private global that holds `elements`, for `user` to refer to.
     pub fn constant_global(&mut self, user: OpId, elements: Attr, ty: &Type) -> Attr {
-        let table = self.op(user).ancestors().find(|op| op.name().ends_with(".module")).map(|op| op.id);
+        let table = self.op(user).symbol_table();
         let key = (table, elements.clone());
         if let Some(name) = self.globals.get(&key) {
             return Attr::Symbol([name.clone()].into());

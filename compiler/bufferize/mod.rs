@@ -58,7 +58,7 @@ pub(crate) fn bufferize(module: &mut Module<'_>, table: Table, in_place: bool) -
     let mut editor = Editor::new(module, table);
     for member in members {
         let op = editor.op(member);
-        if op.name().ends_with(".func") {
+        if op.is_function() {
             if has_bodies && editor.expand_inside(member)? {
                 let uses = Uses::new(editor.op(member), table, in_place)?;
                 Rewriter::new(&mut editor, &uses, in_place).function(member)?;
@@ -74,7 +74,7 @@ pub(crate) fn bufferize(module: &mut Module<'_>, table: Table, in_place: bool) -
 }
 
 fn collect_members(op: OpRef<'_>, found: &mut Vec<OpId>) {
-    if op.name().ends_with(".module") {
+    if op.is_module() {
         let members = op.regions().flat_map(|region| region.blocks()).flat_map(|block| block.ops());
         members.for_each(|op| collect_members(op, found));
     } else {

@@ -36,9 +36,13 @@ impl Rewriter<'_, '_, '_> {
 
     /// Ends a block that leaves its region.
     pub fn exit(&mut self, terminator: OpId) {
+        self.hand_over_operands(terminator);
+        self.leave(terminator);
+    }
+
+    fn hand_over_operands(&mut self, terminator: OpId) {
         let given: Vec<_> = self.operands(terminator).into_iter().map(|held| Some(self.hand_over(held?))).collect();
         self.set_operands(terminator, given);
-        self.leave(terminator);
     }
 
     /// The one block of each region that has any, unless there is a jump.
@@ -144,8 +148,7 @@ impl Rewriter<'_, '_, '_> {
     fn end_iteration(&mut self, terminator: OpId, first: usize, known: &[Option<Held>]) {
         let updates = self.operands(terminator).split_off(first);
         remove_known(&mut self.editor.module.ops[terminator].operands, first, known);
-        let given: Vec<_> = self.operands(terminator).into_iter().map(|held| Some(self.hand_over(held?))).collect();
-        self.set_operands(terminator, given);
+        self.hand_over_operands(terminator);
         for (from, to) in updates.into_iter().zip(known).filter_map(|(from, to)| from.zip(*to)) {
             if from.buffer != to.buffer {
                 let copy = self.editor.create("memref.copy", &[from.buffer, to.buffer], []);

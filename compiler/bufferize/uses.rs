@@ -169,7 +169,7 @@ impl Finder {
         let operands = op.data().operands.iter().enumerate();
         let sources: Vec<_> = operands.filter_map(|(at, operand)| Some((at, *lent.get(operand)?))).collect();
         let Some(&(first, source)) = sources.first() else { return };
-        let verb = op.name().rsplit('.').next().unwrap_or_default();
+        let verb = op.verb();
         let views: Vec<_> =
             op.results().into_iter().filter(|result| result.ty().is_memref() && verb != "clone").collect();
         let is_lost = is_terminator

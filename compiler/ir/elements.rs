@@ -49,9 +49,8 @@ impl Elements {
         let element = self.element();
         let bits = if *element == Type::Index { 64 } else { element.bits().filter(|_| element.is_int())? };
         let value = |bytes: &[u8]| {
-            let raw = bytes.iter().rev().fold(0, |sum, &byte| sum << 8 | i128::from(byte));
             let spare = if bits == 1 { 0 } else { 128 - bits };
-            i64::try_from(raw << spare >> spare).ok()
+            i64::try_from((little_endian(bytes) as i128) << spare >> spare).ok()
         };
         match &self.data {
             ElementData::Splat(one) if self.count <= 1 << 16 => Some(vec![value(one)?; self.count as usize]),
@@ -59,4 +58,15 @@ impl Elements {
             _ => None,
         }
     }
+}
+
+/// The bytes of pairs of hex digits that the parser has checked.
+pub(crate) fn decode_hex(digits: &[u8]) -> Vec<u8> {
+    let mut bytes = vec![0; digits.len() / 2];
+    faster_hex::hex_decode_unchecked(digits, &mut bytes);
+    bytes
+}
+
+pub(crate) fn little_endian(bytes: &[u8]) -> u128 {
+    bytes.iter().rev().fold(0, |sum, &byte| sum << 8 | u128::from(byte))
 }

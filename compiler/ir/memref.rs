@@ -90,15 +90,14 @@ impl Layout {
 }
 
 fn add_terms(expr: &AffineExpr, factor: Extent, sum: &mut Strides) -> bool {
-    let extent = |expr: &AffineExpr| expr.as_constant();
     match expr {
-        _ if !expr.has_dims() => sum.offset = add_extents(sum.offset, multiply_extents(factor, extent(expr))),
+        _ if !expr.has_dims() => sum.offset = add_extents(sum.offset, multiply_extents(factor, expr.as_constant())),
         AffineExpr::Dim(dim) => sum.strides[*dim] = add_extents(sum.strides[*dim], factor),
         AffineExpr::Binary(AffineOp::Add, sides) => return sides.iter().all(|side| add_terms(side, factor, sum)),
         AffineExpr::Binary(AffineOp::Mul, sides) => {
             let [left, right] = &**sides;
             let (term, scale) = if left.has_dims() { (left, right) } else { (right, left) };
-            return add_terms(term, multiply_extents(factor, extent(scale)), sum);
+            return add_terms(term, multiply_extents(factor, scale.as_constant()), sum);
         }
         _ => return false,
     }

@@ -24,7 +24,7 @@ use smallvec::SmallVec;
 pub(crate) use affine::{AffineExpr, AffineMap, AffineOp, IntegerSet};
 pub(crate) use attribute::{Attr, Attrs, DYNAMIC, DialectAttr};
 pub(crate) use dominance::Dominance;
-pub(crate) use elements::{ElementData, Elements};
+pub(crate) use elements::{ElementData, Elements, decode_hex, little_endian};
 pub(crate) use memref::{Extent, Layout, MemRefType, Strides, UnrankedMemRefType, add_extents, multiply_extents};
 pub(crate) use op_ref::OpRef;
 pub(crate) use region_ref::{BlockRef, RegionRef};

@@ -25,6 +25,19 @@ impl<'a> OpRef<'a> {
         self.data().name
     }
 
+    /// The name's last word, which ops of several dialects share: `load`, for one.
+    pub(crate) fn verb(self) -> &'static str {
+        self.name().rsplit('.').next().unwrap_or_default()
+    }
+
+    pub(crate) fn is_module(self) -> bool {
+        self.name().ends_with(".module")
+    }
+
+    pub(crate) fn is_function(self) -> bool {
+        self.name().ends_with(".func")
+    }
+
     pub fn kind(self) -> OpKind {
         self.data().kind
     }
@@ -86,15 +99,19 @@ impl<'a> OpRef<'a> {
         }
     }
 
+    /// The module whose symbols this op sees, or `None` for the top of the file.
+    pub(crate) fn symbol_table(self) -> Option<OpId> {
+        self.ancestors().find(|op| op.is_module()).map(|op| op.id)
+    }
+
     /// The op that the symbol reference in attribute `name` leads to.
     pub fn referenced(self, name: &str) -> Result<OpRef<'a>> {
         let path = self.typed_attr(name, "a symbol reference", |attr| match attr {
             Attr::Symbol(path) => Some(path),
             _ => None,
         })?;
-        let table = self.ancestors().find(|op| op.name().ends_with(".module")).map(|op| op.id);
         let step = |table, part: &Arc<str>| self.module.symbols.get(&(table, part.clone())).map(|&id| Some(id));
-        match path.iter().try_fold(table, step).flatten() {
+        match path.iter().try_fold(self.symbol_table(), step).flatten() {
             Some(id) => Ok(self.module.op(id)),
             None => Err(self.invalid(format!("refers to `@{}`, which is not defined", path.join("::@")))),
         }
@@ -130,8 +147,8 @@ impl<'a> OpRef<'a> {
 
     /// The operands in the `N` groups that `operandSegmentSizes` states.
     pub fn segments<const N: usize>(self) -> Result<[Vec<ValueRef<'a>>; N]> {
-        let name = ["operand_segment_sizes"].into_iter().find(|&old| self.has_attr(old));
-        let groups = self.split(&self.operands(), name.unwrap_or("operandSegmentSizes"))?;
+        let name = if self.has_attr("operand_segment_sizes") { "operand_segment_sizes" } else { "operandSegmentSizes" };
+        let groups = self.split(&self.operands(), name)?;
         groups.try_into().map_err(|_| self.invalid(format!("needs {N} entries in `operandSegmentSizes`")))
     }
 

@@ -52,7 +52,7 @@ impl<'a> ValueRef<'a> {
     /// Whether the value is defined directly in a function's body.
     pub fn is_at_top(self) -> bool {
         let block = self.owning_block().or_else(|| self.defining_op()?.block());
-        block.is_none_or(|block| block.op.name().ends_with(".func") || block.op.name().ends_with(".module"))
+        block.is_none_or(|block| block.op.is_function() || block.op.is_module())
     }
 
     /// The value of an integer constant.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::layout::part_count;
+use super::layout::take_parts;
 use super::{Cx, GLOBAL_ALLOCATION, Ownership, declared_linkage};
 use crate::abi;
 use crate::diagnostics::Result;
@@ -17,6 +17,11 @@ pub(crate) enum Callee<'a> {
     Indirect(Value, &'a FunctionType),
 }
 
+pub(super) enum CallTarget {
+    Symbol(Symbol),
+    Address(Value),
+}
+
 /// The struct that holds all results in memory.
 pub(super) fn packed_results(results: &[Type]) -> Type {
     Type::llvm_struct(results.to_vec())
@@ -25,23 +30,18 @@ pub(super) fn packed_results(results: &[Type]) -> Type {
 impl Cx<'_> {
     /// Gives the parts of the results.
     pub fn call(&mut self, callee: Callee<'_>, args: &[ValueRef<'_>]) -> Result<Values> {
-        let ty = match callee {
-            Callee::Direct(function) => function.function_type()?,
-            Callee::Indirect(_, ty) => ty,
+        let (ty, signature, target) = match callee {
+            Callee::Direct(function) => {
+                (function.function_type()?, self.signature_of(function)?, CallTarget::Symbol(self.symbol(function)?))
+            }
+            Callee::Indirect(address, ty) => {
+                // With no declaration, the call's own attributes say which arguments to extend.
+                (ty, self.signature(ty, args.first().map(|arg| arg.op)), CallTarget::Address(address))
+            }
         };
         let parts = self.get_all(args);
         parts.iter().for_each(|part| _ = self.fresh.remove(part));
-        let mut results = match callee {
-            Callee::Direct(function) => {
-                let signature = self.signature_of(function)?;
-                self.raw_call(Ok(self.symbol(function)?), signature, ty, &parts)
-            }
-            Callee::Indirect(address, _) => {
-                // With no declaration, the call's own attributes say which arguments to extend.
-                let signature = self.signature(ty, args.first().map(|arg| arg.op));
-                self.raw_call(Err(address), signature, ty, &parts)
-            }
-        };
+        let mut results = self.raw_call(target, signature, ty, &parts);
         self.change_descriptors(&ty.results, &mut results, |cx, unranked| {
             let own = cx.move_descriptor(unranked, |cx, rank, _| cx.descriptor_slot(rank));
             cx.b.free(unranked[1]);
@@ -50,10 +50,10 @@ impl Cx<'_> {
         Ok(results)
     }
 
-    /// Calls a symbol or else an address, and leaves the descriptors of unranked results on the heap.
+    /// Leaves the descriptors of unranked results on the heap.
     pub(super) fn raw_call(
         &mut self,
-        callee: Result<Symbol, Value>,
+        target: CallTarget,
         mut signature: Signature,
         ty: &FunctionType,
         parts: &[Value],
@@ -67,8 +67,14 @@ impl Cx<'_> {
             signature.params.extend(args[fixed..].iter().map(piece));
             signature.fixed_params = Some(fixed);
         }
-        args.extend(callee.as_ref().err());
-        let results = self.b.call(callee.ok(), Arc::new(signature), &args);
+        let symbol = match target {
+            CallTarget::Symbol(symbol) => Some(symbol),
+            CallTarget::Address(address) => {
+                args.push(address);
+                None
+            }
+        };
+        let results = self.b.call(symbol, Arc::new(signature), &args);
         memory.map_or(results, |(slot, packed)| self.load(&packed, &Access::raw(slot, 0)))
     }
 
@@ -146,7 +152,7 @@ impl Cx<'_> {
         let global = self.b.number(lir::Type::POINTER, GLOBAL_ALLOCATION);
         let mut rest = results;
         let of_result = |ty: &Type| {
-            let parts = rest.split_off(..part_count(ty) as usize).unwrap_or_default();
+            let parts = take_parts(&mut rest, ty);
             match parts.first().filter(|_| matches!(ty, Type::MemRef(_))) {
                 Some(block) if *block == global || arguments.contains(block) => Ownership::Borrowed,
                 Some(block)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{Cx, Layouts};
 use crate::diagnostics::Result;
-use crate::ir::{Attr, ElementData, Elements, OpRef, Type};
+use crate::ir::{Attr, ElementData, Elements, OpRef, Type, decode_hex, little_endian};
 use crate::limits;
 use crate::lir::{Recipe, Values};
 
@@ -81,15 +81,6 @@ fn stored_bytes<'e>(op: OpRef<'_>, elements: &'e Elements) -> Result<Cow<'e, [u8
     Ok(match &elements.data {
         ElementData::Splat(one) => one.into(),
         ElementData::Bytes(all) => all[..].into(),
-        _ => {
-            let digits = &op.module.source[hex_digits(op, elements)?.unwrap_or_default()];
-            let mut bytes = vec![0; digits.len() / 2];
-            faster_hex::hex_decode_unchecked(digits, &mut bytes);
-            bytes.into()
-        }
+        _ => decode_hex(&op.module.source[hex_digits(op, elements)?.unwrap_or_default()]).into(),
     })
-}
-
-fn little_endian(bytes: &[u8]) -> u128 {
-    bytes.iter().rev().fold(0, |sum, &byte| sum << 8 | u128::from(byte))
 }

@@ -4,10 +4,10 @@ use std::fmt::Display;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::layout::part_count;
+use super::layout::{part_count, take_parts};
 use super::stack::Stack;
 use super::{Layouts, Lower, Settings, Shared};
-use crate::diagnostics::{Fault, Place, Result};
+use crate::diagnostics::{Place, Result};
 use crate::ir::{Mixed, OpRef, Type, ValueId, ValueRef};
 use crate::lir::{Build, Builder, IntCond, Op, Relax, Scalar, Symbol, Value, Values};
 
@@ -113,9 +113,7 @@ impl<'a> Cx<'a> {
     /// Deals `parts` out to `values`, each by its type.
     pub fn define_all(&mut self, values: &[ValueRef<'_>], mut parts: &[Value]) {
         for &value in values {
-            let (own, rest) = parts.split_at(part_count(value.ty()) as usize);
-            self.define(value, own);
-            parts = rest;
+            self.define(value, take_parts(&mut parts, value.ty()));
         }
     }
 
@@ -180,7 +178,7 @@ impl Cx<'_> {
         Ok(())
     }
 
-    pub fn expect_supported(&self, op: OpRef<'_>, ty: &Type) -> Result<(), Fault> {
+    pub fn expect_supported(&self, op: OpRef<'_>, ty: &Type) -> Result<()> {
         self.layouts.obstacle(ty).map_or(Ok(()), |what| Err(op.unsupported(what)))
     }
 

@@ -13,8 +13,11 @@ use smallvec::SmallVec;
 
 use crate::ir::{ArrayType, Layout, StructType, Type};
 use crate::limits;
-use crate::lir::{self, Scalar};
+use crate::lir::{self, Scalar, Value};
 use crate::target::{Isa, Target};
+
+/// Where the numbers of a descriptor start, after its two pointers.
+pub(super) const DESCRIPTOR_NUMBERS: i64 = 16;
 
 /// A part, and its position in bytes.
 #[derive(Clone, Copy)]
@@ -69,7 +72,7 @@ impl Layouts {
             Type::Vector(vector) => run(self.row(ty), 0, vector.rows(), row_size(self.row(ty))),
             Type::MemRef(memref) => {
                 run(lir::Type::POINTER, 0, 2, 8);
-                run(index.into(), 16, 1 + 2 * memref.rank(), index.bytes().into());
+                run(index.into(), DESCRIPTOR_NUMBERS as u64, 1 + 2 * memref.rank(), index.bytes().into());
             }
             Type::UnrankedMemRef(_) => {
                 run(index.into(), 0, 1, 0);
@@ -123,7 +126,7 @@ impl Layouts {
     }
 
     pub fn descriptor_size(self, rank: usize) -> u64 {
-        round_up(16 + (1 + 2 * rank as u64) * u64::from(self.0.index().bytes()), 8)
+        round_up(DESCRIPTOR_NUMBERS as u64 + (1 + 2 * rank as u64) * u64::from(self.0.index().bytes()), 8)
     }
 
     pub fn array_step(self, array: &ArrayType) -> u64 {
@@ -199,6 +202,13 @@ pub(crate) fn part_count(ty: &Type) -> u64 {
         Type::Array(array) => part_count(&array.element).saturating_mul(array.length),
         _ => 1,
     }
+}
+
+/// Takes the parts of one value of type `ty` off the front of `parts`.
+pub(super) fn take_parts<'p>(parts: &mut &'p [Value], ty: &Type) -> &'p [Value] {
+    let (own, rest) = parts.split_at(part_count(ty) as usize);
+    *parts = rest;
+    own
 }
 
 /// LLVM packs a vector's lanes bit to bit, and pads the whole to a power of two.

@@ -7,6 +7,7 @@ mod affine;
 mod calls;
 mod constants;
 mod context;
+mod heap;
 mod interface;
 mod layout;
 mod memory;

@@ -143,8 +143,8 @@ impl Cx<'_> {
             let mut passed_on = FxHashSet::default();
             let function = value.op.ancestors().find(|op| op.has_attr("sym_name"));
             function.unwrap_or(value.op).walk(&mut |op| {
-                let (operands, verb) = (&op.data().operands, op.name().rsplit('.').next().unwrap_or_default());
-                passed_on.extend(match verb {
+                let operands = &op.data().operands;
+                passed_on.extend(match op.verb() {
                     "load" | "transfer_read" | "copy" | "dim" | "fill" | "generic" => &[],
                     "store" | "transfer_write" => &operands[..1],
                     _ => &operands[..],

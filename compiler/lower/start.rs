@@ -6,13 +6,11 @@
 //! aligned pointer, and for a result at its lowest element. Any other value is one record.
 
 use super::Cx;
-use super::layout::part_count;
+use super::calls::CallTarget;
+use super::layout::{DESCRIPTOR_NUMBERS, take_parts};
 use crate::diagnostics::Result;
 use crate::ir::{FunctionType, OpRef, Type};
 use crate::lir::{self, Access, Build, Extension, Function, IntCond, Op, Scalar, Signature, Symbol, Value, Values};
-
-/// A descriptor's two pointers come before its numbers.
-const POINTER_BYTES: i64 = 16;
 
 /// Enough for any element, and for what front ends assume of their arguments.
 const ALIGNMENT: u32 = 64;
@@ -46,7 +44,7 @@ impl Cx<'_> {
         let mut c_signature = Signature::new([lir::Type::I32, lir::Type::POINTER], [lir::Type::I32]);
         c_signature.results[0].extension = Extension::Sign;
         self.define_function(c_signature, &[Type::I32], |cx, params| {
-            let call = |cx: &mut Self, parts: &[Value]| cx.raw_call(Ok(callee), signature, ty, parts);
+            let call = |cx: &mut Self, parts: &[Value]| cx.raw_call(CallTarget::Symbol(callee), signature, ty, parts);
             if exchange.happens_for(ty) {
                 cx.exchange(ty, params[1], call);
             } else if let Some(&result) = call(cx, &[]).first() {
@@ -93,7 +91,7 @@ impl Cx<'_> {
             let ([_, value], _) = self.read_record(file, 0);
             return self.load(ty, &Access::raw(value, 0));
         }
-        let ([_, descriptor], length) = self.read_record(file, POINTER_BYTES);
+        let ([_, descriptor], length) = self.read_record(file, DESCRIPTOR_NUMBERS);
         let ([allocated, aligned], _) = self.read_record(file, 0);
         self.b.store(allocated, Access::raw(descriptor, 0));
         self.b.store(aligned, Access::raw(descriptor, 8));
@@ -118,7 +116,7 @@ impl Cx<'_> {
 
     fn send_all(&mut self, file: Value, types: &[Type], mut parts: &[Value]) {
         for ty in types {
-            let own = parts.split_off(..part_count(ty) as usize).unwrap_or_default();
+            let own = take_parts(&mut parts, ty);
             let (memory, bytes) = (self.slot_for(ty), self.b.i64(self.layouts.size(ty) as i64));
             self.store(ty, own, &Access::raw(memory, 0));
             match ty {
@@ -138,7 +136,7 @@ impl Cx<'_> {
     fn send_memref(&mut self, file: Value, element: &Type, rank: Value, descriptor: Value) {
         let field = i64::from(self.layouts.0.index().bytes());
         let (numbers, dims) =
-            (self.b.with(Op::Offset, descriptor, POINTER_BYTES), self.b.with(Op::Mul, rank, 2 * field));
+            (self.b.with(Op::Offset, descriptor, DESCRIPTOR_NUMBERS), self.b.with(Op::Mul, rank, 2 * field));
         let length = self.b.with(Op::Add, dims, field);
         self.write_record(file, numbers, length);
 

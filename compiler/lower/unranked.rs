@@ -1,6 +1,6 @@
 //! Unranked memrefs: a rank, and the address of a descriptor that nothing overwrites while it is live.
 
-use super::layout::part_count;
+use super::layout::{DESCRIPTOR_NUMBERS, part_count};
 use super::{Cx, View};
 use crate::diagnostics::Result;
 use crate::ir::{MemRefType, Type, ValueRef};
@@ -62,7 +62,7 @@ impl Cx<'_> {
     pub fn descriptor_field(&mut self, descriptor: Value, number: Value) -> Access {
         let bytes = self.layouts.0.index().bytes();
         let skipped = self.b.with(Op::Mul, number, bytes.into());
-        Access::raw(self.b.offset(descriptor, skipped), 16 + bytes as i32)
+        Access::raw(self.b.offset(descriptor, skipped), DESCRIPTOR_NUMBERS as i32 + bytes as i32)
     }
 
     /// The field that `descriptor_field` names, as an `i64`.
@@ -87,7 +87,7 @@ impl Cx<'_> {
     ) -> Value {
         let (rank, field) = (self.widen_index(unranked[0]), i64::from(self.layouts.0.index().bytes()));
         let dims = self.b.with(Op::Mul, rank, 2 * field);
-        let bytes = self.b.with(Op::Add, dims, 16 + field);
+        let bytes = self.b.with(Op::Add, dims, DESCRIPTOR_NUMBERS + field);
         let copy = place(self, rank, bytes);
         self.b.call_c("memmove", &[copy, unranked[1], bytes], None, Some(lir::Type::POINTER));
         copy

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Cx;
-use super::calls::packed_results;
-use super::layout::part_count;
+use super::calls::{CallTarget, packed_results};
+use super::layout::take_parts;
 use crate::diagnostics::Result;
 use crate::ir::{FunctionType, OpRef, Type};
 use crate::lir::{self, Access, Extension, Function, Signature, Symbol, Values};
@@ -50,10 +50,10 @@ impl Cx<'_> {
             let memory = if returns_struct(ty) { given.split_off_first() } else { None };
             let mut parts = Values::new();
             for (input, c_input) in ty.inputs.iter().zip(&c_type.inputs) {
-                let own = given.split_off(..part_count(c_input) as usize).unwrap_or_default();
+                let own = take_parts(&mut given, c_input);
                 parts.extend(if input.is_memref() { cx.load(input, &Access::raw(own[0], 0)) } else { own.into() });
             }
-            let results = cx.raw_call(Ok(cx.symbol(function)?), signature, ty, &parts);
+            let results = cx.raw_call(CallTarget::Symbol(cx.symbol(function)?), signature, ty, &parts);
             let Some(&memory) = memory else { return Ok(results) };
             cx.store(&packed_results(&ty.results), &results, &Access::raw(memory, 0));
             Ok(Values::new())
@@ -68,7 +68,7 @@ impl Cx<'_> {
             let memory = returns_struct(ty).then(|| cx.slot_for(&packed));
             let mut parts = Values::from_iter(memory);
             for input in &ty.inputs {
-                let own = given.split_off(..part_count(input) as usize).unwrap_or_default();
+                let own = take_parts(&mut given, input);
                 if input.is_memref() {
                     let descriptor = cx.slot_for(input);
                     cx.store(input, own, &Access::raw(descriptor, 0));
@@ -77,7 +77,7 @@ impl Cx<'_> {
                     parts.extend_from_slice(own);
                 }
             }
-            let results = cx.raw_call(Ok(Symbol::Import(name.clone())), c_signature, &c_type, &parts);
+            let results = cx.raw_call(CallTarget::Symbol(Symbol::Import(name.clone())), c_signature, &c_type, &parts);
             Ok(memory.map_or(results, |memory| cx.load(&packed, &Access::raw(memory, 0))))
         })
     }

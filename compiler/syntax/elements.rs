@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::Parser;
 use crate::diagnostics::{Fault, Place, Result, join};
-use crate::ir::{Attr, ElementData, Elements, Type};
+use crate::ir::{Attr, ElementData, Elements, Type, decode_hex};
 use crate::limits;
 
 impl Parser<'_> {
@@ -82,11 +82,7 @@ impl Parser<'_> {
 
     fn hex_elements(&self, digits: Range<usize>, element: &Type, count: u64, place: Place) -> Result<ElementData> {
         let (found, each) = (digits.len() as u64 / 2, Elements::element_bytes(element) as u64);
-        let decoded = || {
-            let mut bytes = vec![0; found as usize];
-            faster_hex::hex_decode_unchecked(&self.text[digits.clone()], &mut bytes);
-            bytes
-        };
+        let decoded = || decode_hex(&self.text[digits.clone()]);
         if element.bits() == Some(1) && found == count.div_ceil(8) {
             let packed = decoded();
             let bits = (0..count as usize).map(|at| packed[at / 8] >> (at % 8) & 1);

@@ -1,0 +1,57 @@
+//! Buffers from `malloc`, and their sizes.
+
+use super::{Cx, View};
+use crate::ir::Type;
+use crate::lir::{IntCond, Op, Value, Values};
+
+impl Cx<'_> {
+    /// A new row-major buffer on the heap.
+    pub fn allocate(&mut self, element: &Type, sizes: &[Value], align: u32) -> View {
+        let bytes = self.byte_count(element, sizes);
+        let pointers = self.fresh_memory(bytes, align.max(self.layouts.align(element) as u32));
+        View::row_major(&mut self.b, element, pointers, sizes)
+    }
+
+    /// As `heap_memory`, for a block that the program is to own.
+    pub fn fresh_memory(&mut self, bytes: Value, align: u32) -> (Value, Value) {
+        let pointers = self.heap_memory(bytes, align);
+        self.fresh.insert(pointers.0);
+        self.note_capacity(pointers.1, bytes);
+        pointers
+    }
+
+    /// Gives the block to free and the aligned address.
+    pub fn heap_memory(&mut self, bytes: Value, align: u32) -> (Value, Value) {
+        let (block, aligned) = self.b.alloc(bytes, align);
+        if self.settings.check_bounds {
+            let (found, empty) =
+                (self.b.with(Op::Cmp(IntCond::Ne), block, 0), self.b.with(Op::Cmp(IntCond::Eq), bytes, 0));
+            let fine = self.b.or(found, empty);
+            self.check(fine, "cannot allocate %lld bytes", &[bytes]);
+        }
+        (block, aligned)
+    }
+
+    /// Bytes in `sizes` elements. A product that overflows becomes a size that no allocation can have.
+    pub fn byte_count(&mut self, element: &Type, sizes: &[Value]) -> Value {
+        const TOO_MANY: i64 = 1 << 62;
+        let (mut fixed, dynamic): (Values, Values) = sizes.iter().copied().partition(|&size| self.b.is_constant(size));
+        fixed.extend(dynamic);
+        let (mut bytes, too_many) = (self.b.i64(self.layouts.size(element) as i64), self.b.i64(TOO_MANY));
+        for size in fixed {
+            bytes = match self.b.signed(bytes) {
+                Some(known) => {
+                    let capped = self.b.with(Op::MinU, size, TOO_MANY / known.max(1));
+                    self.b.mul(capped, bytes)
+                }
+                None => {
+                    let [low, high] = [Op::Mul, Op::MulHighU].map(|op| self.b.apply(op, &[bytes, size]));
+                    let (capped, fits) =
+                        (self.b.with(Op::MinU, low, TOO_MANY), self.b.with(Op::Cmp(IntCond::Eq), high, 0));
+                    self.b.select(fits, capped, too_many)
+                }
+            };
+        }
+        bytes
+    }
+}
