@@ -27,6 +27,13 @@ pub(super) struct Nesting {
     parts: usize,
 }
 
+/// What one type or attribute added to the `Nesting`, for when it is used again without being parsed.
+#[derive(Clone, Copy)]
+pub(super) struct Size {
+    levels: usize,
+    parts: usize,
+}
+
 impl Parser<'_> {
     pub(super) fn file(&mut self) -> Result<()> {
         match self.rest() {
@@ -58,27 +65,39 @@ impl Parser<'_> {
             return Err(Fault::invalid(place, format!("the alias `{name}` {why}")));
         }
         self.expect("=")?;
-        self.nesting = Nesting::default();
-        let value = if sign == b'#' {
-            self.attr()?
+        let (value, size) = if sign == b'#' {
+            self.measured(Self::attr)?
         } else {
             self.eat("type"); // as before MLIR 15
-            Attr::Type(self.ty()?)
+            self.measured(|p| p.ty().map(Attr::Type))?
         };
-        if self.nesting.parts > limits::EXPANDED_PARTS {
+        if size.parts > limits::EXPANDED_PARTS {
             return Err(Fault::unsupported(place, format!("an alias of over {} parts", limits::EXPANDED_PARTS)));
         }
-        self.aliases.insert(name, (value, self.nesting));
+        self.aliases.insert(name, (value, size));
         Ok(())
     }
 
     pub(super) fn alias(&mut self, name: &str, place: Place) -> Result<Attr> {
         let undefined = || Fault::invalid(place, format!("the alias `{name}` is not defined"));
         let (value, size) = self.aliases.get(name).ok_or_else(undefined)?.clone();
-        self.nesting.parts = self.nesting.parts.saturating_add(size.parts);
         // The alias's outermost level is the one that its use has already entered.
-        self.reach(self.nesting.depth + size.deepest - 1, place)?;
+        self.count_again(Size { levels: size.levels - 1, ..size }, place)?;
         Ok(value)
+    }
+
+    pub(super) fn measured<T>(&mut self, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, Size)> {
+        let before = self.nesting;
+        self.nesting.deepest = before.depth;
+        let parsed = inside(self)?;
+        let size = Size { levels: self.nesting.deepest - before.depth, parts: self.nesting.parts - before.parts };
+        self.nesting.deepest = self.nesting.deepest.max(before.deepest);
+        Ok((parsed, size))
+    }
+
+    pub(super) fn count_again(&mut self, size: Size, place: Place) -> Result<()> {
+        self.nesting.parts = self.nesting.parts.saturating_add(size.parts);
+        self.reach(self.nesting.depth + size.levels, place)
     }
 
     /// Runs `inside` one level deeper.

@@ -86,9 +86,9 @@ pub(crate) struct Parser<'s> {
     module: Module<'s>,
     names: names::Names<'s>,
     /// By name, with the `#` or `!`. A type is held as `Attr::Type`.
-    aliases: FxHashMap<&'s str, (Attr, file::Nesting)>,
+    aliases: FxHashMap<&'s str, (Attr, file::Size)>,
     /// Shaped types by their text: a file repeats a few of them many times.
-    shaped_types: FxHashMap<&'s [u8], Type>,
+    shaped_types: FxHashMap<&'s [u8], (Type, file::Size)>,
     nesting: file::Nesting,
 }
 

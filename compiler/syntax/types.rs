@@ -97,15 +97,15 @@ impl<'s> Parser<'s> {
             byte == b'>' && open == 0
         };
         let guess = rest.iter().take(LONGEST_REMEMBERED).position(closes).map(|end| &rest[..=end]);
-        if let Some((text, ty)) = guess.and_then(|text| Some((text, self.shaped_types.get(text)?.clone()))) {
+        if let Some((text, (ty, size))) = guess.and_then(|text| Some((text, self.shaped_types.get(text)?.clone()))) {
+            self.count_again(size, place)?;
             self.advance(text.len());
             return Ok(ty);
         }
         self.word()?;
-        let ty = self.between("<", ">", |p| inside(p, place))?;
-        // An alias inside has to be counted at each use.
-        let whole = |text: &&[u8]| text.len() == self.previous_end - place.0 as usize && !text.contains(&b'!');
-        self.shaped_types.extend(guess.filter(whole).map(|text| (text, ty.clone())));
+        let (ty, size) = self.measured(|p| p.between("<", ">", |p| inside(p, place)))?;
+        let whole = |text: &&[u8]| text.len() == self.previous_end - place.0 as usize;
+        self.shaped_types.extend(guess.filter(whole).map(|text| (text, (ty.clone(), size))));
         Ok(ty)
     }
 

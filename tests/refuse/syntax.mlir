@@ -92,3 +92,15 @@ func.func private @f(vector<[4]xf32>) // error: unsupported: scalable vectors
 func.func private @f(memref<2xf32, strided<[1, 1]>>) // error: its layout has 2 dimensions
 // -----
 #map = affine_map<(i) -> (j)> // error: neither a dimension nor a symbol
+// -----
+#a0 = [1]
+#a1 = [tensor<i1, #a0>, tensor<i1, #a0>, tensor<i1, #a0>, tensor<i1, #a0>, tensor<i1, #a0>, tensor<i1, #a0>, tensor<i1, #a0>, tensor<i1, #a0>, tensor<i1, #a0>, tensor<i1, #a0>]
+#a2 = [tensor<i1, #a1>, tensor<i1, #a1>, tensor<i1, #a1>, tensor<i1, #a1>, tensor<i1, #a1>, tensor<i1, #a1>, tensor<i1, #a1>, tensor<i1, #a1>, tensor<i1, #a1>, tensor<i1, #a1>]
+#a3 = [tensor<i1, #a2>, tensor<i1, #a2>, tensor<i1, #a2>, tensor<i1, #a2>, tensor<i1, #a2>, tensor<i1, #a2>, tensor<i1, #a2>, tensor<i1, #a2>, tensor<i1, #a2>, tensor<i1, #a2>]
+#a4 = [tensor<i1, #a3>, tensor<i1, #a3>, tensor<i1, #a3>, tensor<i1, #a3>, tensor<i1, #a3>, tensor<i1, #a3>, tensor<i1, #a3>, tensor<i1, #a3>, tensor<i1, #a3>, tensor<i1, #a3>]
+#a5 = [tensor<i1, #a4>, tensor<i1, #a4>, tensor<i1, #a4>, tensor<i1, #a4>, tensor<i1, #a4>, tensor<i1, #a4>, tensor<i1, #a4>, tensor<i1, #a4>, tensor<i1, #a4>, tensor<i1, #a4>]
+#a6 = [tensor<i1, #a5>, tensor<i1, #a5>, tensor<i1, #a5>, tensor<i1, #a5>, tensor<i1, #a5>, tensor<i1, #a5>, tensor<i1, #a5>, tensor<i1, #a5>, tensor<i1, #a5>, tensor<i1, #a5>] // error: an alias of over
+// -----
+#deep = [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]
+!seen = tensor<i1, #deep>
+#deeper = [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[tensor<i1, #deep>]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]] // error: nesting more than
