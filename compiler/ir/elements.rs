@@ -48,6 +48,9 @@ impl Elements {
     pub fn as_ints(&self) -> Option<Vec<i64>> {
         let element = self.element();
         let bits = if *element == Type::Index { 64 } else { element.bits().filter(|_| element.is_int())? };
+        if !(1..=i128::BITS).contains(&bits) {
+            return None;
+        }
         let value = |bytes: &[u8]| {
             let spare = if bits == 1 { 0 } else { 128 - bits };
             i64::try_from((little_endian(bytes) as i128) << spare >> spare).ok()

@@ -114,6 +114,9 @@ impl<'s> Parser<'s> {
     /// Makes the values that `named` stands for.
     pub(super) fn define(&mut self, named: Use<'s>, types: &[Type], origin: Origin) -> Result<SmallVec<[ValueId; 2]>> {
         let Use { name, place, .. } = named;
+        if named.number != 0 {
+            return Err(Fault::invalid(place, format!("the definition of `{name}` takes no result number")));
+        }
         let mut ids = SmallVec::new();
         for (number, ty) in types.iter().enumerate() {
             let pending = if self.names.pending.is_empty() { None } else { self.names.pending.remove(&(name, number)) };
