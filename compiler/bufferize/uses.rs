@@ -78,6 +78,8 @@ impl Finder {
     fn regions(&mut self, op: OpRef<'_>) -> Result<bool> {
         let mut found = false;
         for region in op.regions() {
+            // Even a block that cannot be reached has to lose its tensor arguments, which it does by being dropped.
+            found |= region.blocks().flat_map(BlockRef::arguments).any(|argument| mentions_tensor(argument.ty()));
             let mut captures = Vec::<ValueId>::new();
             for block in blocks_in_order(region) {
                 found |= self.block(block)?;
@@ -94,7 +96,7 @@ impl Finder {
     }
 
     fn block(&mut self, block: BlockRef<'_>) -> Result<bool> {
-        let mut found = block.arguments().iter().any(|argument| mentions_tensor(argument.ty()));
+        let mut found = false;
         for (position, op) in (1..).zip(block.ops()) {
             let (data, values) = (op.data(), &op.module.values);
             let is_followed = |value| mentions_tensor(&values[value].ty) || self.uses.lent.contains_key(&value);
