@@ -29,8 +29,8 @@ pub(super) enum Task {
     Data(fn(&mut Cx<'_>, OpRef<'_>) -> Result<Data>),
     /// The `_mlir_ciface_` wrapper of a definition.
     CalledFromC,
-    /// The body of a declaration, which calls the `_mlir_ciface_` function of this name.
-    CallsC(Arc<str>),
+    /// The body of a declaration, which calls this `_mlir_ciface_` function.
+    CallsC(Symbol),
     Main(Exchange),
 }
 
@@ -111,7 +111,7 @@ impl<'a> Declarer<'_, 'a> {
         let asks_for_wrapper = op.has_attr("llvm.emit_c_interface") && op.name() == "func.func";
         if op.region(0)?.entry().is_none() {
             return match asks_for_wrapper {
-                true => self.item(op, name.clone(), Linkage::Local, Task::CallsC(wrapper_name())),
+                true => self.item(op, name.clone(), Linkage::Local, Task::CallsC(Symbol::Import(wrapper_name()))),
                 false => Ok(Symbol::Import(name)),
             };
         }
@@ -143,12 +143,18 @@ impl<'a> Declarer<'_, 'a> {
     fn main(&mut self, entry: &str, exchange: Exchange) -> Result<()> {
         // The linker will not see an executable's own symbols, so one module's declarations of
         // another's definitions are bound here.
-        let was_exported = |job: &&Job<'_>| {
-            matches!(job.task, Task::Body { .. } | Task::Data(_)) && declared_linkage(job.op) != Linkage::Local
+        let was_exported = |job: &&Job<'_>| match job.task {
+            Task::Body { .. } | Task::Data(_) => declared_linkage(job.op) != Linkage::Local,
+            Task::CalledFromC => true,
+            Task::CallsC(_) | Task::Main(_) => false,
         };
         let named = |job: &Job<'_>| (self.program.items[job.item].name.clone(), job.item);
         let items: FxHashMap<_, _> = self.jobs.iter().filter(was_exported).map(named).collect();
-        for symbol in self.symbols.values_mut() {
+        let wrappers = self.jobs.iter_mut().filter_map(|job| match &mut job.task {
+            Task::CallsC(wrapper) => Some(wrapper),
+            _ => None,
+        });
+        for symbol in self.symbols.values_mut().chain(wrappers) {
             if let Symbol::Import(name) = symbol
                 && let Some(&item) = items.get(name)
             {

@@ -1,7 +1,5 @@
 //! Functions that stand between ours and C: the `_mlir_ciface_` wrappers.
 
-use std::sync::Arc;
-
 use super::Cx;
 use super::calls::{CallTarget, packed_results};
 use super::layout::take_parts;
@@ -60,7 +58,7 @@ impl Cx<'_> {
         })
     }
 
-    pub(super) fn wrapper_of_c(self, function: OpRef<'_>, name: &Arc<str>) -> Result<Function> {
+    pub(super) fn wrapper_of_c(self, function: OpRef<'_>, wrapper: &Symbol) -> Result<Function> {
         let (ty, signature) = (function.function_type()?, self.signature_of(function)?);
         let (c_type, c_signature) = self.c_signature(function)?;
         self.define_function(signature, &ty.results, |cx, mut given| {
@@ -77,7 +75,7 @@ impl Cx<'_> {
                     parts.extend_from_slice(own);
                 }
             }
-            let results = cx.raw_call(CallTarget::Symbol(Symbol::Import(name.clone())), c_signature, &c_type, &parts);
+            let results = cx.raw_call(CallTarget::Symbol(wrapper.clone()), c_signature, &c_type, &parts);
             Ok(memory.map_or(results, |memory| cx.load(&packed, &Access::raw(memory, 0))))
         })
     }
