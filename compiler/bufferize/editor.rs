@@ -143,13 +143,15 @@ impl<'m, 's> Editor<'m, 's> {
         let mut found = false;
         for region in self.module.ops[op].regions.clone() {
             for block in self.module.regions[region].blocks.clone() {
-                found |= self.any_tensor(&self.module.blocks[block].arguments);
+                found |= self.module.blocks[block].arguments.iter().any(|&argument| mentions_tensor(self.ty(argument)));
                 let mut ops = Vec::new();
                 for inner in self.module.blocks[block].ops.clone() {
                     let data = &self.module.ops[inner];
-                    let is_on_tensors = self.any_tensor(&data.operands) || self.any_tensor(&data.results);
+                    let types = || data.operands.iter().chain(&data.results).map(|&value| self.ty(value));
+                    let is_on_tensors = types().any(Type::is_tensor);
+                    found |= types().any(mentions_tensor);
                     let (has_results, hook) = (!data.results.is_empty(), (self.table.on_tensors)(data.kind));
-                    found |= self.expand_inside(inner)? || is_on_tensors;
+                    found |= self.expand_inside(inner)?;
                     match hook {
                         OnTensors::Expands(expand) if is_on_tensors || !has_results => {
                             self.place = self.module.ops[inner].place;
@@ -163,9 +165,5 @@ impl<'m, 's> Editor<'m, 's> {
             }
         }
         Ok(found)
-    }
-
-    fn any_tensor(&self, values: &[ValueId]) -> bool {
-        values.iter().any(|&value| mentions_tensor(self.ty(value)))
     }
 }
