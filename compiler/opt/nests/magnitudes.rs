@@ -13,10 +13,19 @@ use crate::lir::{Builder, IntCond, Op, Value, ValueTable};
 const LARGEST_BOUND: i64 = 1 << 31;
 const LARGEST_PANEL_BYTES: i64 = 1 << 28;
 
+fn levels(nest: &Loop) -> impl Iterator<Item = &Loop> {
+    all_nodes(&nest.body).into_iter().filter_map(Node::as_loop).chain([nest])
+}
+
+/// Whether some loop has bounds like `n` and `n + 4`. It has four trips only if that sum does not wrap.
+pub(super) fn has_shifted_bounds(terms: &ValueTable, nest: &Loop) -> bool {
+    levels(nest).any(|level| !terms.is_constant(level.axis.lower) && level.axis.trips(terms).is_some())
+}
+
 /// The terms of the nest's bounds that are known before it starts.
 pub(super) fn bound_terms(terms: &ValueTable, nest: &Loop) -> Vec<Value> {
-    let (inside, inner) = (nest.inside(), all_nodes(&nest.body).into_iter().filter_map(Node::as_loop));
-    let pieces = inner.chain([nest]).flat_map(|level| [level.axis.lowers(terms), level.axis.uppers(terms)]).flatten();
+    let inside = nest.inside();
+    let pieces = levels(nest).flat_map(|level| [level.axis.lowers(terms), level.axis.uppers(terms)]).flatten();
     pieces.flat_map(|piece| piece.terms).map(|term| term.0).filter(|&term| !inside.reach(terms, [term])).collect()
 }
 

@@ -133,7 +133,7 @@ impl<'f> Rewrite<'f> for Nests<'f, '_> {
 impl<'f> Nests<'f, '_> {
     fn keep(&mut self, stmt: &'f Stmt) {
         let repeats = self.cx.repeats;
-        self.cx.repeats |= matches!(stmt.kind, Kind::For | Kind::While | Kind::Graph(_));
+        self.cx.repeats |= stmt.may_repeat();
         self.r.b.place = stmt.place;
         let results = self.copy(stmt);
         self.r.set_all(&stmt.results, &results);
@@ -159,6 +159,7 @@ impl<'f> Nests<'f, '_> {
             return Err("too many of its buffers may overlap");
         }
         let bound_terms = magnitudes::bound_terms(&cx.terms, &nest);
+        cx.shifts_bounds |= magnitudes::has_shifted_bounds(&cx.terms, &nest);
         let mut pieces = cx.distribute(nest);
         pieces.iter_mut().for_each(|piece| cx.sink_reductions(piece));
         let nodes = cx.fuse_all(pieces.into_iter().map(Node::Loop).collect());
