@@ -7,7 +7,7 @@ use cranelift_codegen::ir::{self as clif, InstBuilder, StackSlotData, StackSlotK
 use cranelift_entity::{EntitySet, SecondaryMap};
 
 use super::Emitter;
-use crate::lir::{Block, Function, Kind, Stmt, Value, ValueTable};
+use crate::lir::{Block, Function, Stmt, Value, ValueTable};
 
 /// A function with no more blocks is left to the register allocator, which does better.
 const FEW_BLOCKS: u32 = 256;
@@ -50,11 +50,7 @@ pub(super) fn long_lived(function: &Function) -> EntitySet<Value> {
 
 pub(super) fn is_short_and_innermost(stmt: &Stmt) -> bool {
     let mut inside = stmt.blocks.iter().flat_map(|block| &block.stmts);
-    !is_long(stmt) && !inside.any(|inner| inner.any(&mut may_repeat))
-}
-
-fn may_repeat(stmt: &Stmt) -> bool {
-    matches!(stmt.kind, Kind::For | Kind::While | Kind::Graph(_))
+    !is_long(stmt) && !inside.any(|inner| inner.any(&mut Stmt::may_repeat))
 }
 
 fn is_long(stmt: &Stmt) -> bool {
@@ -87,7 +83,7 @@ impl Lives<'_> {
         for stmt in &block.stmts {
             stmt.each_operand(self.values, |value| self.read(value));
             let outer = self.long_loop;
-            if may_repeat(stmt) && is_long(stmt) {
+            if stmt.may_repeat() && is_long(stmt) {
                 self.long_loop = self.now;
             }
             stmt.blocks.iter().for_each(|inner| self.block(inner));

@@ -170,9 +170,7 @@ fn parse_materialize(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     p.expect("in")?;
     parse_keywords(p, draft, &["restrict", "writable"]);
     let dest = p.operand()?;
-    p.attr_dict(draft)?;
-    p.expect(":")?;
-    p.functional_type(draft, &[source, dest])
+    p.attrs_and_functional_type(draft, &[source, dest])
 }
 
 fn verify_materialize(op: OpRef<'_>) -> Result<()> {

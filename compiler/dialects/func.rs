@@ -65,9 +65,7 @@ fn verify_return(op: OpRef<'_>) -> Result<()> {
 pub(super) fn parse_call(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     draft.attrs.set("callee", p.symbol_ref()?);
     let args = p.list("(", ")", Parser::operand)?;
-    p.attr_dict(draft)?;
-    p.expect(":")?;
-    p.functional_type(draft, &args)
+    p.attrs_and_functional_type(draft, &args)
 }
 
 /// The function that attribute `name` refers to.

@@ -93,8 +93,7 @@ impl Flatten<'_> {
 }
 
 fn is_leaf(stmt: &Stmt) -> bool {
-    let is_loop = |inner: &Stmt| matches!(inner.kind, Kind::For | Kind::While | Kind::Graph(_));
-    !stmt.blocks[0].stmts.iter().any(|inner| inner.any(&mut { is_loop }))
+    !stmt.blocks[0].stmts.iter().any(|inner| inner.any(&mut Stmt::may_repeat))
 }
 
 /// Prints to standard error, whose `FILE` has a different name in each libc, and aborts.

@@ -131,6 +131,11 @@ impl Stmt {
         (&self.kind, &self.args, &self.results, &self.blocks)
     }
 
+    /// Whether its blocks may run more than once.
+    pub fn may_repeat(&self) -> bool {
+        matches!(self.kind, Kind::For | Kind::While | Kind::Graph(_))
+    }
+
     /// Calls `visit` on each value that the statement itself reads.
     pub fn each_operand(&self, values: &ValueTable, mut visit: impl FnMut(Value)) {
         match self.kind {

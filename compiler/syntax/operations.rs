@@ -89,9 +89,7 @@ impl<'s> Parser<'s> {
         if p.sees("(") {
             p.list("(", ")", |p| p.region(draft, &[]))?;
         }
-        p.attr_dict(draft)?;
-        p.expect(":")?;
-        p.functional_type(draft, &operands)
+        p.attrs_and_functional_type(draft, &operands)
     }
 
     /// A custom form that we do not know ends with its region, or else with its line.

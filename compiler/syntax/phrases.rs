@@ -76,8 +76,10 @@ impl<'s> Parser<'s> {
         Ok(types)
     }
 
-    /// `(types) -> types`, the types of `uses` and of the results.
-    pub fn functional_type(&mut self, draft: &mut Draft, uses: &[Use<'s>]) -> Result<()> {
+    /// `{attributes} : (types) -> types`, the types of `uses` and of the results.
+    pub fn attrs_and_functional_type(&mut self, draft: &mut Draft, uses: &[Use<'s>]) -> Result<()> {
+        self.attr_dict(draft)?;
+        self.expect(":")?;
         let ty = self.function_type()?;
         draft.results = ty.results;
         self.push_typed_operands(draft, uses, &ty.inputs)

@@ -22,9 +22,7 @@ fn parse_gep(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
         false => p.integer_of(&Type::I32).map(|index| index as i64),
     })?;
     draft.attrs.set("rawConstantIndices", Attr::ints(indices));
-    p.attr_dict(draft)?;
-    p.expect(":")?;
-    p.functional_type(draft, &operands)?;
+    p.attrs_and_functional_type(draft, &operands)?;
     if p.eat(",") {
         draft.attrs.set("elem_type", Attr::Type(p.ty()?));
     }

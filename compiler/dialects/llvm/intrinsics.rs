@@ -77,9 +77,7 @@ const fn floats<const N: usize>(name: &'static str, lower: Lower) -> OpDef {
 /// `(%a, %b) {attributes} : (types) -> type`. Some have no parentheses.
 fn parse_intrinsic(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let operands = if p.sees("(") { p.list("(", ")", Parser::operand)? } else { p.operands()? };
-    p.attr_dict(draft)?;
-    p.expect(":")?;
-    p.functional_type(draft, &operands)
+    p.attrs_and_functional_type(draft, &operands)
 }
 
 /// Not every C library has `exp10`.

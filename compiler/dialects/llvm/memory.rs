@@ -34,9 +34,7 @@ fn parse_alloca(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let count = p.operand()?;
     p.expect("x")?;
     draft.attrs.set("elem_type", Attr::Type(p.ty()?));
-    p.attr_dict(draft)?;
-    p.expect(":")?;
-    p.functional_type(draft, &[count])
+    p.attrs_and_functional_type(draft, &[count])
 }
 
 fn allocated<'a>(op: OpRef<'a>) -> Result<&'a Type> {

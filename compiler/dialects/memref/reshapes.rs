@@ -141,9 +141,7 @@ fn lower_transpose(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
 /// `%source(%shape) {attributes} : (type, type) -> type`
 pub fn parse_reshape(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let operands = [p.operand()?, p.between("(", ")", Parser::operand)?];
-    p.attr_dict(draft)?;
-    p.expect(":")?;
-    p.functional_type(draft, &operands)
+    p.attrs_and_functional_type(draft, &operands)
 }
 
 fn verify_reshape(op: OpRef<'_>) -> Result<()> {

@@ -61,9 +61,7 @@ fn verify_constant(op: OpRef<'_>) -> Result<()> {
 /// `%a, %b {attributes} : (types) -> type`
 fn parse_construct(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let operands = p.operands()?;
-    p.attr_dict(draft)?;
-    p.expect(":")?;
-    p.functional_type(draft, &operands)
+    p.attrs_and_functional_type(draft, &operands)
 }
 
 /// A vector may be made of shorter ones too.

@@ -37,9 +37,7 @@ fn parse_coordinates<'s>(
     if p.eat("unique") {
         draft.attrs.set("unique", Attr::Unit);
     }
-    p.attr_dict(draft)?;
-    p.expect(":")?;
-    p.functional_type(draft, &operands)
+    p.attrs_and_functional_type(draft, &operands)
 }
 
 fn verify_gather(op: OpRef<'_>) -> Result<()> {

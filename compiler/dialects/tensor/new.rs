@@ -185,9 +185,7 @@ fn parse_concat(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     p.expect("dim")?;
     draft.attrs.set("dim", Attr::i64(p.between("(", ")", Parser::integer)?));
     let inputs = p.operands()?;
-    p.attr_dict(draft)?;
-    p.expect(":")?;
-    p.functional_type(draft, &inputs)
+    p.attrs_and_functional_type(draft, &inputs)
 }
 
 fn verify_concat(op: OpRef<'_>) -> Result<()> {

@@ -94,9 +94,7 @@ fn lower_outer_product(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
 /// `%lhs, %rhs {attributes} : (type, type) -> type`
 fn parse_matrix_multiply(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let operands = p.fixed_operands::<2>()?;
-    p.attr_dict(draft)?;
-    p.expect(":")?;
-    p.functional_type(draft, &operands)
+    p.attrs_and_functional_type(draft, &operands)
 }
 
 /// The shape in which a flat matrix holds its elements, a column after a column.

@@ -97,7 +97,7 @@ impl<'f> Rewrite<'f> for Simplify<'f> {
                 })
             }),
         }
-        let is_loop = usize::from(matches!(stmt.kind, Kind::For | Kind::While | Kind::Graph(_)));
+        let is_loop = usize::from(stmt.may_repeat());
         self.loops += is_loop;
         let results = self.replace(stmt, &args).unwrap_or_else(|| self.copy(stmt));
         self.loops -= is_loop;
