@@ -3,7 +3,7 @@
 use super::Cx;
 use super::leaves::Substitution;
 use super::overlap::Overlap;
-use super::tree::{Axis, Carried, Loop, Memory, Node, all_nodes, difference, has_check};
+use super::tree::{Axis, Carried, Loop, Memory, Node, Plan, all_nodes, difference, has_check};
 use crate::lir::Op;
 
 impl Cx<'_> {
@@ -76,7 +76,11 @@ impl Cx<'_> {
             true => !has_check(&nest.body) || cx.is_in_bounds(cell, &[]),
             false => cx.is_in_bounds(cell, &[]) && (cx.is_private(cell) || !cx.is_written(nest, cell)),
         };
-        while let Some(cell) = self.fixed_cell(&nest, |cell| may_test || is_safe(self, &nest, cell)) {
+        // A block has no order among its lanes, so it cannot pass a cell from one iteration to the next.
+        let fits_plan = |cx: &Self, nest: &Loop, cell: &Memory| nest.plan == Plan::Plain || !cx.is_written(nest, cell);
+        while let Some(cell) =
+            self.fixed_cell(&nest, |cell| fits_plan(self, &nest, cell) && (may_test || is_safe(self, &nest, cell)))
+        {
             needs_test |= !is_safe(self, &nest, &cell);
             let (load, store) = self.hold(&mut nest, cell);
             before.push(Node::Load(load));

@@ -98,7 +98,8 @@ impl Emitter<'_, '_> {
     }
 
     fn blocks(&mut self, nest: &Loop, bounds: [Value; 3], shape: (usize, usize), instances: &mut [Instance]) {
-        let combiners: Vec<_> = nest.carried.iter().filter_map(|it| combiner(self.terms, nest, it)).collect();
+        let combiner = |carried| combiner(self.terms, nest, carried).expect("a block carries only what it may regroup");
+        let combiners: Vec<_> = nest.carried.iter().map(combiner).collect();
         let mut totals = Values::new();
         for instance in &mut *instances {
             totals.extend(nest.carried.iter().map(|carried| self.value(carried.init, instance)));
