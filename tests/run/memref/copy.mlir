@@ -10,7 +10,7 @@ func.func @copy(%from: memref<*xi32>, %to: memref<*xi32>) {
 
 func.func @main() {
   %numbers = memref.get_global @numbers : memref<3x4xi32>
-  %buffer = memref.alloc() : memref<4x3xi32, 1>
+  %buffer = memref.alloca() : memref<4x3xi32, 1>
   %near = memref.memory_space_cast %buffer : memref<4x3xi32, 1> to memref<4x3xi32>
   %source, %target = memref.distinct_objects %numbers, %near : memref<3x4xi32>, memref<4x3xi32>
   %turned = memref.transpose %target (i, j) -> (j, i) : memref<4x3xi32> to memref<3x4xi32, strided<[1, 3]>>
@@ -34,6 +34,5 @@ func.func @main() {
   %empty = memref.alloca() : memref<2x0x2xi32>
   %none = memref.cast %empty : memref<2x0x2xi32> to memref<*xi32>
   memref.copy %none, %none : memref<*xi32> to memref<*xi32>
-  memref.dealloc %buffer : memref<4x3xi32, 1>
   return
 }
