@@ -53,7 +53,7 @@ pub(super) fn verify_symbol(op: OpRef<'_>) -> Result<()> {
     if op.has_attr("sym_visibility") {
         op.case_attr("sym_visibility", VISIBILITIES)?;
     }
-    op.require(op.parent().is_none_or(|parent| parent.name().ends_with(".module")), "belongs directly in a module")
+    op.require(op.parent().is_none_or(OpRef::is_module), "belongs directly in a module")
 }
 
 fn verify_return(op: OpRef<'_>) -> Result<()> {

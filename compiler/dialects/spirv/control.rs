@@ -25,7 +25,7 @@ fn verify_return(op: OpRef<'_>, values: usize) -> Result<()> {
     op.expect_no_results()?;
     op.expect_count("operand", op.operands().len(), values)?;
     let outside = op.ancestors().find(|outer| !CONSTRUCTS.contains(&outer.name()));
-    let function = outside.filter(|outer| outer.name().ends_with(".func"));
+    let function = outside.filter(|outer| outer.is_function());
     let function = function.ok_or_else(|| op.invalid("belongs in a function"))?;
     op.expect_types("operand", &op.operands(), &function.function_type()?.results)
 }
