@@ -45,8 +45,11 @@ fn parse_func(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     parse_convention(p, draft)?;
     p.defined_symbol(draft)?;
     let arguments = p.signature(draft)?;
-    while p.eat_any(&["vscale_range", "comdat"]).is_some() {
+    if p.eat("vscale_range") {
         p.skip_group()?;
+    }
+    if p.eat("comdat") {
+        draft.attrs.set("comdat", p.between("(", ")", Parser::symbol_ref)?);
     }
     p.function_body(draft, &arguments)
 }
