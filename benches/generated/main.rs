@@ -2,6 +2,9 @@
 //!
 //! Each file in `kernels/` has a `@kernel` that reads two square matrices and writes a third.
 
+#[path = "../../tests/common/upstream.rs"]
+mod upstream;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -11,9 +14,6 @@ use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
 use memrefc::Options;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/generated");
-
-const UPSTREAM_PASSES: &str = "--convert-linalg-to-loops --expand-strided-metadata --lower-affine \
-    --convert-scf-to-cf --convert-math-to-llvm --convert-to-llvm --reconcile-unrealized-casts";
 
 fn race(criterion: &mut Criterion) {
     let (scratch, mut group) = (tempfile::tempdir().unwrap(), criterion.benchmark_group("generated"));
@@ -28,7 +28,8 @@ fn race(criterion: &mut Criterion) {
                 assert!((ours - expected).abs() <= 1e-5 * expected.abs(), "{name} gives {ours}, not {expected}");
                 programs.push(("upstream", theirs));
             }
-            Err(cause) => eprintln!("{name} has no rival: {cause}"),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => eprintln!("{name} has no rival: {cause}"),
+            Err(cause) => panic!("{name}: {cause}"),
         }
         for (compiler, program) in programs {
             group.bench_function(BenchmarkId::new(&*name, compiler), |bencher| {
@@ -45,36 +46,29 @@ fn compile(kernel: &Path, scratch: &Path) -> PathBuf {
     path
 }
 
-/// Fails only if a tool is missing.
 fn compile_upstream(kernel: &Path, scratch: &Path) -> io::Result<PathBuf> {
-    let [lowered, translated, object] = ["theirs.mlir", "theirs.ll", "theirs.o"].map(|name| scratch.join(name));
-    for (tool, flags, from, to) in [
-        ("mlir-opt-22", UPSTREAM_PASSES, kernel, &lowered),
-        ("mlir-translate-22", "--mlir-to-llvmir", &lowered, &translated),
-        ("clang-22", "-c -O3 -march=native -fPIC -Wno-override-module", &translated, &object),
-    ] {
-        output_of(Command::new(tool).args(flags.split(' ')).arg(from).arg("-o").arg(to))?;
-    }
+    let object = scratch.join("theirs.o");
+    upstream::compile_with_clang(&fs::read_to_string(kernel)?, &["-O3", "-march=native"], &object)?;
     Ok(object)
 }
 
 fn link(object: &Path) -> PathBuf {
     let (driver, program) = (Path::new(FOLDER).join("driver.c"), object.with_extension("exe"));
-    output_of(Command::new("cc").arg("-O1").arg(driver).arg(object).args(["-lm", "-o"]).arg(&program)).unwrap();
+    output_of(Command::new("cc").arg("-O1").arg(driver).arg(object).args(["-lm", "-o"]).arg(&program));
     program
 }
 
 /// The time of all calls, and a checksum of the result.
 fn call(program: &Path, calls: u64) -> (Duration, f64) {
-    let printed = output_of(Command::new(program).arg(calls.to_string())).unwrap();
+    let printed = output_of(Command::new(program).arg(calls.to_string()));
     let (seconds, checksum) = printed.trim().split_once(' ').unwrap();
     (Duration::from_secs_f64(seconds.parse().unwrap()), checksum.parse().unwrap())
 }
 
-fn output_of(command: &mut Command) -> io::Result<String> {
-    let output = command.output().map_err(|cause| io::Error::other(format!("{:?}: {cause}", command.get_program())))?;
+fn output_of(command: &mut Command) -> String {
+    let output = command.output().unwrap_or_else(|cause| panic!("cannot start {command:?}: {cause}"));
     assert!(output.status.success(), "{command:?} failed\n{}", String::from_utf8_lossy(&output.stderr));
-    Ok(String::from_utf8_lossy(&output.stdout).into())
+    String::from_utf8_lossy(&output.stdout).into()
 }
 
 criterion_group! {

@@ -8,6 +8,8 @@ mod memory;
 mod numbers;
 mod program;
 mod types;
+#[path = "../common/upstream.rs"]
+mod upstream;
 mod vectors;
 mod views;
 
@@ -35,8 +37,9 @@ fn baseline_cpu() {
 #[test]
 #[ignore = "needs MLIR 22 and LLVM 22"]
 fn upstream() {
-    let route = env::var_os("MEMREFC_UPSTREAM").expect("MEMREFC_UPSTREAM names the command to compare with");
-    compare_with("upstream", |source| printed(Command::new(&route).arg("run").arg(source)));
+    compare_with("upstream", |source| {
+        fs::read_to_string(source).and_then(|text| upstream::run(&text)).map_err(|cause| cause.to_string())
+    });
 }
 
 #[test]

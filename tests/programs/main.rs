@@ -5,10 +5,12 @@
 mod chunks;
 #[path = "../common/mod.rs"]
 mod common;
+mod confirm;
 mod lir;
 mod refuse;
 mod run;
 mod stop;
+#[path = "../common/upstream.rs"]
 mod upstream;
 
 use std::path::{Path, PathBuf};
@@ -25,7 +27,7 @@ fn main() -> ExitCode {
     trials.extend(files("stop").map(|path| trial("", path, stop::check)));
     trials.extend(files("lir").map(|path| trial("", path, lir::check)));
     // These need MLIR 22 and LLVM 22.
-    trials.extend(upstream::trials().map(|trial| trial.with_ignored_flag(true)));
+    trials.extend(confirm::trials().map(|trial| trial.with_ignored_flag(true)));
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 

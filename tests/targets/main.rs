@@ -9,10 +9,12 @@ mod debugging;
 mod globals;
 mod instructions;
 mod linking;
+mod mixed;
 mod names;
 #[path = "../common/platforms.rs"]
 mod platforms;
 mod programs;
+#[path = "../common/upstream.rs"]
 mod upstream;
 
 use std::ffi::OsStr;

@@ -1,4 +1,4 @@
-// Drives the functions of `upstream.rs`, which defines CASES, and names each signature that goes wrong.
+// Drives the functions of `mixed.rs`, which defines CASES, and names each signature that goes wrong.
 
 #include <stdio.h>
 #include <string.h>

@@ -4,9 +4,8 @@
 //! reverse, and one that calls such a function on values from memory and stores the results.
 
 use std::fmt::Write;
-use std::process::Command;
 
-use crate::{EMULATED, Workshop, sample, succeed};
+use crate::{EMULATED, Workshop, sample, upstream};
 
 /// The counts lie on both sides of each target's limits.
 const SCALARS: &[(&[&str], &[usize])] = &[
@@ -52,17 +51,13 @@ fn calls_in_both_directions() {
         };
         let ours = shop.compile(&shop.write("ours.mlir", &module("ours")), &[]);
 
-        let [source, lowered, translated, theirs] =
-            [shop.write("a.mlir", &module("llvm")), shop.path("b"), shop.path("c"), shop.path("d.o")];
-        succeed(Command::new("mlir-opt-22").arg("--convert-to-llvm").arg(source).arg("-o").arg(&lowered));
-        succeed(Command::new("mlir-translate-22").arg("--mlir-to-llvmir").arg(lowered).arg("-o").arg(&translated));
-        let flags = ["-filetype=obj", "-relocation-model=pic", llc_flags, "-mtriple", triple, "-o"];
-        succeed(Command::new("llc-22").args(flags).args([&theirs, &translated]));
+        let theirs = shop.path("theirs.o");
+        upstream::compile_with_llc(&module("llvm"), &[llc_flags, "-mtriple", triple], &theirs).unwrap();
 
         let cases =
             signatures.iter().enumerate().map(|(number, types)| format!("CASE({number}, \"{}\")", types.join(" ")));
         let cases = format!("-DCASES={}", cases.collect::<String>());
-        let program = shop.link("program", &[&sample("upstream.c"), &ours, &theirs], &[cases]);
+        let program = shop.link("program", &[&sample("mixed.c"), &ours, &theirs], &[cases]);
         assert_eq!(shop.run(&program), format!("tried {}\n", signatures.len()), "{triple}");
     }
 }

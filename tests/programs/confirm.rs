@@ -1,15 +1,13 @@
 //! Has upstream MLIR confirm each run test's expected output, and respell the test in generic form.
 //!
-//! A file opts out of both with `// upstream: cannot, because ...`. `MEMREFC_UPSTREAM` names a command that
-//! takes memrefc's `run IN` and goes through MLIR's LLVM lowering.
+//! A file opts out of both with `// upstream: cannot, because ...`.
 
+use std::fs;
 use std::path::Path;
-use std::process::Command;
-use std::{env, fs};
 
 use libtest_mimic::Trial;
 
-use crate::{Verdict, compare, directives, files, output_of, run, trial};
+use crate::{Verdict, compare, directives, files, run, trial, upstream};
 
 pub fn trials() -> impl Iterator<Item = Trial> {
     let opts_out = |text: String| directives(&text, "upstream").any(|why| why.starts_with("cannot, because "));
@@ -18,13 +16,12 @@ pub fn trials() -> impl Iterator<Item = Trial> {
 }
 
 fn confirm(path: &Path) -> Verdict {
-    let route = env::var_os("MEMREFC_UPSTREAM").expect("MEMREFC_UPSTREAM names the command to compare with");
-    compare(&output_of(Command::new(route).arg("run").arg(path))?, path, "upstream")
+    compare(&upstream::run(&fs::read_to_string(path)?)?, path, "upstream")
 }
 
 fn in_generic_form(path: &Path) -> Verdict {
     let generic = tempfile::NamedTempFile::with_suffix(".mlir")?;
     let flags = ["--mlir-print-op-generic", "--mlir-print-debuginfo", "--allow-unregistered-dialect"];
-    fs::write(&generic, output_of(Command::new("mlir-opt-22").args(flags).arg(path))?)?;
+    fs::write(&generic, upstream::mlir_opt(&fs::read_to_string(path)?, &flags)?)?;
     run::check_as(generic.path(), path)
 }
