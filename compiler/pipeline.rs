@@ -31,6 +31,8 @@ pub(crate) struct Pipeline<'a> {
     remarks: Vec<opt::Remark>,
     /// The first item of the runtime, and the machine that it and all later items are for.
     runtime: Option<(ItemId, Machine)>,
+    /// The function that the compiler's own allocations call.
+    allocator: Option<ItemId>,
 }
 
 impl<'a> Pipeline<'a> {
@@ -38,8 +40,9 @@ impl<'a> Pipeline<'a> {
     pub fn start(source: &'a [u8], options: &'a Options, role: Role, progress: &'a Progress) -> Result<Self, Error> {
         let start = || {
             let machine = machine_for(options)?;
-            let (program, interface, remarks, runtime) = Default::default();
-            let mut pipeline = Self { source, options, progress, machine, program, interface, remarks, runtime };
+            let (program, interface, remarks, runtime, allocator) = Default::default();
+            let mut pipeline =
+                Self { source, options, progress, machine, program, interface, remarks, runtime, allocator };
             pipeline.front_end(role)?;
             Ok(pipeline)
         };
@@ -77,6 +80,7 @@ impl<'a> Pipeline<'a> {
         if options.runtime {
             stage(progress, "runtime", || self.add_runtime())?;
         }
+        self.allocator = flatten::add_allocator(&mut self.program);
         Ok(())
     }
 
@@ -115,13 +119,13 @@ impl<'a> Pipeline<'a> {
         let name = &self.program.items[item].name;
         let runtime = self.runtime.as_ref().filter(|(first, _)| item >= *first);
         let machine = runtime.map_or(&self.machine, |(_, baseline)| baseline);
-        let flat = flatten::flatten(function, &machine.target, self.options.optimize);
+        let flat = flatten::flatten(function, &machine.target, self.allocator, self.options.optimize);
         check(&flat, name, "flattening")?;
         let legal = legalize::legalize(&flat, &machine.target);
         check(&legal, name, "legalizing")?;
         let mut code = codegen::compile(machine, &legal, listing)?;
-        if runtime.is_some() {
-            // They are places in the runtime's own text.
+        if runtime.is_some() || self.allocator == Some(item) {
+            // They are not places in the source.
             code.places.clear();
         }
         Ok(code)

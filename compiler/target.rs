@@ -60,7 +60,7 @@ impl Target {
         if self.isa == Isa::X86_64 { 9 } else { 20 }
     }
 
-    /// What `malloc` aligns its blocks to, and the calling convention the stack.
+    /// What the calling convention aligns the stack to.
     pub fn natural_alignment(&self) -> u32 {
         if self.isa == Isa::S390x { 8 } else { 16 }
     }

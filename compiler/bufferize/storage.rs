@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::uses::{LastReads, Position, Uses};
 use super::{Cells, Editor};
-use crate::ir::{Attr, BlockId, OpId, Type, ValueId};
+use crate::ir::{BlockId, OpId, Type, ValueId};
 
 pub(super) struct Rewriter<'r, 'm, 's> {
     pub editor: &'r mut Editor<'m, 's>,
@@ -288,6 +288,7 @@ impl Rewriter<'_, '_, '_> {
 
     fn allocate_like(&mut self, buffer: ValueId) -> ValueId {
         let (sizes, ty) = (self.editor.dynamic_sizes(buffer), Cells::RowMajor.memref_like(self.editor.ty(buffer)));
-        self.editor.compute("memref.alloc", &sizes, [("operandSegmentSizes", Attr::ints([sizes.len() as i64, 0]))], ty)
+        // A `memref.alloc` would give null on failure.
+        self.editor.compute("tensor.empty", &sizes, [], ty)
     }
 }

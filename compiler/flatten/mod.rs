@@ -2,22 +2,29 @@
 
 mod addresses;
 mod division;
+mod heap;
+mod stop;
 
 use addresses::LeafLoop;
+pub(crate) use heap::add_allocator;
+use stop::MessageBuffer;
 
-use crate::lir::{Build, Builder, Function, Kind, Op, Rewrite, Rewriter, Scalar, Stmt, Symbol, Type, Value, Values};
+use crate::lir::{
+    Build, Builder, Function, ItemId, Kind, OnFailure, Op, Rewrite, Rewriter, Scalar, Stmt, Type, Value, Values,
+};
 use crate::target::Target;
 
-/// The most characters that `printf` makes of an `i64`.
-const NUMBER_CHARACTERS: usize = 20;
-
-pub(crate) fn flatten(function: &Function, target: &Target, optimize: bool) -> Function {
-    Flatten { r: Rewriter::new(&function.values), target, optimize, leaf: None }.run(function)
+/// `allocator` is what `add_allocator` gave for the function's program.
+pub(crate) fn flatten(function: &Function, target: &Target, allocator: Option<ItemId>, optimize: bool) -> Function {
+    let message = MessageBuffer::for_checks_of(function);
+    Flatten { r: Rewriter::new(&function.values), target, allocator, message, optimize, leaf: None }.run(function)
 }
 
 struct Flatten<'f> {
     r: Rewriter<'f>,
     target: &'f Target,
+    allocator: Option<ItemId>,
+    message: MessageBuffer,
     optimize: bool,
     leaf: Option<LeafLoop>,
 }
@@ -57,7 +64,10 @@ impl<'f> Rewrite<'f> for Flatten<'f> {
                 let kind = stmt.kind.with_access(|access| self.address(access));
                 self.r.b.push(kind, &args, self.r.types(&stmt.results), Vec::new())
             }
-            Kind::Alloc { align } => self.allocate(args[0], *align),
+            Kind::Alloc { align, on_failure } => {
+                let allocator = self.allocator.filter(|_| *on_failure == OnFailure::Stop);
+                heap::allocate(&mut self.r.b, args[0], *align, allocator)
+            }
             Kind::Free => self.r.b.call_c("free", &args, None, None),
             Kind::Copy => self.r.b.call_c("memcpy", &args, None, None),
             Kind::Clear => {
@@ -66,7 +76,7 @@ impl<'f> Rewrite<'f> for Flatten<'f> {
             }
             Kind::Check(format) => self.branch(args[0], true, |pass, holds| {
                 if !holds {
-                    stop(&mut pass.r.b, format, &args[1..]);
+                    pass.message.stop(&mut pass.r.b, format, &args[1..]);
                 }
                 Values::new()
             }),
@@ -76,14 +86,6 @@ impl<'f> Rewrite<'f> for Flatten<'f> {
 }
 
 impl Flatten<'_> {
-    fn allocate(&mut self, bytes: Value, align: u32) -> Values {
-        let b = &mut self.r.b;
-        let align = if align > self.target.natural_alignment() { align } else { 1 };
-        let padded = b.with(Op::Add, bytes, i64::from(align) - 1);
-        let block = b.call_c("malloc", &[padded], None, Some(Type::POINTER))[0];
-        Values::from_slice(&[block, b.align_up(block, align)])
-    }
-
     /// A division by a constant, done without dividing.
     fn quotient(&mut self, old: Value) -> Option<Values> {
         let (op, args) = self.r.old.applied(old).filter(|(op, _)| op.is_division())?;
@@ -94,17 +96,4 @@ impl Flatten<'_> {
 
 fn is_leaf(stmt: &Stmt) -> bool {
     !stmt.blocks[0].stmts.iter().any(|inner| inner.any(&mut Stmt::may_repeat))
-}
-
-/// Prints to standard error, whose `FILE` has a different name in each libc, and aborts.
-fn stop(b: &mut Builder, format: &str, values: &[Value]) {
-    let all_streams = b.i64(0);
-    b.call_c("fflush", &[all_streams], None, Some(Type::I32));
-    let room = b.i64((format.len() + NUMBER_CHARACTERS * values.len() + 2) as i64);
-    let text = b.call_c("malloc", &[room], None, Some(Type::POINTER))[0];
-    let format = b.address(Symbol::text(format!("{format}\n").as_bytes()));
-    let length = b.call_c("snprintf", &[&[text, room, format], values].concat(), Some(3), Some(Type::I32))[0];
-    let (standard_error, length) = (b.number(Type::I32, 2), b.resize(length, Scalar::I64, true));
-    b.call_c("write", &[standard_error, text, length], None, None);
-    b.call_c("abort", &[], None, None);
 }

@@ -10,7 +10,8 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Access, Block, Expr, Extension, Function, Kind, Op, Relax, Signature, Stmt, Symbol, Type, Value, ValueTable, Values,
+    Access, Block, Expr, Extension, Function, Kind, OnFailure, Op, Relax, Signature, Stmt, Symbol, Type, Value,
+    ValueTable, Values,
 };
 use crate::diagnostics::Place;
 
@@ -240,9 +241,13 @@ impl Builder {
         self.push(Kind::Slot { bytes, align }, &[], [Type::POINTER], Vec::new())[0]
     }
 
-    /// Gives the block to free and the aligned address.
+    /// Gives the block to free and the aligned address, or stops the program.
     pub fn alloc(&mut self, bytes: Value, align: u32) -> (Value, Value) {
-        let results = self.push(Kind::Alloc { align }, &[bytes], [Type::POINTER; 2], Vec::new());
+        self.alloc_or(OnFailure::Stop, bytes, align)
+    }
+
+    pub fn alloc_or(&mut self, on_failure: OnFailure, bytes: Value, align: u32) -> (Value, Value) {
+        let results = self.push(Kind::Alloc { align, on_failure }, &[bytes], [Type::POINTER; 2], Vec::new());
         (results[0], results[1])
     }
 

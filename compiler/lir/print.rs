@@ -3,7 +3,8 @@
 use std::fmt::{self, Display, Formatter, Write};
 
 use super::{
-    Access, Block, Definition, Exit, Expr, Kind, Program, Recipe, Scalar, Stmt, Symbol, Type, Value, ValueTable,
+    Access, Block, Definition, Exit, Expr, Kind, OnFailure, Program, Recipe, Scalar, Stmt, Symbol, Type, Value,
+    ValueTable,
 };
 use crate::diagnostics::join;
 
@@ -82,7 +83,8 @@ impl Printer<'_> {
             Kind::Call(callee, _) => {
                 format!("call {}({args})", callee.as_ref().map_or("".into(), |to| self.symbol(to)))
             }
-            Kind::Alloc { align } => format!("alloc {args} aligned to {align}"),
+            Kind::Alloc { align, on_failure: OnFailure::Stop } => format!("alloc {args} aligned to {align}"),
+            Kind::Alloc { align, on_failure: OnFailure::Null } => format!("alloc {args} aligned to {align}, or null"),
             Kind::Free => format!("free {args}"),
             Kind::Clear => format!("clear {args}"),
             Kind::Copy => format!("copy {args}"),

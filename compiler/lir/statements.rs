@@ -38,6 +38,7 @@ pub(crate) enum Kind {
     /// Args: bytes. Gives the block to free, and the aligned address in it.
     Alloc {
         align: u32,
+        on_failure: OnFailure,
     },
     /// Args: the block.
     Free,
@@ -65,6 +66,15 @@ pub(crate) enum Kind {
     While,
     /// Blocks that jump to each other, starting with the first. Each comes after its dominators.
     Graph(Vec<Exit>),
+}
+
+/// What an allocation does when there is no memory for it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum OnFailure {
+    /// It stops the program with a message, as each of the compiler's own must.
+    Stop,
+    /// It gives null, which the program can test for.
+    Null,
 }
 
 /// Where a block of a graph goes, with its yields.

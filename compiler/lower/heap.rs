@@ -2,33 +2,37 @@
 
 use super::{Cx, View};
 use crate::ir::Type;
-use crate::lir::{IntCond, Op, Value, Values};
+use crate::lir::{IntCond, OnFailure, Op, Value, Values};
 
 impl Cx<'_> {
     /// A new row-major buffer on the heap.
     pub fn allocate(&mut self, element: &Type, sizes: &[Value], align: u32) -> View {
         let bytes = self.byte_count(element, sizes);
-        let pointers = self.fresh_memory(bytes, align.max(self.layouts.align(element) as u32));
+        let pointers = self.fresh_memory(OnFailure::Stop, bytes, align.max(self.layouts.align(element) as u32));
         View::row_major(&mut self.b, element, pointers, sizes)
     }
 
     /// As `heap_memory`, for a block that the program is to own.
-    pub fn fresh_memory(&mut self, bytes: Value, align: u32) -> (Value, Value) {
-        let pointers = self.heap_memory(bytes, align);
+    pub fn fresh_memory(&mut self, on_failure: OnFailure, bytes: Value, align: u32) -> (Value, Value) {
+        let pointers = self.heap_memory_or(on_failure, bytes, align);
         self.fresh.insert(pointers.0);
         self.note_capacity(pointers.1, bytes);
         pointers
     }
 
-    /// Gives the block to free and the aligned address.
+    /// Gives the block to free and the aligned address, or stops the program.
     pub fn heap_memory(&mut self, bytes: Value, align: u32) -> (Value, Value) {
-        let (block, aligned) = self.b.alloc(bytes, align);
-        if self.settings.check_bounds {
-            let (found, empty) =
-                (self.b.with(Op::Cmp(IntCond::Ne), block, 0), self.b.with(Op::Cmp(IntCond::Eq), bytes, 0));
-            let fine = self.b.or(found, empty);
-            self.check(fine, "cannot allocate %lld bytes", &[bytes]);
+        self.heap_memory_or(OnFailure::Stop, bytes, align)
+    }
+
+    /// Under `check_bounds` any failure stops the program, with the op's place.
+    fn heap_memory_or(&mut self, on_failure: OnFailure, bytes: Value, align: u32) -> (Value, Value) {
+        if !self.settings.check_bounds {
+            return self.b.alloc_or(on_failure, bytes, align);
         }
+        let (block, aligned) = self.b.alloc_or(OnFailure::Null, bytes, align);
+        let found = self.b.with(Op::Cmp(IntCond::Ne), block, 0);
+        self.check(found, "cannot allocate %lld bytes", &[bytes]);
         (block, aligned)
     }
 

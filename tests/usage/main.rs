@@ -7,6 +7,8 @@ mod encodings;
 mod examples;
 mod layers;
 mod library;
+#[cfg(target_os = "linux")]
+mod memory;
 mod outputs;
 mod running;
 mod runtime;

@@ -8,7 +8,7 @@ use crate::dialects::families::{parse_conversion, parse_sole_operand, verify_blo
 use crate::dialects::tensor::CHOOSES;
 use crate::ir::{AffineMap, Attr, Extent, Layout, OpRef, Strides, Type, ValueRef, types_of};
 use crate::limits;
-use crate::lir::{IntCond, Op, Value, Values};
+use crate::lir::{IntCond, OnFailure, Op, Value, Values};
 use crate::lower::{Cx, GLOBAL_ALLOCATION, View};
 use crate::syntax::{Draft, Parser};
 
@@ -50,7 +50,7 @@ fn verify_alloc(op: OpRef<'_>) -> Result<()> {
 }
 
 fn lower_alloc(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    let view = new_buffer(cx, op, |cx, bytes, align| cx.fresh_memory(bytes, align))?;
+    let view = new_buffer(cx, op, |cx, bytes, align| cx.fresh_memory(OnFailure::Null, bytes, align))?;
     cx.define_view(op.result()?, &view)
 }
 

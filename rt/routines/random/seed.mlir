@@ -9,6 +9,9 @@ func.func @$NAME(%seed: i64) -> !llvm.ptr {
   %factor = arith.constant 1812433253 : i32
   %bytes = arith.constant 2500 : i64
   %state = llvm.call @malloc(%bytes) : (i64) -> !llvm.ptr
+  %null = llvm.mlir.zero : !llvm.ptr
+  %found = llvm.icmp "ne" %state, %null : !llvm.ptr
+  cf.assert %found, "cannot allocate 2500 bytes"
   %first = arith.trunci %seed : i64 to i32
   %last = scf.for %i = %0 to %words step %1 iter_args(%word = %first) -> i32 : i32 {
     %at = llvm.getelementptr %state[%i] : (!llvm.ptr, i32) -> !llvm.ptr, i32
