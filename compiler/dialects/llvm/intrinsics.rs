@@ -47,7 +47,7 @@ pub(super) const OPS: &[OpDef] = &[
     floats::<2>("llvm.intr.maxnum", Formula(|b, x| b.extreme_number(Op::FMax, x[0], x[1]))),
     floats::<2>("llvm.intr.minnum", Formula(|b, x| b.extreme_number(Op::FMin, x[0], x[1]))),
     floats::<3>("llvm.intr.fma", Apply(Op::Fma)),
-    floats::<3>("llvm.intr.fmuladd", Apply(Op::Fma)),
+    floats::<3>("llvm.intr.fmuladd", Custom(lower_multiply_add)),
     intrinsic("llvm.intr.powi", verify_powi, Formula(|b, x| powers::float_power(b, x[0], x[1]))),
     intrinsic("llvm.intr.sincos", verify_sincos, Custom(lower_sincos)),
     intrinsic("llvm.intr.lround", verify_to_integer, Custom(lower_to_integer::<false>)),
@@ -78,6 +78,19 @@ const fn floats<const N: usize>(name: &'static str, lower: Lower) -> OpDef {
 fn parse_intrinsic(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let operands = if p.sees("(") { p.list("(", ")", Parser::operand)? } else { p.operands()? };
     p.attrs_and_functional_type(draft, &operands)
+}
+
+/// As LLVM's, it rounds once only where the target has an instruction for that.
+pub fn multiply_add(cx: &mut Cx<'_>, [x, y, addend]: [Value; 3]) -> Value {
+    if cx.layouts.0.has_fma && cx.b.ty(x).scalar.bits() >= 32 {
+        return cx.b.apply(Op::Fma, &[x, y, addend]);
+    }
+    let product = cx.b.mul(x, y);
+    cx.b.add(product, addend)
+}
+
+pub fn lower_multiply_add(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+    cx.lanewise(op, |cx, rows| Ok([multiply_add(cx, [rows[0], rows[1], rows[2]])]))
 }
 
 /// Not every C library has `exp10`.

@@ -5,7 +5,7 @@ use crate::diagnostics::{Fault, Result};
 use crate::dialects::OpDef;
 use crate::ir::{Attr, OpRef, Type, ValueRef};
 use crate::limits;
-use crate::lir::{self, Access, AtomicOp, Kind, Op, Scalar, Value};
+use crate::lir::{self, Access, AtomicOp, Kind, Op, Scalar, Value, Values};
 use crate::lower::Cx;
 use crate::syntax::{Draft, Parser};
 
@@ -154,34 +154,58 @@ fn verify_store(op: OpRef<'_>) -> Result<()> {
 }
 
 fn lower_load(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    let address = cx.one(op.operand(0)?);
-    keep_order(cx, op, address)?;
-    let parts = cx.load(op.result()?.ty(), &Access::raw(address, 0));
-    keep_order(cx, op, address)?;
+    let (ty, address) = (op.result()?.ty(), cx.one(op.operand(0)?));
+    fence_if_ordered(cx, op)?;
+    let parts = load(cx, ty, address, must_happen(op)?);
+    fence_if_ordered(cx, op)?;
     cx.define_results(op, &parts)
 }
 
 fn lower_store(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let (value, address) = (op.operand(0)?, cx.one(op.operand(1)?));
-    keep_order(cx, op, address)?;
-    cx.store(value.ty(), &cx.get(value), &Access::raw(address, 0));
-    keep_order(cx, op, address)
+    fence_if_ordered(cx, op)?;
+    store(cx, value, address, must_happen(op)?);
+    fence_if_ordered(cx, op)
 }
 
-/// Goes on both sides of an access, for one that is volatile or atomic.
-fn keep_order(cx: &mut Cx<'_>, op: OpRef<'_>, address: Value) -> Result<()> {
-    match ordering(op, "ordering", &[])? {
-        "not_atomic" if !op.has_attr("volatile_") => {}
-        "not_atomic" | "unordered" | "monotonic" => expose(cx, address),
-        _ => fence(cx),
+fn must_happen(op: OpRef<'_>) -> Result<bool> {
+    Ok(op.has_attr("volatile_") || ordering(op, "ordering", &[])? != "not_atomic")
+}
+
+fn fence_if_ordered(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+    if !matches!(ordering(op, "ordering", &[])?, "not_atomic" | "unordered" | "monotonic") {
+        fence(cx);
     }
     Ok(())
 }
 
-/// Hands `address` to a call that does nothing. No pass knows that, so none moves an access across it.
-pub fn expose(cx: &mut Cx<'_>, address: Value) {
+/// A volatile load happens where it stands and in full, even if nothing uses its value.
+pub fn load(cx: &mut Cx<'_>, ty: &Type, address: Value, is_volatile: bool) -> Values {
+    if !is_volatile {
+        return cx.load(ty, &Access::raw(address, 0));
+    }
+    let address = expose(cx, address);
+    let parts = cx.load(ty, &Access::raw(address, 0));
+    // A copy that a call could read is a use of every byte.
+    let copy = cx.b.slot(cx.layouts.size(ty) as u32, 8);
+    cx.store(ty, &parts, &Access::raw(copy, 0));
+    expose(cx, copy);
+    parts
+}
+
+pub fn store(cx: &mut Cx<'_>, value: ValueRef<'_>, address: Value, is_volatile: bool) {
+    let address = if is_volatile { expose(cx, address) } else { address };
+    cx.store(value.ty(), &cx.get(value), &Access::raw(address, 0));
+    if is_volatile {
+        expose(cx, address);
+    }
+}
+
+/// Hands `address` to a call that only gives it back. No pass knows that, so none moves an access
+/// across the call, or knows what the result points to.
+fn expose(cx: &mut Cx<'_>, address: Value) -> Value {
     let zero = cx.b.i64(0);
-    cx.b.call_c("memset", &[address, zero, zero], None, None);
+    cx.b.call_c("memset", &[address, zero, zero], None, Some(lir::Type::POINTER))[0]
 }
 
 /// An atomic update acquires and then releases, so nothing passes two of them in a row.

@@ -13,7 +13,7 @@ mod functions;
 mod globals;
 pub(super) mod initializer;
 pub(super) mod integers;
-mod intrinsics;
+pub(super) mod intrinsics;
 pub(super) mod memory;
 mod reductions;
 mod transfers;

@@ -4,7 +4,7 @@ use super::{is_integer, verify_types};
 use crate::diagnostics::{Fault, Result};
 use crate::dialects::OpDef;
 use crate::dialects::llvm::addresses::{address_inside, step_into};
-use crate::dialects::llvm::memory::{alignment, expose, stack_memory};
+use crate::dialects::llvm::memory::{alignment, load, stack_memory, store};
 use crate::dialects::llvm::pointee;
 use crate::ir::{Attr, Family, Mixed, OpRef, PointerType, Type, ValueRef};
 use crate::lir::Access;
@@ -111,25 +111,14 @@ fn verify_store(op: OpRef<'_>) -> Result<()> {
     verify_access(op, address, value)
 }
 
-/// Runs `access` on the op's first operand.
-fn with_cell<T>(cx: &mut Cx<'_>, op: OpRef<'_>, access: impl FnOnce(&mut Cx<'_>, &Access) -> T) -> Result<T> {
-    let address = cx.one(op.operand(0)?);
-    let keep_order = |cx: &mut Cx<'_>| has_flag(op, "Volatile", 1).then(|| expose(cx, address));
-    keep_order(cx);
-    let outcome = access(cx, &Access::raw(address, 0));
-    keep_order(cx);
-    Ok(outcome)
-}
-
 fn lower_load(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    let ty = op.result()?.ty();
-    let parts = with_cell(cx, op, |cx, cell| cx.load(ty, cell))?;
+    let parts = load(cx, op.result()?.ty(), cx.one(op.operand(0)?), has_flag(op, "Volatile", 1));
     cx.define_results(op, &parts)
 }
 
 fn lower_store(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    let value = op.operand(1)?;
-    with_cell(cx, op, |cx, cell| cx.store(value.ty(), &cx.get(value), cell))
+    store(cx, op.operand(1)?, cx.one(op.operand(0)?), has_flag(op, "Volatile", 1));
+    Ok(())
 }
 
 /// `%base[%i, %j] {attributes} : type, index types -> type`. Old files leave out the last types.

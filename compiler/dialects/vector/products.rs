@@ -9,34 +9,22 @@ use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::dialects::arith::combiner::Combiner;
 use crate::dialects::families::{parse_uniform, verify_floats};
+use crate::dialects::llvm::intrinsics::{lower_multiply_add, multiply_add};
 use crate::ir::{OpRef, Type, ValueRef};
-use crate::lir::{Op, Value, Values};
+use crate::lir::{Op, Values};
 use crate::lower::Cx;
 use crate::syntax::{Draft, Parser};
 
 pub(super) const OPS: &[OpDef] = &[
-    OpDef::custom("vector.fma", parse_uniform::<3>, verify_fma, lower_fma),
+    OpDef::custom("vector.fma", parse_uniform::<3>, verify_fma, lower_multiply_add),
     OpDef::custom("vector.outerproduct", parse_outer_product, verify_outer_product, lower_outer_product),
     OpDef::custom("vector.matrix_multiply", parse_matrix_multiply, verify_matrix_multiply, lower_matrix_multiply),
     OpDef::custom("vector.flat_transpose", parse_flat_transpose, verify_flat_transpose, lower_flat_transpose),
 ];
 
-/// As upstream's, it rounds once only where the target has an instruction for that.
-fn multiply_add(cx: &mut Cx<'_>, [x, y, addend]: [Value; 3]) -> Value {
-    if cx.layouts.0.has_fma && cx.b.ty(x).scalar.bits() >= 32 {
-        return cx.b.apply(Op::Fma, &[x, y, addend]);
-    }
-    let product = cx.b.mul(x, y);
-    cx.b.add(product, addend)
-}
-
 fn verify_fma(op: OpRef<'_>) -> Result<()> {
     op.result()?.vector_type()?;
     verify_floats::<3>(op)
-}
-
-fn lower_fma(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    cx.lanewise(op, |cx, rows| Ok([multiply_add(cx, [rows[0], rows[1], rows[2]])]))
 }
 
 /// `%lhs, %rhs, %start {attributes} : type, type`
