@@ -50,8 +50,10 @@ pub(super) fn expanded_groups(op: OpRef<'_>) -> Result<Groups> {
 }
 
 fn groups(op: OpRef<'_>, expanded: &[Extent], collapsed: &[Extent]) -> Result<Groups> {
-    let read = |attr: &Attr| attr.as_array()?.iter().map(Attr::as_ints).collect::<Option<Vec<_>>>();
-    let lists = op.typed_attr("reassociation", "lists of dimensions", read)?;
+    let dimension = |attr: &Attr| attr.as_int().filter(|_| attr.ty() == Some(&Type::I64));
+    let list = |attr: &Attr| attr.as_array()?.iter().map(dimension).collect::<Option<Vec<_>>>();
+    let read = |attr: &Attr| attr.as_array()?.iter().map(list).collect::<Option<Vec<_>>>();
+    let lists = op.typed_attr("reassociation", "lists of `i64` dimensions", read)?;
     op.expect_count("group", lists.len(), collapsed.len())?;
     if lists.is_empty() {
         op.require(expanded.iter().all(|&size| size == Some(1)), "needs sizes of 1 to match a rank of 0")?;

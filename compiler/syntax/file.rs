@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Parser;
 use crate::diagnostics::{BYTE_ORDER_MARK, Fault, Place, Result};
-use crate::ir::Attr;
+use crate::ir::{Attr, decode_hex, little_endian};
 use crate::limits;
 
 /// The parts of `source` between lines that read `// -----`.
@@ -118,35 +118,51 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// `dialect_resources: { builtin: { name: "0x..." } } #-}`
+    /// `section, section #-}`
     fn metadata(&mut self) -> Result<()> {
-        while !self.eat("#-}") {
-            let section = self.word()?;
-            self.expect(":")?;
-            self.list("{", "}", |p| {
-                let owner = p.word_or_string()?;
-                p.expect(":")?;
-                if (section, &*owner) == ("dialect_resources", "builtin") {
-                    p.list("{", "}", Self::resource).map(drop)
-                } else {
-                    p.skip_group().map(drop)
-                }
-            })?;
-            self.eat(",");
+        if !self.sees("#-}") {
+            self.separated(Self::metadata_section)?;
         }
-        Ok(())
+        self.expect("#-}")
     }
 
-    fn resource(&mut self) -> Result<()> {
+    /// `dialect_resources: { builtin: { name: "0x..." } }`
+    fn metadata_section(&mut self) -> Result<()> {
+        let section = self.eat_any(&["dialect_resources", "external_resources"]);
+        let section = section.ok_or_else(|| self.expected("`dialect_resources` or `external_resources`"))?;
+        self.expect(":")?;
+        let group = |p: &mut Self| {
+            let holds_blobs = p.word()? == "builtin" && section == "dialect_resources";
+            p.expect(":")?;
+            p.list("{", "}", if holds_blobs { Self::blob } else { Self::other_resource })
+        };
+        self.list("{", "}", group).map(drop)
+    }
+
+    /// `name: "0x..."`
+    fn blob(&mut self) -> Result<()> {
         const ALIGNMENT_DIGITS: usize = 8;
         let name = self.word_or_string()?;
         self.expect(":")?;
         let place = self.place();
         let digits = self.hex_string()?;
-        if digits.len() < ALIGNMENT_DIGITS {
-            return Err(Fault::invalid(place, "a resource starts with four bytes that give its alignment"));
+        let alignment = self.text[digits.clone()].get(..ALIGNMENT_DIGITS).map(decode_hex);
+        if alignment.is_none_or(|bytes| little_endian(&bytes).count_ones() > 1) {
+            let complaint = "a resource starts with four bytes that give its alignment, a power of two";
+            return Err(Fault::invalid(place, complaint));
         }
         self.module.resources.insert(name.into(), digits.start + ALIGNMENT_DIGITS..digits.end);
         Ok(())
+    }
+
+    /// `name: "text"` or `name: true`, which are for other tools.
+    fn other_resource(&mut self) -> Result<()> {
+        self.word_or_string()?;
+        self.expect(":")?;
+        match self.eat_any(&["true", "false"]) {
+            Some(_) => Ok(()),
+            None if self.next_byte() == b'"' => self.skip_group().map(drop),
+            None => Err(self.expected("a string, `true` or `false`")),
+        }
     }
 }

@@ -115,3 +115,11 @@ func.func @f() {
   %a#1 = arith.constant 1 : i32 // error: takes no result number
   return
 }
+// -----
+{-# resources: {} #-} // error: expected `dialect_resources` or `external_resources`
+// -----
+{-# dialect_resources: {} external_resources: {} #-} // error: expected `#-}`
+// -----
+{-# external_resources: { tool: { depth: [1] } } #-} // error: expected a string, `true` or `false`
+// -----
+{-# dialect_resources: { builtin: { blob: "0x0300000001" } } #-} // error: a power of two

@@ -20,6 +20,10 @@ fn parse(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let Attr::Dictionary(traits) = p.attr()? else { return Err(p.expected("a dictionary before the operands")) };
     draft.attrs.0.extend(traits.0.iter().cloned());
     let (operands, (lhs, rhs)) = (p.fixed_operands::<3>()?, p.attrs_and_conversion(draft, ",")?);
+    // Upstream reads a list of types here, and uses only the first two.
+    if p.eat(",") {
+        p.types()?;
+    }
     p.expect("into")?;
     let result = p.ty()?;
     draft.results.push(result.clone());

@@ -102,3 +102,8 @@ func.func @f(%m: memref<4x6xf32>) {
   %v:2 = memref.extract_strided_metadata %m : memref<4x6xf32> -> memref<f32>, index // error: needs 6 results
   return
 }
+// -----
+func.func @f(%m: memref<4x6xf32>) {
+  %v = memref.collapse_shape %m [[0 : i32, 1 : i32]] : memref<4x6xf32> into memref<24xf32> // error: `i64` dimensions
+  return
+}
