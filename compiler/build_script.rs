@@ -82,14 +82,14 @@ impl Build {
         if name.is_empty() || !name.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter)) {
             return Err(invalid("a library's name has only letters, digits, `_` and `-`"));
         }
-        if self.options.index_bits != 64 {
-            return Err(invalid("Rust's descriptors have an `index` of 64 bits"));
-        }
         let folder = self.out_dir.clone().or_else(|| env::var_os("OUT_DIR").map(PathBuf::from));
         let folder = folder.ok_or_else(|| invalid("outside a build script, call `out_dir`"))?;
         let options = self.options_for_cargo();
         let objects = self.files.iter().map(|path| compile_file(path, &options)).collect::<Result<Vec<_>, _>>()?;
         let format = objects.first().ok_or_else(|| invalid("it has no file"))?.target.format;
+        if objects.iter().any(|object| object.target.index_bits != 64) {
+            return Err(invalid("Rust's descriptors have an `index` of 64 bits"));
+        }
 
         let is_msvc = format == Format::Coff && options.target.as_ref().is_none_or(|triple| triple.ends_with("msvc"));
         let library = if is_msvc { format!("{name}.lib") } else { format!("lib{name}.a") };

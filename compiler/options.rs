@@ -20,7 +20,7 @@ pub struct Options {
     pub(crate) fast_math: bool,
     pub(crate) debug_info: bool,
     pub(crate) check_bounds: bool,
-    pub(crate) index_bits: u32,
+    pub(crate) index_bits: Option<u32>,
     pub(crate) runtime: bool,
     pub(crate) split_input_file: bool,
     pub(crate) c_wrappers: bool,
@@ -40,7 +40,7 @@ impl Default for Options {
             fast_math: false,
             debug_info: false,
             check_bounds: false,
-            index_bits: 64,
+            index_bits: None,
             runtime: true,
             split_input_file: false,
             c_wrappers: false,
@@ -92,9 +92,10 @@ impl Options {
         Self { check_bounds, ..self }
     }
 
-    /// The width of `index` and of the numbers in descriptors: 64, the default, or 32.
+    /// The width of `index` and of the numbers in descriptors: 32 or 64.
+    /// By default it is as the module's `dlti.dl_spec` says, or else 64.
     pub fn index_bits(self, index_bits: u32) -> Self {
-        Self { index_bits, ..self }
+        Self { index_bits: Some(index_bits), ..self }
     }
 
     /// Whether routines such as `printMemrefF32` go into an object that calls them, as they do by default.

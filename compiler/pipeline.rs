@@ -55,6 +55,7 @@ impl<'a> Pipeline<'a> {
         let parse = |chunk| syntax::parse(source, chunk, dialects::grammar);
         let parsed: Vec<_> = stage(progress, "parse", || Ok(chunks.into_par_iter().map(parse).collect()))?;
         let modules = stage(progress, "verify", || in_order(parsed.into_par_iter().map(|module| verified(module?))))?;
+        self.machine.target.index_bits = dialects::fit_target(&modules, self.machine.target, options)?;
         let on_buffers = |mut module| bufferize(&mut module, dialects::BUFFERIZING, options.in_place).map(|()| module);
         let modules = stage(progress, "bufferize", || in_order(modules.into_par_iter().map(on_buffers)))?;
         self.interface = stage(progress, "lower", || {
@@ -189,7 +190,7 @@ fn in_order<T: Send>(outcomes: impl IndexedParallelIterator<Item = Result<T>>) -
 }
 
 fn machine_for(options: &Options) -> Result<Machine> {
-    let bits = options.index_bits;
+    let bits = options.index_bits.unwrap_or(64);
     if bits != 32 && bits != 64 {
         return Err(Fault::new(ErrorKind::Invalid, None, format!("`index` has 32 or 64 bits, not {bits}")));
     }

@@ -123,10 +123,10 @@ pub(super) struct Flags {
     #[arg(long)]
     check_bounds: bool,
 
-    /// The width of `index`
-    #[arg(long, value_name = "BITS", default_value = "64")]
+    /// The width of `index` [default: as the module's dlti.dl_spec says, or else 64]
+    #[arg(long, value_name = "BITS")]
     #[arg(value_parser = PossibleValuesParser::new(["32", "64"]).try_map(|bits| bits.parse::<u32>()))]
-    index_bits: u32,
+    index_bits: Option<u32>,
 
     /// Leave routines such as printMemrefF32 undefined
     #[arg(long)]

@@ -2,6 +2,7 @@
 
 mod affine;
 mod arith;
+mod attributes;
 mod bufferization;
 mod builtin;
 mod cf;
@@ -28,6 +29,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use attributes::fit_target;
 pub(crate) use verifier::verify;
 
 use crate::bufferize::{self, OnTensors};
@@ -160,6 +162,10 @@ fn definition(kind: OpKind) -> &'static OpDef {
     TABLE.rows[usize::from(kind.0)]
 }
 
+fn is_compiled_dialect(name: &str) -> bool {
+    DIALECTS.iter().any(|tables| tables[0][0].name.split('.').next() == Some(name))
+}
+
 pub(crate) fn op_names() -> impl Iterator<Item = &'static str> {
     let mut names: Vec<_> = TABLE.rows.iter().map(|row| row.name).collect();
     names.sort_unstable();
@@ -186,7 +192,8 @@ pub(crate) fn grammar(name: &str, place: Place) -> Result<OpSyntax> {
     let kind = TABLE.by_name.get(name).copied().or_else(|| in_former_dialect(name));
     let kind = kind.ok_or_else(|| unknown::refusal(name, place))?;
     let &OpDef { name, parse, isolated, position, .. } = definition(kind);
-    Ok(OpSyntax { kind, name, parse, isolated, terminator: position != Position::Inside })
+    let terminator = position != Position::Inside;
+    Ok(OpSyntax { kind, name, parse, isolated, terminator, is_property: attributes::is_property })
 }
 
 /// The standard dialect, whose ops needed no prefix, was split into several; `spv` became `spirv`.

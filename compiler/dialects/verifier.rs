@@ -1,8 +1,8 @@
-//! The rules that hold for every op: symbols, terminators and dominance.
+//! The rules that hold for every op: symbols, terminators, dominance and attributes.
 
 use rayon::prelude::*;
 
-use super::{Position, definition};
+use super::{Position, attributes, definition};
 use crate::diagnostics::{Fault, Result};
 use crate::ir::{Attr, BlockRef, Dominance, Module, OpId, OpRef, Origin, RegionId, RegionRef, ValueId};
 use crate::lower::Lower;
@@ -67,6 +67,7 @@ impl Verifier {
         let is_last = op.block().and_then(BlockRef::last_op).is_some_and(|last| last.id == op.id);
         op.require(is_last || row.position != Position::Last, "must be the last op of a block")?;
         (row.verify)(op)?;
+        attributes::verify(op)?;
         if is_module(op) { Ok(()) } else { op.regions().try_for_each(|region| self.region(region, row.open_ended)) }
     }
 

@@ -107,6 +107,11 @@ impl Parser<'_> {
             let later_location = name.starts_with("#loc") && !self.aliases.contains_key(name);
             return if later_location { Ok(Attr::Ignored) } else { self.alias(name, place) };
         }
+        match name {
+            "#dlti.dl_spec" => return Ok(Attr::Array(self.list("<", ">", Self::layout_entry)?.into())),
+            "#dlti.dl_entry" => return Ok(Attr::Array(self.list("<", ">", Self::attr)?.into())),
+            _ => {}
+        }
         let text = if has_body { String::from_utf8_lossy(self.skip_group()?) } else { "<>".into() };
         let (mut name, mut body) = (name[1..].to_string(), text[1..text.len() - 1].trim());
         if !name.contains('.') {
@@ -115,6 +120,12 @@ impl Parser<'_> {
             body = rest.trim().trim_start_matches('<').trim_end_matches('>');
         }
         Ok(Attr::Dialect(Arc::new(DialectAttr { name, body: body.into(), ty: self.optional_type()? })))
+    }
+
+    /// `key = value` or `#dlti.dl_entry<key, value>`, as a list of the two.
+    fn layout_entry(&mut self) -> Result<Attr> {
+        let first = self.attr()?;
+        Ok(if self.eat("=") { Attr::Array([first, self.attr()?].into()) } else { first })
     }
 
     pub fn sees_symbol(&self) -> bool {

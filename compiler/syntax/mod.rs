@@ -59,6 +59,8 @@ pub(crate) struct OpSyntax {
     /// Its regions see no value from outside.
     pub isolated: bool,
     pub terminator: bool,
+    /// Whether an op of a kind may have a property of this name.
+    pub is_property: fn(OpKind, &str) -> bool,
 }
 
 /// An op that is being parsed.

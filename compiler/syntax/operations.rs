@@ -84,12 +84,24 @@ impl<'s> Parser<'s> {
             draft.successors = p.list("[", "]", Parser::successor)?.into();
         }
         if p.sees("<") {
-            p.between("<", ">", |p| p.attr_dict(draft))?;
+            p.properties(draft)?;
         }
         if p.sees("(") {
             p.list("(", ")", |p| p.region(draft, &[]))?;
         }
         p.attrs_and_functional_type(draft, &operands)
+    }
+
+    /// `<{...}>`. A property is part of the op's meaning, so one that a later MLIR has added cannot be ignored.
+    fn properties(&mut self, draft: &mut Draft) -> Result<()> {
+        self.between("<", ">", |p| p.attr_dict(draft))?;
+        let OpSyntax { kind, name: op, is_property, .. } = draft.syntax;
+        match draft.attrs.0.iter().find(|(name, _)| !is_property(kind, name)) {
+            Some((name, _)) => {
+                Err(Fault::unsupported(draft.place, format!("the property `{}` of `{op}`", name.escape_debug())))
+            }
+            None => Ok(()),
+        }
     }
 
     /// A custom form that we do not know ends with its region, or else with its line.

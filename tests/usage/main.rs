@@ -1,5 +1,6 @@
 //! The command, the library, the bindings and the examples, as their users meet them.
 
+mod attributes;
 mod bindings;
 mod command;
 mod determinism;

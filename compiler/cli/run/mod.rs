@@ -37,7 +37,7 @@ pub(super) fn run(run: &Run, progress: &Progress) -> Result<ExitCode, Error> {
             return Err(Error::new(ErrorKind::Invalid, advice));
         }
         let ty = pipeline.interface.entry.clone().filter(|ty| exchange.happens_for(ty));
-        let call = ty.map(|ty| Call { run, ty, index_bits: job.options.index_bits });
+        let call = ty.map(|ty| Call { run, ty, index_bits: pipeline.machine.target.index_bits });
         let arguments = call.as_ref().map(Call::arguments).transpose()?;
         Ok((call, arguments, pipeline.image()?, Linker::new(&run.flags, &pipeline.machine)))
     })?;

@@ -1,0 +1,217 @@
+//! The attributes that each op's definition names, in MLIR 22 and before it.
+
+use super::{Rule, checked, harmless, obeyed, refused};
+use crate::diagnostics::Result;
+use crate::ir::{Attr, OpRef};
+
+/// Upstream copies the attributes of the first of each pair to the second, which it lowers to.
+const FUNCTIONS: &str = "func.func llvm.func";
+const CALLS: &str = "func.call func.call_indirect llvm.call";
+
+const LLVM_ACCESSES: &str = "llvm.load llvm.store llvm.atomicrmw llvm.cmpxchg";
+
+#[rustfmt::skip]
+pub(super) const RULES: &[Rule] = &[
+    obeyed("*", "operandSegmentSizes operand_segment_sizes"),
+
+    obeyed("affine.apply affine.min affine.max affine.load affine.store affine.vector_* affine.prefetch", "map"),
+    obeyed("affine.delinearize_index affine.linearize_index", "static_basis"),
+    obeyed("affine.for", "lowerBoundMap upperBoundMap step lower_bound upper_bound"),
+    obeyed("affine.if", "condition"),
+    obeyed("affine.parallel", "reductions lowerBoundsMap lowerBoundsGroups upperBoundsMap upperBoundsGroups steps"),
+    harmless("affine.linearize_index", "disjoint"),
+    harmless("affine.prefetch memref.prefetch", "isWrite localityHint isDataCache"),
+
+    obeyed("arith.* complex.* math.* vector.reduction", "fastmath"),
+    obeyed("arith.cmpf arith.cmpi", "predicate"),
+    obeyed("arith.constant complex.constant", "value"),
+    obeyed("arith.truncf", "roundingmode"),
+    harmless("arith.*", "overflowFlags isExact"),
+
+    obeyed("bufferization.materialize_in_destination bufferization.to_tensor", "restrict writable"),
+    obeyed("bufferization.to_buffer", "read_only"),
+    harmless("bufferization.alloc_tensor", "memory_space"),
+
+    obeyed("builtin.module", "sym_name"),
+    harmless("builtin.module", "sym_visibility"),
+
+    obeyed("cf.assert", "msg"),
+    obeyed("cf.switch llvm.switch", "case_values case_operand_segments"),
+    harmless("cf.cond_br llvm.cond_br llvm.switch llvm.call spirv.BranchConditional", "branch_weights"),
+
+    obeyed("func.constant", "value"),
+    obeyed(FUNCTIONS, "sym_name sym_visibility function_type type arg_attrs res_attrs"),
+    obeyed(FUNCTIONS, "linkage visibility_ comdat section alignment CConv target_cpu target_features"),
+    harmless(FUNCTIONS, "dso_local unnamed_addr personality uwtable_kind frame_pointer function_entry_count
+        convergent memory memory_effects no_unwind will_return no_inline always_inline inline_hint optimize_none
+        tune_cpu prefer_vector_width vscale_range reciprocal_estimates fp_contract unsafe_fp_math approx_func_fp_math
+        no_infs_fp_math no_nans_fp_math no_signed_zeros_fp_math denormal_fp_math denormal_fp_math_f32
+        vec_type_hint work_group_size_hint reqd_work_group_size intel_reqd_sub_group_size"),
+    checked(FUNCTIONS, "passthrough", check_passthrough),
+    refused(FUNCTIONS, "garbageCollector instrument_function_entry instrument_function_exit
+        arm_streaming arm_locally_streaming arm_streaming_compatible
+        arm_new_za arm_in_za arm_out_za arm_inout_za arm_preserves_za"),
+    obeyed(CALLS, "callee var_callee_type callee_type arg_attrs res_attrs CConv TailCallKind
+        op_bundle_sizes op_bundle_tags"),
+    checked(CALLS, "passthrough", check_passthrough),
+    harmless(CALLS, "convergent memory_effects no_unwind will_return no_inline always_inline inline_hint"),
+
+    obeyed("index.constant index.bool.constant", "value"),
+    obeyed("index.cmp", "pred"),
+
+    obeyed("linalg.generic", "indexing_maps iterator_types"),
+    // Upstream's loops ignore `library_call` too.
+    harmless("linalg.generic", "doc library_call"),
+    obeyed("linalg.contract linalg.matmul* linalg.batch_matmul*", "indexing_maps cast"),
+    obeyed("linalg.batch_reduce_matmul", "indexing_maps"),
+    // Upstream's casts are signed whatever this says.
+    harmless("linalg.batch_reduce_matmul", "cast"),
+    obeyed("linalg.conv_* linalg.depthwise_conv_* linalg.pooling_*", "strides dilations"),
+    obeyed("linalg.broadcast linalg.reduce", "dimensions"),
+    obeyed("linalg.copy", "cast inputPermutation outputPermutation"),
+    obeyed("linalg.elementwise", "kind indexing_maps"),
+    obeyed("linalg.elemwise_*", "fun cast"),
+    obeyed("linalg.index", "dim"),
+    obeyed("linalg.pack linalg.unpack", "outer_dims_perm inner_dims_pos static_inner_tiles"),
+    obeyed("linalg.softmax", "dimension"),
+    obeyed("linalg.transpose", "permutation"),
+
+    obeyed("llvm.*", "fastmathFlags"),
+    harmless("llvm.*", "overflowFlags isExact isDisjoint nonNeg access_groups alias_scopes noalias_scopes tbaa"),
+    obeyed("llvm.icmp llvm.fcmp", "predicate"),
+    obeyed("llvm.extractvalue llvm.insertvalue", "position"),
+    obeyed("llvm.shufflevector", "mask"),
+    obeyed("llvm.getelementptr", "rawConstantIndices structIndices elem_type"),
+    harmless("llvm.getelementptr", "noWrapFlags inbounds"),
+    obeyed("llvm.alloca", "alignment elem_type"),
+    harmless("llvm.alloca", "inalloca"),
+    obeyed(LLVM_ACCESSES, "volatile_"),
+    obeyed("llvm.load llvm.store llvm.atomicrmw llvm.fence", "ordering"),
+    obeyed("llvm.atomicrmw", "bin_op"),
+    obeyed("llvm.cmpxchg", "success_ordering failure_ordering"),
+    // No access relies on its alignment, and the whole system is the widest scope.
+    harmless(LLVM_ACCESSES, "alignment syncscope"),
+    harmless("llvm.fence", "syncscope"),
+    harmless("llvm.cmpxchg", "weak"),
+    harmless("llvm.load llvm.store", "nontemporal invariant invariantGroup"),
+    harmless("llvm.load llvm.inttoptr", "dereferenceable"),
+    harmless("llvm.br llvm.cond_br", "loop_annotation"),
+    obeyed("llvm.mlir.addressof", "global_name"),
+    obeyed("llvm.mlir.constant", "value"),
+    obeyed("llvm.mlir.global", "sym_name global_type type value constant alignment
+        linkage visibility_ comdat section thread_local_ externally_initialized"),
+    harmless("llvm.mlir.global", "addr_space dso_local unnamed_addr dbg_expr dbg_exprs"),
+    refused("llvm.mlir.global", "target_specific_attrs"),
+    obeyed("llvm.intr.is.fpclass", "bit"),
+    // Each is a call of libc, which no pass drops or moves.
+    harmless("llvm.intr.mem*", "isVolatile"),
+    harmless("llvm.intr.mem* llvm.intr.masked.*", "arg_attrs res_attrs"),
+    harmless("llvm.intr.masked.*", "alignment nontemporal"),
+    harmless("llvm.intr.abs", "is_int_min_poison"),
+    harmless("llvm.intr.ctlz llvm.intr.cttz", "is_zero_poison"),
+    harmless("llvm.intr.assume", "op_bundle_sizes op_bundle_tags"),
+    harmless("llvm.intr.prefetch", "rw hint cache"),
+    harmless("llvm.intr.lifetime.*", "size"),
+    harmless("llvm.intr.vector.reduce.*", "reassoc"),
+
+    obeyed("memref.alloc memref.alloca memref.realloc", "alignment"),
+    obeyed("memref.atomic_rmw", "kind"),
+    obeyed("memref.dim", "index"),
+    obeyed("memref.get_global", "name"),
+    obeyed("memref.global", "sym_name sym_visibility type initial_value constant alignment"),
+    obeyed("memref.transpose", "permutation"),
+    obeyed("memref.collapse_shape tensor.collapse_shape", "reassociation"),
+    obeyed("memref.expand_shape tensor.expand_shape", "reassociation static_output_shape"),
+    obeyed("memref.subview memref.reinterpret_cast tensor.extract_slice tensor.insert_slice tensor.parallel_insert_slice",
+        "static_offsets static_sizes static_strides"),
+    harmless("memref.assume_alignment", "alignment"),
+    harmless("memref.load memref.store vector.load vector.store", "alignment nontemporal"),
+
+    obeyed("ml_program.global", "sym_name sym_visibility type is_mutable value"),
+    obeyed("ml_program.global_*", "global"),
+
+    obeyed("scf.for", "unsignedCmp"),
+    obeyed("scf.forall", "staticLowerBound staticUpperBound staticStep"),
+    obeyed("scf.index_switch", "cases"),
+    harmless("scf.execute_region", "no_inline"),
+    harmless("scf.forall", "mapping"),
+
+    obeyed("spirv.module", "sym_name"),
+    obeyed("spirv.func", "sym_name function_type type arg_attrs res_attrs"),
+    obeyed("spirv.FunctionCall", "callee arg_attrs res_attrs"),
+    obeyed("spirv.GlobalVariable", "sym_name type initializer"),
+    obeyed("spirv.mlir.addressof", "variable"),
+    obeyed("spirv.Constant", "value"),
+    obeyed("spirv.CompositeExtract spirv.CompositeInsert", "indices"),
+    obeyed("spirv.VectorShuffle", "components"),
+    obeyed("spirv.Load spirv.Store", "memory_access"),
+    harmless("spirv.Load spirv.Store", "alignment"),
+    harmless("spirv.Variable", "storage_class"),
+    harmless("spirv.func spirv.mlir.loop spirv.mlir.selection", "function_control loop_control selection_control"),
+    // These speak to a GPU's driver or linker. Upstream's conversion to LLVM keeps each symbol's own name.
+    harmless("spirv.module", "addressing_model memory_model vce_triple"),
+    harmless("spirv.EntryPoint spirv.ExecutionMode", "fn execution_model interface execution_mode values"),
+    harmless("spirv.GlobalVariable", "location binding descriptor_set built_in builtin"),
+    harmless("spirv.func spirv.GlobalVariable", "linkage_attributes"),
+    // Decorations have no prefix. These are the ones that change what an op computes.
+    checked("spirv.*", "fp_rounding_mode", check_rounding),
+    refused("spirv.*", "saturated_conversion volatile"),
+
+    obeyed("tensor.concat", "dim"),
+    obeyed("tensor.empty", "static_sizes"),
+    obeyed("tensor.gather", "gather_dims"),
+    obeyed("tensor.scatter", "scatter_dims"),
+    obeyed("tensor.pad", "static_low static_high"),
+    harmless("tensor.gather tensor.scatter", "unique"),
+    harmless("tensor.pad", "nofold"),
+
+    harmless("ub.poison", "value"),
+
+    obeyed("vector.constant_mask", "mask_dim_sizes"),
+    obeyed("vector.contract", "indexing_maps iterator_types"),
+    obeyed("vector.contract vector.outerproduct vector.reduction vector.multi_reduction vector.scan", "kind"),
+    obeyed("vector.multi_reduction", "reduction_dims"),
+    obeyed("vector.scan", "reduction_dim inclusive"),
+    obeyed("vector.extract vector.insert", "static_position position"),
+    obeyed("vector.extract_strided_slice", "offsets sizes strides"),
+    obeyed("vector.insert_strided_slice", "offsets strides"),
+    obeyed("vector.matrix_multiply", "lhs_rows lhs_columns rhs_columns"),
+    obeyed("vector.flat_transpose", "rows columns"),
+    obeyed("vector.print", "punctuation stringLiteral"),
+    obeyed("vector.shuffle", "mask"),
+    obeyed("vector.transfer_read vector.transfer_write", "permutation_map in_bounds"),
+    obeyed("vector.transpose", "permutation transp"),
+    harmless("vector.maskedload vector.maskedstore vector.gather vector.scatter vector.expandload vector.compressstore",
+        "alignment"),
+];
+
+/// Each entry is the name of one of LLVM's function attributes, or a list of the name and a value.
+fn check_passthrough(op: OpRef<'_>, attr: &Attr) -> Result<()> {
+    const HARMLESS: &str = "allockind allocsize alwaysinline argmemonly builtin cold convergent hot inaccessiblememonly
+        inaccessiblemem_or_argmemonly inlinehint memory minsize mustprogress nobuiltin nocallback noduplicate nofree
+        noimplicitfloat noinline nomerge nonlazybind noprofile norecurse noredzone noreturn nosync nounwind optdebug
+        optnone optsize readnone readonly speculatable ssp sspstrong uwtable vscale_range willreturn writeonly
+        alloc-family approx-func-fp-math correctly-rounded-divide-sqrt-fp-math denormal-fp-math denormal-fp-math-f32
+        disable-tail-calls frame-pointer less-precise-fpmad min-legal-vector-width no-builtins no-infs-fp-math
+        no-jump-tables no-nans-fp-math no-signed-zeros-fp-math no-trapping-math prefer-vector-width
+        stack-protector-buffer-size target-cpu target-features tune-cpu unsafe-fp-math";
+    let malformed = || op.invalid("needs a list of names, or of names and values, as its `passthrough`");
+    for entry in attr.as_array().ok_or_else(malformed)? {
+        let words = entry.as_array().unwrap_or(std::slice::from_ref(entry));
+        let name = words.first().and_then(Attr::as_str).ok_or_else(malformed)?;
+        let is_off = words.get(1).and_then(Attr::as_str) == Some("false");
+        if !is_off && !HARMLESS.split_whitespace().any(|known| known == name) {
+            return Err(op.unsupported(format!("`{}` in a function's `passthrough`", name.escape_debug())));
+        }
+    }
+    Ok(())
+}
+
+fn check_rounding(op: OpRef<'_>, attr: &Attr) -> Result<()> {
+    let to_float = op.result().is_ok_and(|result| result.ty().scalar().is_float());
+    let usual = if to_float { "RTE" } else { "RTZ" };
+    if attr.as_case() == Some(usual) {
+        return Ok(());
+    }
+    Err(op.unsupported(format!("an `fp_rounding_mode` other than {usual} on `{}`", op.name())))
+}
