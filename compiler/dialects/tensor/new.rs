@@ -6,7 +6,7 @@ use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::dialects::families::{extents_agree, parse_conversion, verify_block, verify_terminator};
 use crate::ir::{Attr, Mixed, OpRef, Type, add_extents};
-use crate::lir::{Value, Values};
+use crate::lir::{Op, Value, Values};
 use crate::lower::{Cx, View};
 use crate::syntax::{Draft, Parser};
 
@@ -158,11 +158,7 @@ fn verify_pad(op: OpRef<'_>) -> Result<()> {
             return Err(result.mistyped(format!("size {sum} in dimension {dim} of its result")));
         }
     }
-    verify_body(op)?;
-    match low.iter().chain(&high).any(|amount| amount.extent().is_some_and(i64::is_negative)) {
-        true => Err(op.unsupported("negative padding. Use `tensor.extract_slice`")),
-        false => Ok(()),
-    }
+    verify_body(op)
 }
 
 fn lower_pad(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
@@ -171,7 +167,31 @@ fn lower_pad(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let sizes: Values = (0..source.rank()).map(size).collect();
     let padded = allocate_result(cx, op, &sizes)?;
     fill_from_body(cx, op, &padded)?;
-    copy_into(cx, &source, &padded, &low)
+    let kept = crop(cx, &source, &padded, &low, &high);
+    let offsets: Values = low.iter().map(|&amount| cx.b.with(Op::MaxS, amount, 0)).collect();
+    copy_into(cx, &kept, &padded, &offsets)
+}
+
+/// The part of `source` that lies inside `padded`. Negative padding cuts cells off.
+fn crop(cx: &mut Cx<'_>, source: &View, padded: &View, low: &[Value], high: &[Value]) -> View {
+    let (b, mut sizes) = (&mut cx.b, source.sizes.clone());
+    let mut skipped = Values::from_elem(b.i64(0), source.rank());
+    for dim in 0..source.rank() {
+        if [low[dim], high[dim]].iter().all(|&amount| b.signed(amount).is_some_and(|amount| amount >= 0)) {
+            continue;
+        }
+        let start = b.neg(low[dim]);
+        let end = b.add(start, padded.sizes[dim]);
+        let end = b.apply(Op::MinS, &[end, source.sizes[dim]]);
+        skipped[dim] = b.with(Op::MaxS, start, 0);
+        let size = b.sub(end, skipped[dim]);
+        sizes[dim] = b.with(Op::MaxS, size, 0);
+    }
+    if sizes == source.sizes && skipped.iter().all(|&cells| b.signed(cells) == Some(0)) {
+        return source.clone();
+    }
+    let steps = Values::from_elem(b.i64(1), source.rank());
+    source.slice(b, &skipped, &sizes, &steps)
 }
 
 fn copy_into(cx: &mut Cx<'_>, part: &View, whole: &View, offsets: &[Value]) -> Result<()> {

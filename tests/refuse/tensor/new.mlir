@@ -80,7 +80,7 @@ func.func @f(%a: tensor<4xf32>, %x: f32) {
 // -----
 
 func.func @f(%a: tensor<4xf32>, %x: f32) {
-  %0 = tensor.pad %a low[-1] high[0] { // error: unsupported: negative padding
+  %0 = tensor.pad %a low[-2] high[0] { // error: size 2 in dimension 0
   ^bb0(%i: index):
     tensor.yield %x : f32
   } : tensor<4xf32> to tensor<3xf32>
