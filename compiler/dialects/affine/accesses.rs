@@ -6,7 +6,7 @@ use crate::dialects::OpDef;
 use crate::dialects::memref::access::parse_prefetch_hints;
 use crate::ir::{AffineMap, Attr, MemRefType, OpRef, Type, ValueRef};
 use crate::lir::{Access, Op, Values};
-use crate::lower::{Cx, Lower, View};
+use crate::lower::{Cx, Lower};
 use crate::syntax::{Draft, Parser, Use};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -95,15 +95,16 @@ fn verify_prefetch(op: OpRef<'_>) -> Result<()> {
     op.require((0..=3).contains(&op.int_attr("localityHint")?), "needs a locality from 0 to 3")
 }
 
-/// The memref that is operand `at`, and the subscripts.
-fn cell(cx: &mut Cx<'_>, op: OpRef<'_>, at: usize) -> Result<(View, Values)> {
+/// Those of the memref that is operand `at`.
+fn subscripts(cx: &mut Cx<'_>, op: OpRef<'_>, at: usize) -> Result<Values> {
     let inputs = cx.indices(&op.operands_from(at + 1));
-    Ok((cx.view(op.operand(at)?)?, cx.affine_map(op.map_attr("map")?, &inputs)?))
+    cx.affine_map(op.map_attr("map")?, &inputs)
 }
 
 /// Where each row of a vector lies.
 fn rows(cx: &mut Cx<'_>, op: OpRef<'_>, at: usize, moved: ValueRef<'_>) -> Result<Vec<Access>> {
-    let ((view, first), vector) = (cell(cx, op, at)?, moved.vector_type()?);
+    let (view, vector) = (cx.view(op.operand(at)?)?, moved.vector_type()?);
+    let first = subscripts(cx, op, at)?;
     let is_dense = view.strides.last().is_none_or(|&stride| cx.b.signed(stride) == Some(1));
     if vector.rank() > view.rank().max(1) || !(is_dense || vector.lanes() == 1) {
         return Err(op.unsupported(format!("`{}` of more than the memref's adjacent cells", op.name())));
@@ -128,10 +129,10 @@ fn lower_load(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let result = op.result()?;
     let parts = if moves_vector(op.name()) {
         let ty = cx.layouts.row(result.ty());
-        rows(cx, op, 0, result)?.into_iter().map(|from| cx.load_row(ty, from)).collect()
+        rows(cx, op, 0, result)?.into_iter().map(|from| cx.b.load(ty, from)).collect()
     } else {
-        let (view, indices) = cell(cx, op, 0)?;
-        cx.read(&view, &indices)
+        let indices = subscripts(cx, op, 0)?;
+        cx.read_element(op.operand(0)?, &indices)?
     };
     cx.define_results(op, &parts)
 }
@@ -139,10 +140,10 @@ fn lower_load(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
 fn lower_store(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let (value, parts) = (op.operand(0)?, cx.lasting_parts(op.operand(0)?));
     if moves_vector(op.name()) {
-        rows(cx, op, 1, value)?.into_iter().zip(parts).for_each(|(to, row)| cx.store_row(row, to));
+        rows(cx, op, 1, value)?.into_iter().zip(parts).for_each(|(to, row)| cx.b.store(row, to));
     } else {
-        let (view, indices) = cell(cx, op, 1)?;
-        cx.write(&view, &indices, &parts);
+        let indices = subscripts(cx, op, 1)?;
+        cx.write_element(op.operand(1)?, &indices, &parts)?;
     }
     Ok(())
 }

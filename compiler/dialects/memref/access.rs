@@ -66,8 +66,8 @@ fn verify_load(op: OpRef<'_>) -> Result<()> {
 }
 
 pub fn lower_load(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    let from = lower_cell(cx, op, 0)?;
-    let parts = cx.load(op.result()?.ty(), &from);
+    let indices = cx.indices(&op.operands_from(1));
+    let parts = cx.read_element(op.operand(0)?, &indices)?;
     cx.define_results(op, &parts)
 }
 
@@ -89,10 +89,9 @@ fn verify_store(op: OpRef<'_>) -> Result<()> {
 }
 
 pub fn lower_store(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    let value = op.operand(0)?;
-    let (parts, to) = (cx.lasting_parts(value), lower_cell(cx, op, 1)?);
-    cx.store(value.ty(), &parts, &to);
-    Ok(())
+    let parts = cx.lasting_parts(op.operand(0)?);
+    let indices = cx.indices(&op.operands_from(2));
+    cx.write_element(op.operand(1)?, &indices, &parts)
 }
 
 /// `%memref[%i], read, locality<3>, data {attributes} : type`

@@ -5,9 +5,9 @@ use super::{attr_name, shape_of, staging};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::dialects::families::parse_cast;
-use crate::ir::{AffineMap, Attr, OpRef, Strides, Type, ValueRef};
+use crate::ir::{AffineMap, Attr, OpRef, Type};
 use crate::lir::Values;
-use crate::lower::{Cx, View};
+use crate::lower::Cx;
 use crate::syntax::{Draft, Parser};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -16,7 +16,6 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::custom("vector.shape_cast", parse_cast, verify_shape_cast, lower_shape_cast),
     OpDef::custom("vector.transpose", parse_transpose, verify_transpose, lower_transpose),
     OpDef::custom("vector.bitcast", parse_cast, verify_bitcast, lower_bitcast),
-    OpDef::custom("vector.type_cast", parse_cast, verify_type_cast, lower_type_cast),
 ];
 
 /// Defines the result as an arrangement of the first operand's elements.
@@ -118,29 +117,4 @@ fn lower_bitcast(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
         rows.iter().map(|&row| cx.regroup_bits(row, to)).collect()
     };
     cx.define_results(op, &cast)
-}
-
-/// The dimensions of a memref and then those of its element, and the numbers in that.
-fn unnested(value: ValueRef<'_>) -> Result<(Vec<i64>, &Type)> {
-    let (op, memref) = (value.op, value.memref_type()?);
-    let sizes: Option<Vec<_>> = memref.shape.iter().copied().collect();
-    let sizes = sizes.ok_or_else(|| value.mistyped("a memref of static shape"))?;
-    op.require(memref.strides() == Some(Strides::row_major(&memref.shape)), "needs row-major memrefs with no offset")?;
-    Ok(([&sizes, shape_of(&memref.element)].concat(), memref.element.scalar()))
-}
-
-fn verify_type_cast(op: OpRef<'_>) -> Result<()> {
-    let ([source], result) = (op.fixed_operands()?, op.result()?);
-    let ((from_shape, from), (to_shape, to)) = (unnested(source)?, unnested(result)?);
-    op.require(source.memref_type()?.space == result.memref_type()?.space, "cannot change the memory space")?;
-    op.require(from == to, format_args!("cannot turn `{from}` into `{to}`"))?;
-    op.require(from_shape == to_shape, "can only move dimensions between the memref and its element")
-}
-
-fn lower_type_cast(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    let (source, result) = (cx.view(op.operand(0)?)?, op.result()?);
-    let memref = result.memref_type()?;
-    let sizes = cx.sizes(&memref.shape, &[]);
-    let view = View::row_major(&mut cx.b, &memref.element, (source.allocated, source.aligned), &sizes);
-    cx.define_view(result, &view)
 }

@@ -84,16 +84,13 @@ fn plain(cx: &mut Cx<'_>, op: OpRef<'_>, direction: Direction, vector: ValueRef<
     let number = usize::from(direction == Write);
     let (base, indices) = (op.operand(number)?, op.operands_from(number + 1));
     if base.element_type()? != vector.ty() {
-        let mut tile = tile(cx, base, &indices, vector)?;
-        tile.packed = true;
-        return tile.transfer(cx, direction, rows);
+        return tile(cx, base, &indices, vector)?.transfer(cx, direction, rows);
     }
-    let (view, indices) = (cx.view(base)?, cx.indices(&indices));
-    if direction == Read {
-        return Ok(cx.read(&view, &indices));
+    let indices = cx.indices(&indices);
+    match direction {
+        Read => cx.read_element(base, &indices),
+        Write => cx.write_element(base, &indices, rows).map(|()| Values::new()),
     }
-    cx.write(&view, &indices, rows);
-    Ok(Values::new())
 }
 
 fn lower_load(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {

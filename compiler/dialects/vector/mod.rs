@@ -20,6 +20,7 @@ mod slices;
 mod staging;
 mod tile;
 mod transfer;
+mod type_cast;
 
 use super::OpDef;
 use crate::diagnostics::{Fault, Result};
@@ -40,6 +41,7 @@ pub(super) const TABLES: &[&[OpDef]] = &[
     shuffles::OPS,
     slices::OPS,
     transfer::OPS,
+    type_cast::OPS,
 ];
 
 /// A scalar has no dimensions.

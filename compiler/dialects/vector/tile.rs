@@ -31,8 +31,8 @@ pub(super) struct Tile {
     /// Whether the ranges cover the whole shape.
     is_whole: Value,
     mask: Option<Values>,
-    /// Whole rows lie bit to bit, as upstream loads and stores those that need no mask. It matters
-    /// for lanes that do not fill their bytes.
+    /// Each row is part of a vector in memory, whose lanes lie bit to bit, and is moved whole. Otherwise
+    /// each lane is a scalar's cell. It matters for lanes that do not fill their bytes.
     pub packed: bool,
     /// The lanes of a row that are on lie next to each other.
     pub compressed: bool,
@@ -96,7 +96,7 @@ impl Tile {
             return self.in_loops(cx, direction, rows);
         }
         if let Some(on) = self.constant_lanes(cx).filter(|_| likely_dense.is_none()) {
-            return Ok(self.in_runs(cx, direction, rows, &on, is_dense, self.packed));
+            return Ok(self.in_runs(cx, direction, rows, &on, is_dense));
         }
         let mut is_plain = self.is_whole;
         let unmasked = self.mask.as_ref().map(|mask| all_true(&mut cx.b, mask));
@@ -105,7 +105,7 @@ impl Tile {
         }
         let (all, is_dense) = (vec![true; rows.len() * self.lanes()], is_dense || likely_dense.is_some());
         either(cx, is_plain, |cx, plain| match plain {
-            true => Ok(self.in_runs(cx, direction, rows, &all, is_dense, false)),
+            true => Ok(self.in_runs(cx, direction, rows, &all, is_dense)),
             false => self.in_loops(cx, direction, rows),
         })
     }
@@ -139,15 +139,7 @@ impl Tile {
         access
     }
 
-    fn in_runs(
-        &self,
-        cx: &mut Cx<'_>,
-        direction: Direction,
-        rows: &[Value],
-        on: &[bool],
-        is_dense: bool,
-        packed: bool,
-    ) -> Values {
+    fn in_runs(&self, cx: &mut Cx<'_>, direction: Direction, rows: &[Value], on: &[bool], is_dense: bool) -> Values {
         let mut read = Values::new();
         for ((outer, &row), on) in points(split_rows(&self.shape).0).zip(rows).zip(on.chunks(self.lanes())) {
             let (mut lanes, mut first, mut moved): (Vec<_>, _, _) = (cx.b.lanes_of(row).collect(), 0, 0);
@@ -159,13 +151,13 @@ impl Tile {
                 }
                 moved += run.len();
                 let position = staging::constants(&mut cx.b, &[&outer[..], &[place as i64]].concat());
-                let (access, packed) = (self.access(cx, &position, run.len()), packed && run.len() == on.len());
+                let access = self.access(cx, &position, run.len());
                 if direction == Direction::Write {
                     let part = cx.b.pick(part.iter().copied());
-                    if packed { cx.store_row(part, access) } else { cx.b.store(part, access) }
+                    if self.packed { cx.store_row(part, access) } else { cx.b.store(part, access) }
                 } else {
                     let ty = cx.b.ty(row).scalar.times(run.len());
-                    let loaded = if packed { cx.load_row(ty, access) } else { cx.b.load(ty, access) };
+                    let loaded = if self.packed { cx.load_row(ty, access) } else { cx.b.load(ty, access) };
                     part.iter_mut().zip(cx.b.lanes_of(loaded)).for_each(|(lane, new)| *lane = new);
                 }
             }

@@ -4,6 +4,7 @@
 use super::grid::{Grid, split_rows};
 use super::masks::{expect_mask, outer_mask};
 use super::tile::{Direction, Tile};
+use super::type_cast::scalars_behind;
 use super::{shape_of, staging};
 use crate::diagnostics::{Fault, Result, count};
 use crate::dialects::OpDef;
@@ -169,8 +170,9 @@ impl<'a> Transfer<'a> {
         if element.scalar() != self.vector.ty().scalar() || !whole.ends_with(inner) {
             return Err(op.unsupported(format!("a transfer that regroups `{element}` as `{}`", self.vector.ty())));
         }
-        let (view, mut start) = (cx.view(self.base)?, cx.indices(&self.indices));
-        let axes = axes.iter().copied().chain((view.rank()..).take(inner.len())).collect();
+        let base = scalars_behind(cx, self.base).unwrap_or(self.base);
+        let (view, mut start) = (cx.view(base)?, cx.indices(&self.indices));
+        let axes = axes.iter().copied().chain((start.len()..).take(inner.len())).collect();
         let places = places.iter().copied().chain(self.in_bounds.len()..whole.len()).collect();
         let view = view_of_lanes(cx, view);
         start.resize(view.rank(), cx.b.i64(0));
@@ -178,9 +180,9 @@ impl<'a> Transfer<'a> {
         let clipped: Vec<_> = (0..shape.len()).filter(|&dim| !self.is_in_bounds(dim)).collect();
         clipped.iter().for_each(|&dim| tile.clip(cx, dim));
         self.masks.iter().for_each(|&mask| tile.mask(cx, mask));
-        tile.packed = self.masks.is_empty() && clipped.is_empty();
         let lane = cx.layouts.scalar(element.scalar());
-        if !inner.is_empty() && !tile.packed && lane.bits() != lane.bytes() * 8 {
+        tile.packed = !shape_of(base.element_type()?).is_empty() && lane.bits() != lane.bytes() * 8;
+        if tile.packed && !(self.masks.is_empty() && clipped.is_empty()) {
             return Err(op.unsupported(format!("a transfer of `{element}` that may be out of bounds")));
         }
         Ok((tile, places))
