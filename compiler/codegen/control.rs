@@ -215,7 +215,8 @@ impl Emitter<'_> {
         }
     }
 
-    /// Cranelift lays out a branch's second block before its first.
+    /// Cranelift lays out a branch's second block before its first. The order matters at `-O0` too, where register
+    /// allocation takes time for each value in each block that lies between its definition and its use.
     fn branch(&mut self, condition: Value, [yes, no]: [Edge; 2], yes_follows: bool) {
         if let Some((Op::Xor, &[opposite, one])) = self.values.applied(condition)
             && self.values.bits(one) == Some(1)
@@ -223,7 +224,7 @@ impl Emitter<'_> {
             return self.branch(opposite, [no, yes], !yes_follows);
         }
         let condition = self.get(condition);
-        if yes_follows && !self.machine.is_hasty() {
+        if yes_follows {
             let opposite = self.negated(condition);
             self.at.ins().brif(opposite, no.0, &no.1, yes.0, &yes.1);
         } else {
