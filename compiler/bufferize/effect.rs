@@ -97,8 +97,14 @@ impl Cells {
 
     /// What a memref's type shows.
     pub(super) fn of(ty: &Type) -> Self {
+        let has_no_gaps = |memref: &MemRefType, layout: &Strides| {
+            !layout.strides.contains(&None) && layout.strides == Strides::row_major(&memref.shape).strides
+        };
         match ty {
             Type::MemRef(memref) if memref.layout == Layout::Identity => Self::RowMajor,
+            Type::MemRef(memref) if memref.strides().is_some_and(|layout| has_no_gaps(memref, &layout)) => {
+                Self::Contiguous
+            }
             _ => Self::Strided,
         }
     }

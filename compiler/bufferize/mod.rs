@@ -7,10 +7,15 @@
 //!
 //! Each block argument, carried value and result owns its buffer, unless it is known to be one from
 //! outside. An edge moves a dead owned buffer and copies any other, so nothing is decided at run time.
+//!
+//! The program's own memrefs are seen to first: those that an op has to write (`homes`), and those
+//! that tensors lend (`loans`).
 
 mod editor;
 mod effect;
 mod graph;
+mod homes;
+mod loans;
 mod ops;
 mod regions;
 mod snapshots;
@@ -21,13 +26,19 @@ mod uses;
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 pub(crate) use editor::Editor;
 pub(crate) use effect::{Cells, Destination, Effect, Slice};
 
 use crate::diagnostics::Result;
 use crate::ir::{Attr, FunctionType, Module, OpId, OpKind, OpRef, TYPE_ON_TENSORS, Type};
+use loans::Loans;
 use storage::Rewriter;
 use uses::Uses;
+
+/// With `writable` it copies into a memref of the program's. Without, it copies between buffers that cannot overlap.
+const MATERIALIZE: &str = "bufferization.materialize_in_destination";
 
 /// How one kind of op bufferizes.
 #[derive(Clone, Copy)]
@@ -56,12 +67,21 @@ pub(crate) fn bufferize(module: &mut Module<'_>, table: Table, in_place: bool) -
         members.iter().try_for_each(|&member| snapshots::refuse_stale(module.op(member), table))?;
     }
     let mut editor = Editor::new(module, table);
+    let functions: Vec<_> = members.iter().copied().filter(|&member| editor.op(member).is_function()).collect();
+    let mut with_tensors = FxHashSet::default();
+    for &function in &functions {
+        if has_bodies && editor.expand_inside(function)? {
+            with_tensors.insert(function);
+        }
+    }
+    homes::write_homes(&mut editor, &functions, table)?;
+    let loans = Loans::of(editor.module, &functions);
     for member in members {
         let op = editor.op(member);
         if op.is_function() {
-            if has_bodies && editor.expand_inside(member)? {
-                let uses = Uses::new(editor.op(member), table, in_place)?;
-                Rewriter::new(&mut editor, &uses, in_place).function(member)?;
+            if with_tensors.contains(&member) {
+                let uses = Uses::new(op, table, &loans, in_place)?;
+                Rewriter::new(&mut editor, &uses, &loans, in_place).function(member)?;
             }
             change_signature(editor.module, member)?;
         } else if let OnTensors::Expands(expand) = (table.on_tensors)(op.kind())

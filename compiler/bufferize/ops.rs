@@ -1,9 +1,10 @@
 //! Rewrites the ops of a block, in order.
 
+use super::loans::Loan;
 use super::storage::{Held, Rewriter, Tenure};
 use super::{Cells, Destination, Effect, on_buffers};
 use crate::diagnostics::Result;
-use crate::ir::{OpId, Type, ValueId};
+use crate::ir::{Attr, OpId, SCOPED_CLONE, Type, ValueId};
 
 impl Rewriter<'_, '_, '_> {
     /// Rewrites all of the current block but its terminator, and gives that.
@@ -29,7 +30,7 @@ impl Rewriter<'_, '_, '_> {
 
     /// The buffer of each operand that is a tensor.
     pub fn operands(&self, op: OpId) -> Vec<Option<Held>> {
-        let tensor = |operand| self.held.get(operand).filter(|_| !self.uses.lent.contains_key(operand)).copied();
+        let tensor = |operand| self.held.get(operand).filter(|_| !self.loans.kinds.contains_key(operand)).copied();
         self.editor.module.ops[op].operands.iter().map(tensor).collect()
     }
 
@@ -158,12 +159,18 @@ impl Rewriter<'_, '_, '_> {
 
     /// The buffer that `memref` is to be a view of.
     fn lend(&mut self, held: Held, memref: ValueId, needs: Cells, writable: bool) -> Held {
-        let lent = if self.uses.given_away.contains(&memref) {
-            let buffer = self.take(held);
-            Held { buffer, storage: self.new_storage(Tenure::ReadOnly), ..held }
-        } else {
-            let held = self.arranged(held, needs);
-            if writable { self.claim(held, true, 0) } else { held }
+        let lent = match self.loans.kinds[&memref] {
+            Loan::Followed => {
+                let held = self.arranged(held, needs);
+                if writable { self.claim(held, true, 0) } else { held }
+            }
+            Loan::Scoped => {
+                let ty = Cells::RowMajor.memref_like(self.editor.ty(held.buffer));
+                let buffer =
+                    self.editor.compute("bufferization.clone", &[held.buffer], [(SCOPED_CLONE, Attr::Unit)], ty);
+                Held { buffer, storage: self.new_storage(Tenure::ReadOnly), ..held }
+            }
+            Loan::GivenAway => Held { buffer: self.take(held), storage: self.new_storage(Tenure::ReadOnly), ..held },
         };
         self.define(memref, lent);
         lent

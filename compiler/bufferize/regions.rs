@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::storage::{Held, Rewriter, Tenure};
 use super::uses::Carried;
-use super::{Cells, on_buffers};
+use super::{Cells, MATERIALIZE, on_buffers};
 use crate::diagnostics::Result;
 use crate::ir::{Attr, BlockId, OpId, ValueId};
 
@@ -151,7 +151,7 @@ impl Rewriter<'_, '_, '_> {
         self.hand_over_operands(terminator);
         for (from, to) in updates.into_iter().zip(known).filter_map(|(from, to)| from.zip(*to)) {
             if from.buffer != to.buffer {
-                let copy = self.editor.create("memref.copy", &[from.buffer, to.buffer], []);
+                let copy = self.editor.create(MATERIALIZE, &[from.buffer, to.buffer], []);
                 self.editor.add(copy);
             }
         }

@@ -4,6 +4,7 @@ use cranelift_entity::{PrimaryMap, entity_impl};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::loans::Loans;
 use super::uses::{LastReads, Position, Uses};
 use super::{Cells, Editor};
 use crate::ir::{BlockId, OpId, Type, ValueId};
@@ -11,6 +12,7 @@ use crate::ir::{BlockId, OpId, Type, ValueId};
 pub(super) struct Rewriter<'r, 'm, 's> {
     pub editor: &'r mut Editor<'m, 's>,
     pub uses: &'r Uses,
+    pub loans: &'r Loans,
     in_place: bool,
     pub held: FxHashMap<ValueId, Held>,
     pub storages: PrimaryMap<StorageId, Storage>,
@@ -84,9 +86,9 @@ impl Scope {
 
 /// Blocks.
 impl<'r, 'm, 's> Rewriter<'r, 'm, 's> {
-    pub fn new(editor: &'r mut Editor<'m, 's>, uses: &'r Uses, in_place: bool) -> Self {
+    pub fn new(editor: &'r mut Editor<'m, 's>, uses: &'r Uses, loans: &'r Loans, in_place: bool) -> Self {
         let (held, storages, scopes, users) = Default::default();
-        Self { editor, uses, in_place, held, storages, scopes, users }
+        Self { editor, uses, loans, in_place, held, storages, scopes, users }
     }
 
     pub fn scope(&mut self) -> &mut Scope {

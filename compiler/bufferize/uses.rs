@@ -1,7 +1,9 @@
 //! Where the tensors of one function are read, and which come from which.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::smallvec;
 
+use super::loans::Loans;
 use super::{Effect, OnTensors, Table, mentions_tensor, refuse_sparse};
 use crate::diagnostics::Result;
 use crate::ir::{BlockId, BlockRef, Dominance, OpId, OpRef, Origin, RegionRef, ValueId, ValueRef};
@@ -49,15 +51,11 @@ pub(super) struct Uses {
     pub put_back: FxHashMap<ValueId, (OpId, Position)>,
     /// The tensor that another is an update of, after any number of steps.
     originals: FxHashMap<ValueId, ValueId>,
-    /// For each view of a memref that a tensor lends, that memref. It is followed as tensors are.
-    pub lent: FxHashMap<ValueId, ValueId>,
-    /// Lent memrefs that go where they cannot be followed, and so are the program's to free.
-    pub given_away: FxHashSet<ValueId>,
 }
 
 impl Uses {
-    pub fn new(function: OpRef<'_>, table: Table, in_place: bool) -> Result<Self> {
-        let mut finder = Finder { uses: Self::default(), table, in_place };
+    pub fn new(function: OpRef<'_>, table: Table, loans: &Loans, in_place: bool) -> Result<Self> {
+        let mut finder = Finder { uses: Self::default(), table, loans, in_place };
         finder.regions(function)?;
         Ok(finder.uses)
     }
@@ -67,13 +65,14 @@ impl Uses {
     }
 }
 
-struct Finder {
+struct Finder<'l> {
     uses: Uses,
     table: Table,
+    loans: &'l Loans,
     in_place: bool,
 }
 
-impl Finder {
+impl Finder<'_> {
     /// Tells whether there is any tensor in them.
     fn regions(&mut self, op: OpRef<'_>) -> Result<bool> {
         let mut found = false;
@@ -99,9 +98,8 @@ impl Finder {
         let mut found = false;
         for (position, op) in (1..).zip(block.ops()) {
             let (data, values) = (op.data(), &op.module.values);
-            let is_followed = |value| mentions_tensor(&values[value].ty) || self.uses.lent.contains_key(&value);
+            let is_followed = |value| mentions_tensor(&values[value].ty) || self.loans.lenders.contains_key(&value);
             let is_on_tensors = data.operands.iter().chain(&data.results).copied().any(is_followed);
-            self.follow_memrefs(op, position as usize == block.ops().len());
             if self.regions(op)? {
                 self.uses.holders.insert(op.id);
             } else if !is_on_tensors {
@@ -134,8 +132,12 @@ impl Finder {
         };
         match &mut effect {
             Effect::Writes(all) if !self.in_place => all.iter_mut().for_each(|to| to.is_read = true),
+            // It is the view of a home.
+            Effect::Views { .. } | Effect::Extracts { .. } if op.result()?.ty().is_memref() => effect = Effect::Creates,
             // A second way into a tensor's buffer could not be followed.
-            Effect::Borrows { .. } if op.operands().iter().any(|memref| self.uses.lent.contains_key(&memref.id)) => {
+            Effect::Borrows { .. }
+                if op.operands().iter().any(|memref| self.loans.lenders.contains_key(&memref.id)) =>
+            {
                 effect = Effect::Creates;
             }
             _ => {}
@@ -143,15 +145,16 @@ impl Finder {
         Ok(effect)
     }
 
+    /// To read a lent memref is to read the tensor's storage.
     fn operands_read(&self, op: OpRef<'_>, effect: &Effect) -> impl Iterator<Item = ValueId> + use<> {
         let followed = |value: ValueRef<'_>| match value.ty().is_tensor() {
-            true => Some(value.id),
-            false => self.uses.lent.get(&value.id).copied(),
+            true => smallvec![value.id],
+            false => self.loans.lenders.get(&value.id).cloned().unwrap_or_default(),
         };
         let mut operands: Vec<_> = op.operands().into_iter().map(followed).collect();
         match effect {
             Effect::Measures => operands.clear(),
-            Effect::Writes(all) => all.iter().filter(|to| !to.is_read).for_each(|to| operands[to.operand] = None),
+            Effect::Writes(all) => all.iter().filter(|to| !to.is_read).for_each(|to| operands[to.operand].clear()),
             _ => {}
         }
         operands.into_iter().flatten()
@@ -165,32 +168,11 @@ impl Finder {
         reads.add(position);
     }
 
-    /// Any memref that an op makes from a lent one may be a view of it.
-    fn follow_memrefs(&mut self, op: OpRef<'_>, is_terminator: bool) {
-        let lent = &self.uses.lent;
-        let operands = op.data().operands.iter().enumerate();
-        let sources: Vec<_> = operands.filter_map(|(at, operand)| Some((at, *lent.get(operand)?))).collect();
-        let Some(&(first, source)) = sources.first() else { return };
-        let verb = op.verb();
-        let views: Vec<_> =
-            op.results().into_iter().filter(|result| result.ty().is_memref() && verb != "clone").collect();
-        let is_lost = is_terminator
-            || matches!(verb, "dealloc" | "realloc" | "global_store" | "unrealized_conversion_cast")
-            || verb == "store" && first == 0
-            || !views.is_empty() && (sources.len() > 1 || op.regions().len() > 0);
-        if is_lost {
-            self.uses.given_away.extend(sources.into_iter().map(|(_, source)| source));
-        } else {
-            self.uses.lent.extend(views.iter().map(|view| (view.id, source)));
-        }
-    }
-
     /// Notes what the results come from.
     fn relate(&mut self, op: OpRef<'_>, effect: &Effect, position: Position) {
         let (uses, operands, results) = (&mut self.uses, &op.data().operands, &op.data().results);
         let mut updates = Vec::new();
         match effect {
-            Effect::Lends { .. } => _ = uses.lent.insert(results[0], results[0]),
             _ if !self.in_place => {}
             Effect::Writes(all) => {
                 updates.extend(results.iter().zip(all).map(|(&new, to)| (new, operands[to.operand])))

@@ -3,15 +3,15 @@
 use super::OpDef;
 use super::families::{expect_shape, parse_cast, parse_sole_operand};
 use super::memref::casts::lower_cast;
-use super::memref::copy::{copy_unranked, lower_copy};
+use super::memref::copy::{copy_unranked, lower_copy, lower_copy_apart};
 use super::memref::{view_at_rank, view_of_rank};
 use super::tensor::{MEASURES, allocate_shape, expect_element, expect_tensor, verify_sizes};
 use crate::bufferize::{Cells, Destination, Effect, OnTensors};
 use crate::diagnostics::{Fault, Result};
-use crate::ir::{Attr, Extent, Layout, MemRefType, OpRef, Strides, Type, ValueRef};
+use crate::ir::{Attr, Extent, Layout, MemRefType, OpRef, SCOPED_CLONE, Strides, Type, ValueRef};
 use crate::limits;
 use crate::lir::{Build, IntCond, Value, Values};
-use crate::lower::{Cx, Lower};
+use crate::lower::{Cx, Lower, View};
 use crate::syntax::{Draft, Parser};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -31,7 +31,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::custom("bufferization.to_buffer", parse_to_buffer, verify_to_buffer, lower_cast)
         .formerly(&["bufferization.to_memref", "memref.buffer_cast", "tensor_to_memref"])
         .on_tensors(OnTensors::Has(to_buffer_effect)),
-    OpDef::custom("bufferization.materialize_in_destination", parse_materialize, verify_materialize, lower_copy)
+    OpDef::custom("bufferization.materialize_in_destination", parse_materialize, verify_materialize, lower_materialize)
         .formerly(&["memref.tensor_store", "tensor_store"])
         .on_tensors(OnTensors::Has(materialize_effect)),
     OpDef::custom("bufferization.clone", parse_cast, verify_clone, lower_clone).formerly(&["memref.clone"]),
@@ -193,6 +193,11 @@ fn materialize_effect(op: OpRef<'_>) -> Result<Effect> {
     Ok(Effect::writes(op, Destination { is_read, alongside: vec![0], ..Destination::updated(1) }))
 }
 
+/// A tensor's buffer that is written never overlaps the source. A memref of the program's may.
+fn lower_materialize(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+    if op.has_attr("writable") { lower_copy(cx, op) } else { lower_copy_apart(cx, op) }
+}
+
 fn verify_clone(op: OpRef<'_>) -> Result<()> {
     let ([source], result) = (op.fixed_operands()?, op.result()?);
     expect_memref(source).and(expect_memref(result)).and_then(|()| expect_alike(result, source))?;
@@ -205,17 +210,27 @@ fn lower_clone(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let element = source.element_type()?;
     if let Some(shape) = source.ty().shape().or(result.ty().shape()) {
         let from = view_of_rank(cx, source, shape.len())?;
-        let to = cx.allocate(element, &from.sizes, 1);
+        let to = allocate_clone(cx, result, &from.sizes)?;
         cx.copy(&from, &to)?;
         return cx.define_memref(result, &to);
     }
     let (from, rank) = (cx.get(source), cx.index(source));
     let (descriptor, count) = cx.row_major_descriptor(rank, |cx, dim| cx.load_descriptor_field(from[1], dim));
-    let cells = cx.allocate(element, &[count], 1);
+    let cells = allocate_clone(cx, result, &[count])?;
     cx.point_descriptor(descriptor, &cells);
     let to = Values::from_slice(&[from[0], descriptor]);
     cx.define(result, &to);
     copy_unranked(cx, element, [from, to])
+}
+
+fn allocate_clone(cx: &mut Cx<'_>, result: ValueRef<'_>, sizes: &[Value]) -> Result<View> {
+    let element = result.element_type()?;
+    if !result.op.has_attr(SCOPED_CLONE) {
+        return Ok(cx.allocate(element, sizes, 1));
+    }
+    let bytes = cx.byte_count(element, sizes);
+    let address = cx.scoped_memory(result, bytes, cx.layouts.align(element) as u32);
+    Ok(View::row_major(&mut cx.b, element, (address, address), sizes))
 }
 
 /// `(%a, %b : types) if (%owns_a, %owns_b) retain (%c : type) {attributes}`, each part optional.
@@ -247,24 +262,29 @@ fn verify_dealloc(op: OpRef<'_>) -> Result<()> {
     }
 }
 
-/// Of the memrefs in one block, only the first is freed.
+/// Of the memrefs in one block, only the first whose condition holds is freed.
 fn lower_dealloc(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let [memrefs, conditions, retained] = op.segments()?;
     let mut blocks = |list: Vec<ValueRef<'_>>| -> Result<Vec<Value>> {
         list.into_iter().map(|memref| Ok(view_at_rank(cx, memref, 0)?.allocated)).collect()
     };
     let (blocks, retained) = (blocks(memrefs)?, blocks(retained)?);
+    let conditions = cx.get_all(&conditions);
     let mut owned = vec![cx.b.bool(false); retained.len()];
-    for (at, (&block, condition)) in blocks.iter().zip(conditions).enumerate() {
-        let mut is_freed = cx.one(condition);
+    for (at, (&block, &condition)) in blocks.iter().zip(&conditions).enumerate() {
+        let mut is_freed = condition;
         for (owned, &other) in owned.iter_mut().zip(&retained) {
             let is_same = cx.b.cmp(IntCond::Eq, block, other);
-            let is_passed = cx.b.and(is_same, is_freed);
+            let is_passed = cx.b.and(is_same, condition);
             *owned = cx.b.or(*owned, is_passed);
-        }
-        for &other in blocks[..at].iter().chain(&retained) {
-            let differs = cx.b.cmp(IntCond::Ne, block, other);
+            let differs = cx.b.not(is_same);
             is_freed = cx.b.and(is_freed, differs);
+        }
+        for (&earlier, &its_condition) in blocks[..at].iter().zip(&conditions) {
+            let is_same = cx.b.cmp(IntCond::Eq, block, earlier);
+            let is_done = cx.b.and(is_same, its_condition);
+            let is_left = cx.b.not(is_done);
+            is_freed = cx.b.and(is_freed, is_left);
         }
         cx.b.when(is_freed, |b| b.free(block));
     }

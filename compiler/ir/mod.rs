@@ -3,10 +3,12 @@
 //! An op is known here only by its row in the op table and its name. What it means is in `dialects`.
 
 mod affine;
+mod aliases;
 mod attribute;
 mod display;
 mod dominance;
 mod elements;
+mod flow;
 mod memref;
 mod op_ref;
 mod region_ref;
@@ -22,9 +24,11 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub(crate) use affine::{AffineExpr, AffineMap, AffineOp, IntegerSet};
+pub(crate) use aliases::Aliases;
 pub(crate) use attribute::{Attr, Attrs, DYNAMIC, DialectAttr};
 pub(crate) use dominance::Dominance;
 pub(crate) use elements::{ElementData, Elements, decode_hex, little_endian};
+pub(crate) use flow::Forwarding;
 pub(crate) use memref::{Extent, Layout, MemRefType, Strides, UnrankedMemRefType, add_extents, multiply_extents};
 pub(crate) use op_ref::OpRef;
 pub(crate) use region_ref::{BlockRef, RegionRef};
@@ -60,6 +64,9 @@ pub(crate) type Name = Cow<'static, str>;
 
 /// The attribute of a function that keeps its type from before bufferization.
 pub(crate) const TYPE_ON_TENSORS: &str = "memrefc.type_on_tensors";
+
+/// The attribute of a `bufferization.clone` whose result lasts as an `alloca` would, and is not to be freed.
+pub(crate) const SCOPED_CLONE: &str = "memrefc.scoped";
 
 /// One parsed file, or one chunk of it.
 pub(crate) struct Module<'s> {

@@ -49,10 +49,14 @@ impl<'a> ValueRef<'a> {
         }
     }
 
+    /// The block that defines the value.
+    pub fn block(self) -> Option<BlockRef<'a>> {
+        self.owning_block().or_else(|| self.defining_op()?.block())
+    }
+
     /// Whether the value is defined directly in a function's body.
     pub fn is_at_top(self) -> bool {
-        let block = self.owning_block().or_else(|| self.defining_op()?.block());
-        block.is_none_or(|block| block.op.is_function() || block.op.is_module())
+        self.block().is_none_or(|block| block.op.is_function() || block.op.is_module())
     }
 
     /// The value of an integer constant.

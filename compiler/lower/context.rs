@@ -24,6 +24,8 @@ pub(crate) struct Cx<'a> {
     pub(super) one_to_one: FxHashSet<ValueId>,
     /// Blocks from `malloc` that only values refer to.
     pub(super) fresh: FxHashSet<Value>,
+    /// The aligned address of each buffer that the function allocates, on the heap or the stack.
+    pub(super) allocations: FxHashSet<Value>,
     /// Under `check_bounds`, the bytes from each aligned pointer on, where this function has allocated or named them.
     pub(super) capacities: FxHashMap<Value, Value>,
     pub(super) stack: Stack,
@@ -48,6 +50,7 @@ impl<'a> Cx<'a> {
             wide_indices: FxHashMap::default(),
             one_to_one: FxHashSet::default(),
             fresh: FxHashSet::default(),
+            allocations: FxHashSet::default(),
             capacities: FxHashMap::default(),
             stack: Stack::default(),
         }

@@ -2,7 +2,7 @@
 
 use super::{Cx, View};
 use crate::ir::Type;
-use crate::lir::{IntCond, OnFailure, Op, Value, Values};
+use crate::lir::{Expr, IntCond, OnFailure, Op, Value, Values};
 
 impl Cx<'_> {
     /// A new row-major buffer on the heap.
@@ -16,6 +16,7 @@ impl Cx<'_> {
     pub fn fresh_memory(&mut self, on_failure: OnFailure, bytes: Value, align: u32) -> (Value, Value) {
         let pointers = self.heap_memory_or(on_failure, bytes, align);
         self.fresh.insert(pointers.0);
+        self.allocations.insert(pointers.1);
         self.note_capacity(pointers.1, bytes);
         pointers
     }
@@ -34,6 +35,19 @@ impl Cx<'_> {
         let found = self.b.with(Op::Cmp(IntCond::Ne), block, 0);
         self.check(found, "cannot allocate %lld bytes", &[bytes]);
         (block, aligned)
+    }
+
+    /// Whether it is certain that the `bytes` from two addresses on do not overlap.
+    pub fn are_apart(&self, one: Value, other: Value, bytes: Value) -> bool {
+        let roots = [one, other].map(|address| self.b.root(address));
+        if roots[0] == roots[1] {
+            let distance = self.b.constant_offset(one).zip(self.b.constant_offset(other)).map(|(a, b)| a.abs_diff(b));
+            return distance.zip(self.b.signed(bytes)).is_some_and(|(distance, bytes)| distance >= bytes as u64);
+        }
+        // Values are numbered in the order of their definitions, and no pointer leads into a later allocation.
+        let (older, newer) = (roots[0].min(roots[1]), roots[0].max(roots[1]));
+        let is_global = |root| matches!(self.b.expr(root), Some(Expr::Address(_)));
+        self.allocations.contains(&newer) || is_global(newer) && (is_global(older) || self.allocations.contains(&older))
     }
 
     /// Bytes in `sizes` elements. A product that overflows becomes a size that no allocation can have.

@@ -43,7 +43,7 @@ impl Cx<'_> {
         };
         let mut arguments: Values = counters.iter().zip(block.arguments()).map(as_argument).collect();
         arguments.extend_from_slice(carried);
-        self.allocation_scope(|cx| cx.repeated_block(block, &arguments))
+        self.yielding_scope(block.op, |cx| cx.repeated_block(block, &arguments))
     }
 
     /// As `Build::for_loop`, for a body that can fail.

@@ -2,13 +2,16 @@
 //!
 //! Cranelift has only stack slots of a fixed size. Anything else comes from `malloc`, and is
 //! chained on a list that the scope frees.
+//!
+//! A loop's iteration is a scope, but upstream frees nothing there, and programs carry buffers out of one. Such a
+//! buffer belongs to the innermost scope that it does not leave.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Cx;
 use crate::diagnostics::{Place, Result};
-use crate::ir::{ValueId, ValueRef};
-use crate::lir::{Access, Build, IntCond, Op, Type, Value, Values};
+use crate::ir::{Aliases, OpId, OpRef, ValueId, ValueRef};
+use crate::lir::{Access, Build, Builder, IntCond, Op, Type, Value, Values};
 use crate::target::VECTOR_BYTES;
 
 /// What one function's `alloca`s take of the stack. Threads often have no more than a few times this much.
@@ -28,6 +31,8 @@ pub(super) struct Stack {
     pub in_cycle: bool,
     /// The function's values that are used as more than an address. Found when first needed.
     passed_on: Option<FxHashSet<ValueId>>,
+    /// Those of the function's addresses. Found when first needed.
+    aliases: Option<Aliases>,
     /// Slots that ops share, by size, each with the place of the op that used it last.
     scratch: FxHashMap<u32, Vec<(Value, Place)>>,
     /// The slot that holds each list of values, and is only read.
@@ -36,18 +41,31 @@ pub(super) struct Stack {
 
 struct Scope {
     depth: usize,
+    /// The op whose results could take an address out of the scope.
+    exit: Option<OpId>,
     /// The slot with the newest link. A link is the address of the next one, then its own block.
     chain: Option<Value>,
 }
 
 impl Cx<'_> {
     pub fn allocation_scope<T>(&mut self, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.stack.scopes.push(Scope { depth: self.b.depth(), chain: None });
+        self.scope(None, inside)
+    }
+
+    /// As `allocation_scope`, for a region of `op` that gives the op's results.
+    pub fn yielding_scope<T>(&mut self, op: OpRef<'_>, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let gives_address = op.results().iter().any(|result| result.ty().holds_address());
+        self.scope(gives_address.then_some(op.id), inside)
+    }
+
+    fn scope<T>(&mut self, exit: Option<OpId>, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.stack.scopes.push(Scope { depth: self.b.depth(), exit, chain: None });
         let was_in_cycle = std::mem::take(&mut self.stack.in_cycle);
         let built = inside(self)?;
         self.stack.in_cycle = was_in_cycle;
         if let Some(chain) = self.stack.scopes.pop().and_then(|scope| scope.chain) {
-            self.free_chain(chain);
+            let end = self.b.i64(0);
+            self.free_links(chain, end);
         }
         Ok(built)
     }
@@ -62,13 +80,16 @@ impl Cx<'_> {
 
     /// The address of new memory for `owner`, the result of an `alloca`.
     pub fn stack_memory(&mut self, owner: ValueRef<'_>, bytes: Value, align: u32) -> Value {
+        let leaves_scope = self.level_of(owner) < self.stack.scopes.len() - 1;
         let room = (SLOT_BUDGET - self.stack.slot_bytes).max(SMALL_SLOT);
         match self.b.signed(bytes).filter(|bytes| (0..=room).contains(bytes)) {
-            Some(bytes) if !(self.stack.in_cycle && self.is_passed_on(owner)) => {
+            Some(bytes) if !(leaves_scope || self.stack.in_cycle && self.is_passed_on(owner)) => {
                 self.stack.slot_bytes += bytes;
-                self.b.slot(bytes as u32, align)
+                let slot = self.b.slot(bytes as u32, align);
+                self.allocations.insert(slot);
+                slot
             }
-            _ => self.scoped_memory(bytes, align),
+            _ => self.scoped_memory(owner, bytes, align),
         }
     }
 
@@ -100,24 +121,19 @@ impl Cx<'_> {
         slot
     }
 
-    /// Memory that is new on each execution.
-    pub fn scoped_memory(&mut self, bytes: Value, align: u32) -> Value {
-        self.memory_of_scope(self.stack.scopes.len() - 1, bytes, align)
+    /// Memory for `owner` that is new on each execution.
+    pub fn scoped_memory(&mut self, owner: ValueRef<'_>, bytes: Value, align: u32) -> Value {
+        let level = self.level_of(owner);
+        self.memory_of_scope(level, bytes, align)
     }
 
     /// As `scoped_memory`, in the scope that has `level` others around it. The function's has none.
     pub(super) fn memory_of_scope(&mut self, level: usize, bytes: Value, align: u32) -> Value {
-        let scope = &mut self.stack.scopes[level];
-        let chain = *scope.chain.get_or_insert_with(|| {
-            self.b.at_depth(scope.depth, |b| {
-                let (chain, null) = (b.slot(8, 8), b.i64(0));
-                b.store(null, Access::raw(chain, 0));
-                chain
-            })
-        });
+        let chain = self.chain(level);
         let header = self.b.i64(align.max(16).into());
         let total = self.b.add(bytes, header);
         let (block, link) = self.heap_memory(total, align.max(8));
+        self.allocations.insert(link);
         let next = self.b.load(Type::POINTER, Access::raw(chain, 0));
         self.b.store(next, Access::raw(link, 0));
         self.b.store(block, Access::raw(link, 8));
@@ -125,16 +141,61 @@ impl Cx<'_> {
         self.b.offset(link, header)
     }
 
-    fn free_chain(&mut self, chain: Value) {
+    /// The mark that `restore_stack` takes, as the value of `owner`.
+    pub fn save_stack(&mut self, owner: ValueRef<'_>) -> Value {
+        let level = self.level_of(owner);
+        let chain = self.chain(level);
+        self.b.load(Type::POINTER, Access::raw(chain, 0))
+    }
+
+    /// Frees what the current scope has taken since `mark`. If that is from before the scope, it is everything.
+    pub fn restore_stack(&mut self, mark: Value) {
+        let chain = self.chain(self.stack.scopes.len() - 1);
+        let newest_left = self.free_links(chain, mark);
+        self.b.store(newest_left, Access::raw(chain, 0));
+    }
+
+    fn chain(&mut self, level: usize) -> Value {
+        let scope = &mut self.stack.scopes[level];
+        *scope.chain.get_or_insert_with(|| {
+            self.b.at_depth(scope.depth, |b| {
+                let (chain, null) = (b.slot(8, 8), b.i64(0));
+                b.store(null, Access::raw(chain, 0));
+                chain
+            })
+        })
+    }
+
+    /// Frees the links that are newer than `mark`, and gives the next one.
+    fn free_links(&mut self, chain: Value, mark: Value) -> Value {
+        let is_newer = |b: &mut Builder, link| {
+            let exists = b.with(Op::Cmp(IntCond::Ne), link, 0);
+            let is_unmarked = b.cmp(IntCond::Ne, link, mark);
+            b.and(exists, is_unmarked)
+        };
+        let free_link = |b: &mut Builder, link: &[Value]| {
+            let [next, block] = [0, 8].map(|offset| b.load(Type::POINTER, Access::raw(link[0], offset)));
+            b.free(block);
+            (is_newer(b, next), Values::from_slice(&[next]))
+        };
         let first = self.b.load(Type::POINTER, Access::raw(chain, 0));
-        let any = self.b.with(Op::Cmp(IntCond::Ne), first, 0);
-        self.b.when(any, |b| {
-            b.do_while(&[first], |b, link| {
-                let [next, block] = [0, 8].map(|offset| b.load(Type::POINTER, Access::raw(link[0], offset)));
-                b.free(block);
-                (b.with(Op::Cmp(IntCond::Ne), next, 0), Values::from_slice(&[next]))
-            });
-        });
+        let any = is_newer(&mut self.b, first);
+        self.b.branch(any, false, |b, any| if any { b.do_while(&[first], free_link) } else { [first][..].into() })[0]
+    }
+
+    /// The level of the innermost scope that no alias of `owner` leaves.
+    fn level_of(&mut self, owner: ValueRef<'_>) -> usize {
+        let Stack { scopes, aliases, .. } = &mut self.stack;
+        let is_inside = |id: ValueId, op: OpId| {
+            let mut around = std::iter::successors(ValueRef { id, ..owner }.block(), |block| block.op.block());
+            around.any(|block| block.op.id == op)
+        };
+        let mut stays_inside = |op: OpId| {
+            let function = owner.op.ancestors().find(|op| op.is_function()).map(|function| function.id);
+            let aliases = aliases.get_or_insert_with(|| Aliases::of(owner.op.module, function.as_slice()));
+            aliases.of_value(owner.id).all(|alias| is_inside(alias, op))
+        };
+        scopes.iter().rposition(|scope| scope.exit.is_none_or(&mut stays_inside)).unwrap_or_default()
     }
 
     /// Whether anything could still refer to `value`'s memory when its op runs again.

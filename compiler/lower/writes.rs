@@ -43,6 +43,9 @@ impl Uses {
                 Kind::Let if let Some((Op::Offset, args)) = values.applied(stmt.results[0]) => {
                     self.not_loads.extend(parameter(args[1]));
                 }
+                Kind::Call(Some(Symbol::Import(name)), _) if &**name == "memmove" => {
+                    self.not_loads.extend(stmt.args.first().copied().and_then(parameter));
+                }
                 Kind::Call(Some(Symbol::Item(callee)), _) => {
                     for (position, &arg) in stmt.args.iter().enumerate() {
                         self.sources.entry((*callee, position)).or_default().extend(parameter(arg));

@@ -1,12 +1,13 @@
-//! Generated code under a `malloc` that fails, or that aligns no more than C asks.
+//! Generated code under a `malloc` that fails, that counts, or that aligns no more than C asks.
 
 use crate::Shell;
 
-/// A program of `function` and `main.c`, with `__wrap_malloc` for each `malloc`.
+/// A program of `function` and `main.c`, which defines `__wrap_malloc` and may define `__wrap_free`.
 fn build(function: &str, main: &str, level: &str) -> Shell {
     let shell = Shell::with("f.mlir", function);
     shell.write("main.c", format!("#include <stdio.h>\n{main}"));
-    shell.run(&format!("memrefc f.mlir {level}; cc main.c f.o -Wl,--wrap=malloc"));
+    let wraps = if main.contains("__wrap_free") { "--wrap=malloc,--wrap=free" } else { "--wrap=malloc" };
+    shell.run(&format!("memrefc f.mlir {level}; cc main.c f.o -Wl,{wraps}"));
     shell
 }
 
@@ -65,6 +66,59 @@ fn a_failed_allocation_of_the_compilers_stops_with_a_message() {
 fn a_failed_allocation_of_the_programs_gives_null() {
     let function = keeping("%m = memref.alloc(%n) {alignment = 64} : memref<?xf32>");
     assert_eq!(build(&function, NO_MEMORY, "-O2").run("./a.out"), "0\n");
+}
+
+/// Prints the most blocks that were live at once, and how many are left.
+const COUNTING: &str = r#"
+void *__real_malloc(size_t), __real_free(void *);
+static int live, most;
+void *__wrap_malloc(size_t bytes) { most += live++ == most; return __real_malloc(bytes); }
+void __wrap_free(void *block) { live--; __real_free(block); }
+void keep(char *address) { *address = 1; }
+void f(long);
+int main(void) { f(100); printf("%d %d", most, live); }"#;
+
+#[test]
+fn restoring_the_stack_frees_what_came_after_the_mark() {
+    let function = "
+        llvm.func @keep(!llvm.ptr)
+        llvm.func @f(%n: i64) {
+          %one = llvm.mlir.constant(1 : i64) : i64
+          %before = llvm.alloca %n x i8 : (i64) -> !llvm.ptr
+          llvm.br ^again(%one : i64)
+        ^again(%i: i64):
+          %mark = llvm.intr.stacksave : !llvm.ptr
+          %sized = llvm.alloca %i x i8 : (i64) -> !llvm.ptr
+          %fixed = llvm.alloca %one x i8 : (i64) -> !llvm.ptr
+          llvm.call @keep(%sized) : (!llvm.ptr) -> ()
+          llvm.call @keep(%fixed) : (!llvm.ptr) -> ()
+          llvm.intr.stackrestore %mark : !llvm.ptr
+          llvm.call @keep(%before) : (!llvm.ptr) -> ()
+          %next = llvm.add %i, %one : i64
+          %goes_on = llvm.icmp \"slt\" %i, %n : i64
+          llvm.cond_br %goes_on, ^again(%next : i64), ^done
+        ^done:
+          llvm.return
+        }";
+    for level in ["-O0", "-O2"] {
+        assert_eq!(build(function, COUNTING, level).run("./a.out"), "3 0");
+    }
+}
+
+#[test]
+fn a_carried_stack_buffer_is_freed_by_the_first_scope_that_it_does_not_leave() {
+    let function = "
+        func.func @f(%n: index) {
+          affine.for %i = 0 to %n {
+            %first = memref.alloca() : memref<i32>
+            %last = affine.for %j = 0 to 3 iter_args(%old = %first) -> memref<i32> {
+              %new = memref.alloca() : memref<i32>
+              affine.yield %new : memref<i32>
+            }
+          }
+          return
+        }";
+    assert_eq!(build(function, COUNTING, "-O0").run("./a.out"), "3 0");
 }
 
 #[test]

@@ -8,6 +8,7 @@ const TILE: &str = "tensor<2x2xi32>";
 /// At least 2 by 2.
 const OPEN: &str = "tensor<?x?xi32>";
 const UNRANKED: &str = "tensor<*xi32>";
+const MEMREF: &str = "memref<4x4xi32>";
 const TYPES: [&str; 8] = [SQUARE, SQUARE, SQUARE, STRIP, TILE, TILE, OPEN, UNRANKED];
 
 const SAME: &str = "affine_map<(i, j) -> (i, j)>";
@@ -51,6 +52,20 @@ pub fn program(seeds: std::ops::Range<u64>) -> String {
          func.func private @swap(%a: {SQUARE}, %b: {SQUARE}) -> ({SQUARE}, {SQUARE}) {{
            %sum = arith.addi %a, %b : {SQUARE}
            return %sum, %a : {SQUARE}, {SQUARE}
+         }}
+         func.func private @second(%a: {MEMREF}, %b: {MEMREF}) -> {MEMREF} {{
+           return %b : {MEMREF}
+         }}
+         func.func private @expect(%found: {SQUARE}, %wanted: {SQUARE}) {{
+           affine.for %i = 0 to 4 {{
+             affine.for %j = 0 to 4 {{
+               %one = tensor.extract %found[%i, %j] : {SQUARE}
+               %other = tensor.extract %wanted[%i, %j] : {SQUARE}
+               %same = arith.cmpi eq, %one, %other : i32
+               cf.assert %same, \"a wrong element\"
+             }}
+           }}
+           return
          }}\n"
     );
     for seed in seeds {
@@ -130,9 +145,9 @@ impl Generator {
                 name + "#0"
             }
             (_, 3) => {
-                let memref = value!(self, "", "bufferization.to_buffer {square} : {ty} to memref<4x4xi32>");
-                emit!(self, "memref.store {number}, {memref}[{first}, %c1] : memref<4x4xi32>");
-                value!(self, ty, "bufferization.to_tensor {memref} : memref<4x4xi32> to {ty}")
+                let memref = self.lent(&square);
+                emit!(self, "memref.store {number}, {memref}[{first}, %c1] : {MEMREF}");
+                value!(self, ty, "bufferization.to_tensor {memref} : {MEMREF} to {ty}")
             }
             _ => {
                 let tile = self.pick(TILE);
@@ -210,6 +225,74 @@ impl Generator {
     }
 }
 
+/// Tensors beside memrefs.
+impl Generator {
+    /// The memref of `square` or of another tensor, which nothing frees.
+    fn lent(&mut self, square: &str) -> String {
+        let other = self.pick(SQUARE);
+        let lend =
+            |this: &mut Self, tensor: &str| value!(this, "", "bufferization.to_buffer {tensor} : {SQUARE} to {MEMREF}");
+        let first = lend(self, square);
+        let header = match self.rng.usize(..5) {
+            0 => return first,
+            1 => {
+                let (condition, second) = (self.condition(), lend(self, &other));
+                return value!(self, "", "arith.select {condition}, {first}, {second} : {MEMREF}");
+            }
+            2 => {
+                let second = lend(self, &other);
+                return value!(self, "", "func.call @second({first}, {second}) : ({MEMREF}, {MEMREF}) -> {MEMREF}");
+            }
+            3 => format!("scf.if {} -> {MEMREF} {{ scf.yield {first} : {MEMREF} }} else", self.condition()),
+            _ => format!("scf.for %i = %c0 to {} step %c1 iter_args(%old = {first}) -> {MEMREF}", self.index(3)),
+        };
+        let body = format!("%new = bufferization.to_buffer {other} : {SQUARE} to {MEMREF}");
+        value!(self, "", "{header} {{ {body}\n scf.yield %new : {MEMREF} }}")
+    }
+
+    /// Writes a tile of a memref that starts as `old`. Copies everywhere would not show a lost write, so it
+    /// checks the memref against what `tensor.insert_slice` gives.
+    fn materialize(&mut self, old: &str) {
+        let memref = value!(self, "", "memref.alloc() : {MEMREF}");
+        emit!(self, "bufferization.materialize_in_destination {old} in writable {memref} : ({SQUARE}, {MEMREF}) -> ()");
+        let first = value!(self, "", "bufferization.to_tensor {memref} restrict writable : {MEMREF} to {SQUARE}");
+        let whole = (0..self.rng.usize(..3)).fold(first.clone(), |tensor, _| self.passed_on(&tensor));
+        let corner = |this: &mut Self, of: &str| {
+            value!(this, "", "tensor.extract_slice {of}[0, 0] [2, 2] [1, 1] : {SQUARE} to {TILE}")
+        };
+        let [source, contents] = match self.rng.bool() {
+            true => [corner(self, &first), corner(self, old)],
+            false => {
+                let tile = self.pick(TILE);
+                [tile.clone(), tile]
+            }
+        };
+        let slice = format!("[{}, 1] [2, 2] [1, 1]", self.index(3));
+        let (header, end) = if self.rng.bool() { ("scf.for %i = %c0 to %c2 step %c1 {", "}") } else { ("", "") };
+        emit!(self, "{header}");
+        let part = value!(self, "", "tensor.extract_slice {whole}{slice} : {SQUARE} to {TILE}");
+        value!(self, "", "bufferization.materialize_in_destination {source} in {part} : ({TILE}, {TILE}) -> {TILE}");
+        emit!(self, "{end}");
+        if self.rng.bool() {
+            emit!(self, "func.call @expect({whole}, {old}) : ({SQUARE}, {SQUARE}) -> ()");
+        }
+        let wanted = value!(self, SQUARE, "tensor.insert_slice {contents} into {old}{slice} : {TILE} into {SQUARE}");
+        let found = value!(self, "", "bufferization.to_tensor {memref} : {MEMREF} to {SQUARE}");
+        emit!(self, "func.call @expect({found}, {wanted}) : ({SQUARE}, {SQUARE}) -> ()");
+        emit!(self, "memref.dealloc {memref} : {MEMREF}");
+    }
+
+    /// The same square, after a branch or a loop.
+    fn passed_on(&mut self, square: &str) -> String {
+        if self.rng.bool() {
+            let condition = self.condition();
+            return value!(self, "", "arith.select {condition}, {square}, {square} : {SQUARE}");
+        }
+        let header = format!("scf.for %i = %c0 to {} step %c1 iter_args(%same = {square})", self.index(3));
+        value!(self, "", "{header} -> {SQUARE} {{ scf.yield %same : {SQUARE} }}")
+    }
+}
+
 /// Statements and control flow.
 impl Generator {
     fn function(&mut self, seed: u64) {
@@ -244,6 +327,7 @@ impl Generator {
                     let (condition, other) = (self.condition(), self.pick(ty));
                     value!(self, ty, "arith.select {condition}, {tensor}, {other} : {ty}");
                 }
+                6 if ty == SQUARE => self.materialize(&tensor),
                 9 => _ = self.branch(ty, None),
                 10 => {
                     let result = self.name("%v");

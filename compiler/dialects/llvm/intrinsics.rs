@@ -1,7 +1,7 @@
 //! Intrinsics on floats, and those that are only hints.
 
 use super::arithmetic::{lower_identity, verify_identity};
-use super::constants::{lower_zeros, parse_nullary, verify_nullary};
+use super::constants::{parse_nullary, verify_nullary};
 use super::{pointer_type, verify_types};
 use crate::diagnostics::Result;
 use crate::dialects::arith::casts::verify_float_to_int;
@@ -60,9 +60,8 @@ pub(super) const OPS: &[OpDef] = &[
     intrinsic("llvm.intr.prefetch", verify_pointer_hint, Lower::Nothing),
     OpDef::new("llvm.intr.lifetime.start", parse_hint, verify_pointer_hint, Lower::Nothing),
     OpDef::new("llvm.intr.lifetime.end", parse_hint, verify_pointer_hint, Lower::Nothing),
-    // What an `alloca` takes in between lasts until the function returns.
-    OpDef::custom("llvm.intr.stacksave", parse_nullary, verify_nullary, lower_zeros),
-    OpDef::new("llvm.intr.stackrestore", parse_hint, verify_pointer_hint, Lower::Nothing),
+    OpDef::custom("llvm.intr.stacksave", parse_nullary, verify_stack_save, lower_stack_save),
+    OpDef::custom("llvm.intr.stackrestore", parse_hint, verify_pointer_hint, lower_stack_restore),
     OpDef::custom("llvm.intr.trap", |p, draft| p.attr_dict(draft), verify_trap, lower_trap),
 ];
 
@@ -193,6 +192,21 @@ fn verify_assume(op: OpRef<'_>) -> Result<()> {
 fn verify_pointer_hint(op: OpRef<'_>) -> Result<()> {
     pointer_type(op.operand(0)?)?;
     op.expect_no_results()
+}
+
+fn verify_stack_save(op: OpRef<'_>) -> Result<()> {
+    verify_nullary(op)?;
+    pointer_type(op.result()?).map(drop)
+}
+
+fn lower_stack_save(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+    let mark = cx.save_stack(op.result()?);
+    cx.define_results(op, &[mark])
+}
+
+fn lower_stack_restore(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+    cx.restore_stack(cx.one(op.operand(0)?));
+    Ok(())
 }
 
 fn verify_trap(op: OpRef<'_>) -> Result<()> {

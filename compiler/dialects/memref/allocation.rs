@@ -214,6 +214,6 @@ fn verify_scope(op: OpRef<'_>) -> Result<()> {
 }
 
 fn lower_scope(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    let results = cx.allocation_scope(|cx| cx.block(op.body(0)?, &[]))?;
+    let results = cx.yielding_scope(op, |cx| cx.block(op.body(0)?, &[]))?;
     cx.define_results(op, &results)
 }

@@ -83,7 +83,7 @@ fn lower_unusual_for(
     let cond = if op.has_attr("unsignedCmp") { IntCond::Below } else { IntCond::Lt };
     let test = |cx: &mut Cx<'_>, state: &[Value]| Ok([&[cx.b.cmp(cond, state[0], upper)], state].concat().into());
     let last = cx.while_loop(&[&[lower], inits].concat(), test, |cx, state| {
-        let mut next = cx.allocation_scope(|cx| cx.repeated_block(op.body(0)?, state))?;
+        let mut next = cx.yielding_scope(op, |cx| cx.repeated_block(op.body(0)?, state))?;
         next.insert(0, cx.b.add(state[0], step));
         Ok(next)
     })?;

@@ -86,7 +86,7 @@ fn lower_parallel(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
         let mut carried = &cx.own_descriptors(&op.results(), carried)[..];
         let counters: Values = counters.iter().map(|&counter| cx.narrow_index(counter)).collect();
         // The reductions are part of the iteration, and may read what it has allocated.
-        cx.allocation_scope(|cx| {
+        cx.yielding_scope(op, |cx| {
             cx.block(body, &counters)?;
             let mut next = Values::new();
             for (value, combiner) in reductions(body)? {

@@ -107,3 +107,55 @@ func.func @f(%m: memref<4xf32>, %n: memref<4xf32>) -> (tensor<4xf32>, tensor<4xf
   call @change(%n) : (memref<4xf32>) -> ()
   return %read, %kept, %stale : tensor<4xf32>, tensor<4xf32>, tensor<4xf32>
 }
+
+// -----
+
+func.func @f(%x: tensor<4xf32>, %out: tensor<4xf32>) {
+  %0 = bufferization.materialize_in_destination %x in %out // error: unsupported: materializing in an argument
+      : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return
+}
+
+// -----
+
+func.func @fill(%x: tensor<4xf32>, %out: tensor<4xf32>) -> tensor<4xf32> {
+  %0 = bufferization.materialize_in_destination %x in %out : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return %0 : tensor<4xf32>
+}
+
+func.func @f(%x: tensor<4xf32>, %m: memref<4xf32>) {
+  %out = bufferization.to_tensor %m restrict writable : memref<4xf32> to tensor<4xf32>
+  %0 = call @fill(%x, %out) : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32> // error: an argument of this call
+  return
+}
+
+// -----
+
+func.func @f(%x: tensor<4xf32>, %m: memref<4xf32>, %c: i1) {
+  %out = bufferization.to_tensor %m restrict writable : memref<4xf32> to tensor<4xf32>
+  %other = tensor.empty() : tensor<4xf32>
+  %either = arith.select %c, %out, %other : tensor<4xf32> // error: has no memref on this path
+  %0 = bufferization.materialize_in_destination %x in %either : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%x: tensor<4xf32>, %m: memref<4xf32>, %n: memref<4xf32>, %c: i1) {
+  %a = bufferization.to_tensor %m restrict writable : memref<4xf32> to tensor<4xf32>
+  %b = bufferization.to_tensor %n restrict writable : memref<4xf32> to tensor<4xf32>
+  cf.cond_br %c, ^write(%a : tensor<4xf32>), ^write(%b : tensor<4xf32>) // error: to one block in two ways
+^write(%either: tensor<4xf32>):
+  %0 = bufferization.materialize_in_destination %x in %either : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%x: tensor<4xf32>, %m: memref<4x4xf32>) {
+  %out = bufferization.to_tensor %m restrict writable : memref<4x4xf32> to tensor<4x4xf32>
+  %tile = tensor.extract_slice %out[1, 1] [2, 2] [1, 1] : tensor<4x4xf32> to tensor<2x2xf32>
+  %row = tensor.collapse_shape %tile [[0, 1]] : tensor<2x2xf32> into tensor<4xf32> // error: may have gaps
+  %0 = bufferization.materialize_in_destination %x in %row : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return
+}

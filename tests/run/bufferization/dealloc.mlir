@@ -1,3 +1,8 @@
+func.func @free_either(%a: memref<2xi32>, %b: memref<?xi32>, %owns_a: i1, %owns_b: i1) {
+  bufferization.dealloc (%a, %b : memref<2xi32>, memref<?xi32>) if (%owns_a, %owns_b)
+  return
+}
+
 func.func @main() {
   %c0 = arith.constant 0 : index
   %true = arith.constant true
@@ -24,5 +29,10 @@ func.func @main() {
   bufferization.dealloc (%a, %c, %given, %clone : memref<4xi32>, memref<2xi32>, memref<2xi32>, memref<*xi32>)
     if (%owns#0, %true, %true, %true)
   bufferization.dealloc
+
+  // A block that is listed twice is freed if either condition holds.
+  %twice = memref.alloc() : memref<2xi32>
+  %again = memref.cast %twice : memref<2xi32> to memref<?xi32>
+  func.call @free_either(%twice, %again, %false, %true) : (memref<2xi32>, memref<?xi32>, i1, i1) -> ()
   return
 }
