@@ -167,6 +167,9 @@ impl Layouts {
                 Type::Int(_) | Type::OtherFloat(..) | Type::Other(_) | Type::Tensor(_) | Type::UnrankedTensor(_) => {
                     Some(format!("the type `{inner}`"))
                 }
+                Type::Pointer(pointer) if self.is_special_space(&pointer.space) => {
+                    Some(format!("`{inner}`, which on this target is no plain 64-bit address"))
+                }
                 Type::MemRef(memref) if matches!(memref.layout, Layout::Map(_)) => {
                     Some(format!("`{inner}`, whose layout is not strided"))
                 }
@@ -180,6 +183,15 @@ impl Layouts {
             found.is_some()
         });
         found
+    }
+
+    /// Whether LLVM takes addresses in the space to be offsets in a segment, or to have 32 bits.
+    fn is_special_space(self, space: &str) -> bool {
+        match space {
+            "256" | "257" | "258" => self.0.isa == Isa::X86_64,
+            "270" | "271" => matches!(self.0.isa, Isa::X86_64 | Isa::Aarch64),
+            _ => false,
+        }
     }
 
     /// What keeps a value from having the type, as a noun phrase.

@@ -105,3 +105,10 @@ func.func private @f()
 module attributes {dlti.dl_spec = #dlti.dl_spec<index = 32>} { // error: unsupported: an `index` of 32 bits, after one of 64
   func.func private @g()
 }
+
+// -----
+// flags: --target x86_64-linux-gnu
+llvm.func @canary(%p: !llvm.ptr<257>) -> i64 { // error: unsupported: `!llvm.ptr<257>`
+  %0 = llvm.load %p : !llvm.ptr<257> -> i64
+  llvm.return %0 : i64
+}

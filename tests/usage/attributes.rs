@@ -28,7 +28,7 @@ fn a_data_layout_sets_the_width_of_index_unless_a_flag_does() {
 fn a_triple_must_be_this_machine_unless_a_flag_names_the_target() {
     let shell = Shell::with("other.mlir", r#"module attributes {llvm.target_triple = "ppc64le-redhat-linux"} {}"#);
     shell.refuses("memrefc other.mlir", "--target");
-    shell.run("memrefc other.mlir --target aarch64-linux-gnu");
+    shell.run("memrefc other.mlir --target aarch64-linux-gnu; memrefc other.mlir --cpu native");
     shell.write("own.mlir", format!("module attributes {{llvm.target_triple = \"{}\"}} {{}}", target_lexicon::HOST));
     shell.run("memrefc own.mlir");
 }

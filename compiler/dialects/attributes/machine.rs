@@ -29,7 +29,9 @@ impl Fitter<'_> {
         if !op.is_module() {
             return self.symbol(op, index_bits);
         }
-        if self.options.target.is_none() {
+        // `memrefc run` asks for the native CPU, and so runs any module here, as upstream's runner does.
+        let names_machine = self.options.target.is_some() || self.options.cpu.as_deref() == Some("native");
+        if !names_machine {
             self.check_triples(op)?;
         }
         data_layout::check(op, self.target)?;
