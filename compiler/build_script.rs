@@ -1,5 +1,6 @@
 //! Compiling from a Cargo build script.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -75,7 +76,7 @@ impl Build {
     ///
     /// # Errors
     ///
-    /// The first mistake in a file, or a file that cannot be read or written.
+    /// The first mistake in a file, a name that two files export, or a file that cannot be read or written.
     pub fn compile(&self, name: &str) -> Result<(), Error> {
         let invalid =
             |why: &str| Error::new(ErrorKind::Invalid, format!("cannot build `{}`: {why}", name.escape_debug()));
@@ -90,6 +91,9 @@ impl Build {
         if objects.iter().any(|object| object.target.index_bits != 64) {
             return Err(invalid("Rust's descriptors have an `index` of 64 bits"));
         }
+        if let Some(clash) = self.clash(&objects) {
+            return Err(invalid(&clash));
+        }
 
         let is_msvc = format == Format::Coff && options.target.as_ref().is_none_or(|triple| triple.ends_with("msvc"));
         let library = if is_msvc { format!("{name}.lib") } else { format!("lib{name}.a") };
@@ -99,6 +103,22 @@ impl Build {
         tell_cargo("rustc-link-search=native", &folder.to_string_lossy());
         tell_cargo("rustc-link-lib=static", name);
         Ok(())
+    }
+
+    /// Of two definitions in a static library, a linker silently takes the first.
+    fn clash(&self, objects: &[Object]) -> Option<String> {
+        let mut exporters = HashMap::new();
+        for (path, object) in self.files.iter().zip(objects) {
+            let functions = object.interface.functions.iter().map(|function| &function.name);
+            let globals = object.interface.globals.iter().map(|global| &global.name);
+            for name in functions.chain(globals) {
+                if let Some(earlier) = exporters.insert(name, path) {
+                    let [first, second] = [earlier, path].map(|path| path.display());
+                    return Some(format!("`{first}` and `{second}` both export `@{}`", name.escape_debug()));
+                }
+            }
+        }
+        None
     }
 
     fn options_for_cargo(&self) -> Options {

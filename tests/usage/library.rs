@@ -33,6 +33,22 @@ fn compiles_on_many_threads_with_small_stacks() {
 }
 
 #[test]
+fn the_files_of_a_build_may_share_a_name_but_no_export() {
+    let shell = Shell::new();
+    shell.run("mkdir a b");
+    shell.write("a/k.mlir", ANSWER);
+    shell.write("b/k.mlir", ANSWER.replace("answer", "other").replace("42", "7"));
+    shell.write("main.c", "int answer(void), other(void);\nint main(void) { return answer() != 6 * other(); }");
+    let build = Build::new().out_dir(shell.path("")).file(shell.path("a/k.mlir")).file(shell.path("b/k.mlir"));
+    build.compile("k").unwrap();
+    shell.run("cc main.c libk.a -o main; ./main");
+
+    shell.write("b/k.mlir", ANSWER);
+    let message = build.compile("k").unwrap_err().to_string();
+    assert!(["a/k.mlir", "b/k.mlir", "both export `@answer`"].iter().all(|part| message.contains(part)), "{message}");
+}
+
+#[test]
 fn a_failed_build_says_why_and_writes_nothing() {
     let shell = Shell::with("bad.mlir", "\nfunc.func");
     let build = || Build::new().out_dir(shell.path(""));
