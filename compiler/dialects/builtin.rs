@@ -1,7 +1,7 @@
 //! `builtin.module` and `builtin.unrealized_conversion_cast`.
 
 use super::OpDef;
-use crate::bufferize::{Effect, OnTensors};
+use crate::bufferize::{Cells, Effect, OnTensors};
 use crate::diagnostics::{Result, join};
 use crate::ir::{OpRef, Type, ValueRef, types_of};
 use crate::lower::{Cx, Lower};
@@ -44,11 +44,21 @@ fn verify_cast(op: OpRef<'_>) -> Result<()> {
     op.require(!op.results().is_empty(), "needs a result")
 }
 
+/// Lowerings to arith, which has only signless integers, leave casts that change no more than the signedness.
 fn cast_effect(op: OpRef<'_>) -> Result<Effect> {
-    match op.operands().iter().chain(&op.results()).any(|value| value.ty().is_tensor()) {
-        true => Err(op.unsupported("a cast of a tensor. Use `bufferization.to_buffer` or `bufferization.to_tensor`")),
-        false => Ok(Effect::Creates),
+    let (operands, results) = (op.operands(), op.results());
+    if !operands.iter().chain(&results).any(|value| value.ty().is_tensor()) {
+        return Ok(Effect::Creates);
     }
+    if let ([source], [result]) = (&operands[..], &results[..])
+        && let (Type::Tensor(from), Type::Tensor(to)) = (source.ty(), result.ty())
+        && let (Type::Int(from_element), Type::Int(to_element)) = (&from.element, &to.element)
+        && from.shape == to.shape
+        && from_element.bits == to_element.bits
+    {
+        return Ok(Effect::Views { needs: Cells::Overlapping });
+    }
+    Err(op.unsupported("a cast of a tensor. Use `bufferization.to_buffer` or `bufferization.to_tensor`"))
 }
 
 /// Upstream leaves such a cast behind only where both sides become the same LLVM type.
