@@ -199,6 +199,7 @@ fn machine_for(options: &Options) -> Result<Machine> {
 }
 
 fn chunks(source: &[u8], options: &Options) -> Result<Vec<Range<usize>>> {
+    syntax::expect_text(source)?;
     if source.len() > limits::SOURCE_BYTES {
         let message = format!("unsupported: `{}` has over {} bytes", options.file_name, limits::SOURCE_BYTES);
         return Err(Fault::new(ErrorKind::Unsupported, None, message));

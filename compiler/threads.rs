@@ -31,6 +31,14 @@ fn wanted(limit: Option<NonZero<usize>>, source: &[u8]) -> NonZero<usize> {
     }
 }
 
+// SAFETY: the descriptors that the environment names are checked to be pipes, and taken over once.
+static JOBSERVER: LazyLock<Option<jobserver::Client>> =
+    LazyLock::new(|| unsafe { jobserver::Client::from_env_ext(true) }.client.ok());
+
+pub(crate) fn has_jobserver() -> bool {
+    JOBSERVER.is_some()
+}
+
 /// Threads that `make -j` or Cargo has granted. Dropping this gives them back.
 pub(crate) struct Grant {
     pub threads: usize,
@@ -40,11 +48,8 @@ pub(crate) struct Grant {
 impl Grant {
     /// Takes what the jobserver has free just now, or all that is wanted if there is none.
     pub fn take(limit: Option<NonZero<usize>>, source: &[u8]) -> Self {
-        // SAFETY: the descriptors that the environment names are checked to be pipes, and taken over once.
-        static SERVER: LazyLock<Option<jobserver::Client>> =
-            LazyLock::new(|| unsafe { jobserver::Client::from_env_ext(true) }.client.ok());
         let wanted = wanted(limit, source).get();
-        let Some(server) = &*SERVER else { return Self { threads: wanted, _tokens: Vec::new() } };
+        let Some(server) = &*JOBSERVER else { return Self { threads: wanted, _tokens: Vec::new() } };
         // A process holds one token by being started.
         let tokens: Vec<_> = (1..wanted).map_while(|_| server.try_acquire().ok()?).collect();
         Self { threads: 1 + tokens.len(), _tokens: tokens }

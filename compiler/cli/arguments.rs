@@ -145,7 +145,7 @@ pub(super) struct Flags {
     pub linker: Option<PathBuf>,
 
     /// The function that `run` or an executable calls
-    #[arg(short, value_name = "NAME", default_value = "main")]
+    #[arg(short, value_name = "NAME", default_value = "main", value_parser = symbol)]
     pub entry: String,
 
     /// The most threads to use [default: one a core]
@@ -200,9 +200,15 @@ pub(super) fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// It may be written as in MLIR, with an `@`.
+fn symbol(text: &str) -> Result<String, &'static str> {
+    let name = text.strip_prefix('@').unwrap_or(text);
+    if name.is_empty() { Err("expected a name") } else { Ok(name.into()) }
+}
+
 fn rename(text: &str) -> Result<(String, String), &'static str> {
-    let names = text.split_once('=').filter(|(old, new)| !old.is_empty() && !new.is_empty());
-    names.map(|(old, new)| (old.into(), new.into())).ok_or("expected OLD=NEW")
+    let (old, new) = text.split_once('=').ok_or("expected OLD=NEW")?;
+    Ok((symbol(old)?, symbol(new)?))
 }
 
 fn version() -> &'static str {

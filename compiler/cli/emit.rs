@@ -41,6 +41,12 @@ pub(super) fn emit(source: &Path, arguments: &Arguments, progress: &Progress) ->
         if let Some(header) = &arguments.header {
             files::refuse_same(header, source, "the input")?;
             files::refuse_same(header, &path, "the other output")?;
+            if is_standard_stream(header) && is_standard_stream(&path) {
+                return Err(Error::new(
+                    ErrorKind::Invalid,
+                    "the header and the other output would mix on standard output",
+                ));
+            }
         }
         let header = arguments.header.as_ref().map(|path| (path, bindings::header(&pipeline.interface, index_bits)));
         Ok((path, product(pipeline, arguments)?, header, pipeline.warnings()))

@@ -3,6 +3,7 @@
 mod arguments;
 mod emit;
 mod files;
+mod jobserver;
 mod link;
 mod report;
 mod run;
@@ -59,7 +60,12 @@ struct Job<'a> {
 impl<'a> Job<'a> {
     fn new(path: &Path, flags: &'a Flags, progress: &'a Progress) -> Result<Self, Error> {
         let source = progress.stage("read", || files::read(path))?;
-        Ok(Self { source, options: flags.options(path), flags, progress })
+        let options = flags.options(path);
+        // It is valid MLIR, but more often all that a failed tool has left.
+        if source.is_empty() {
+            report::warning(format!("`{}` is empty", options.file_name));
+        }
+        Ok(Self { source, options, flags, progress })
     }
 
     /// Takes the source as far as `lir`, and leaves the rest to `finish`.
@@ -68,14 +74,15 @@ impl<'a> Job<'a> {
         role: Role,
         finish: impl FnOnce(&Pipeline<'j>) -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
-        let grant = threads::Grant::take(self.options.threads, &self.source);
         let compile = || {
             let pipeline = Pipeline::start(&self.source, &self.options, role, self.progress)?;
             let remarks = if self.flags.remarks { pipeline.remarks() } else { Vec::new() };
             Ok((finish(&pipeline)?, remarks))
         };
         let (finished, remarks) = report::while_showing(self.progress, &self.options.file_name, || {
-            threads::run(grant.threads.try_into().ok(), &self.source, compile)
+            jobserver::with_threads(self.options.threads, &self.source, |granted| {
+                threads::run(granted.try_into().ok(), &self.source, compile)
+            })
         })?;
         remarks.iter().for_each(report::message);
         Ok(finished)

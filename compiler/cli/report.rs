@@ -19,6 +19,14 @@ pub(super) fn message(message: &Message) {
     let _ = writeln!(anstream::stderr(), "{}", message.labelled(format_args!("{style}{}{style:#}", message.severity)));
 }
 
+pub(super) fn warning(text: String) {
+    message(&Message { severity: "warning", text, location: None });
+}
+
+pub(super) fn note(text: String) {
+    message(&Message { severity: "note", text, location: None });
+}
+
 pub(super) fn timings(progress: &Progress) {
     let mut rows = progress.timings();
     rows.push(("total", rows.iter().map(|&(_, time)| time).sum()));

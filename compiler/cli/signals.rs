@@ -1,10 +1,10 @@
-//! Holds back Ctrl-C and its like while temporary files exist.
+//! Holds back Ctrl-C and its like while there are temporary files to delete, or tokens to give back.
 
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicI32, Ordering};
 
 #[cfg(unix)]
-const DEFERRED: [c_int; 4] = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGXFSZ];
+const DEFERRED: [c_int; 6] = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT, libc::SIGXCPU, libc::SIGXFSZ];
 #[cfg(not(unix))]
 const DEFERRED: [c_int; 2] = [libc::SIGINT, libc::SIGTERM];
 
@@ -24,10 +24,14 @@ pub(super) fn defer<T>(work: impl FnOnce() -> T) -> T {
     });
     let outcome = work();
     DEFERRED.into_iter().zip(before).for_each(|(signal, handler)| _ = handle(signal, handler));
+    end_if_pending();
+    outcome
+}
+
+pub(super) fn end_if_pending() {
     if is_pending() {
         end_with(PENDING.load(Ordering::Relaxed));
     }
-    outcome
 }
 
 pub(super) fn is_pending() -> bool {

@@ -69,7 +69,10 @@ fn hex_digits(op: OpRef<'_>, elements: &Elements) -> Result<Option<Range<usize>>
         ElementData::Resource(name) => name,
         _ => return Ok(None),
     };
-    let missing = || op.invalid(format!("needs the resource `{name}`, which this file does not hold"));
+    let missing = || match &**name {
+        "__elided__" => op.invalid("has no elements: they were elided when the file was printed. Print it in full"),
+        _ => op.invalid(format!("needs the resource `{name}`, which this file does not hold")),
+    };
     let digits = op.module.resources.get(name).ok_or_else(missing)?;
     let (found, each) = (digits.len() as u64 / 2, Elements::element_bytes(elements.element()) as u64);
     let complaint = format_args!("needs {} elements of {each} bytes in `{name}`, found {found} bytes", elements.count);

@@ -36,14 +36,7 @@ pub(super) struct Size {
 
 impl Parser<'_> {
     pub(super) fn file(&mut self) -> Result<()> {
-        match self.rest() {
-            [b'M', b'L', 0xef, b'R', ..] => {
-                let advice = "MLIR bytecode. Print it as text first: mlir-opt FILE -o FILE.mlir";
-                return Err(Fault::unsupported(self.place(), advice));
-            }
-            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => return Err(self.error("this file is UTF-16: save it as UTF-8")),
-            rest => self.advance(if rest.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 }),
-        }
+        self.advance(if self.rest().starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 });
         while !self.rest().is_empty() {
             match self.next_byte() {
                 sign @ (b'#' | b'!') => self.alias_definition(sign)?,

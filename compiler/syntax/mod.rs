@@ -9,6 +9,7 @@ mod attributes;
 mod dialect_types;
 mod elements;
 mod file;
+mod foreign;
 mod names;
 mod numbers;
 mod operations;
@@ -23,6 +24,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub(crate) use file::chunks;
+pub(crate) use foreign::expect_text;
 pub(crate) use names::{Argument, Use};
 
 use crate::diagnostics::{Place, Result};

@@ -217,6 +217,7 @@ impl<'s> Parser<'s> {
             }
             (_, Some(chunk)) => {
                 let problem = match chunk.valid().chars().next() {
+                    Some('\x1b') => "a terminal's colour code".into(),
                     Some(odd) => format!("the character U+{:04X}", u32::from(odd)),
                     None => "bytes that are not UTF-8".into(),
                 };

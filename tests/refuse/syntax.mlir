@@ -4,12 +4,12 @@ func.func @f(%a: i32) {
 }
 // -----
 func.func @f(%a: tensor<f32>) {
-  %0 = tosa.abs %a : (tensor<f32>) -> tensor<f32> // error: --tosa-to-linalg-pipeline
+  %0 = tosa.abs %a : (tensor<f32>) -> tensor<f32> // error: Lower it first: mlir-opt
   return
 }
 // -----
 func.func @f(%a: tensor<f32>) {
-  %0 = "stablehlo.abs"(%a) : (tensor<f32>) -> tensor<f32> // error: --stablehlo-legalize-to-linalg
+  %0 = "stablehlo.abs"(%a) : (tensor<f32>) -> tensor<f32> // error: lower it first: iree-opt
   return
 }
 // -----

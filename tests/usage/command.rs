@@ -55,6 +55,16 @@ fn no_argument_is_ignored() {
 }
 
 #[test]
+fn an_empty_file_gets_a_warning() {
+    assert_eq!(Shell::new().run("true | memrefc - 2>&1"), "warning: `<stdin>` is empty\n");
+}
+
+#[test]
+fn a_name_may_have_its_at_sign() {
+    assert_eq!(Shell::with("in.mlir", ANSWER).run("memrefc run in.mlir --rename @answer=@other -e @other"), "42\n");
+}
+
+#[test]
 fn colour_follows_the_environment() {
     let shell = Shell::new();
     let has_colour = |setting| shell.output(&format!("{setting} memrefc missing.mlir")).stderr.contains(&0x1b);

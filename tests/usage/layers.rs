@@ -4,7 +4,7 @@ use std::fs;
 
 /// From the bottom up. A module may use those of earlier rows, and none of its own row.
 const LAYERS: &[&[&str]] = &[
-    &["diagnostics", "float", "limits", "options", "progress"],
+    &["diagnostics", "file_kind", "float", "limits", "options", "progress", "recipes"],
     &["error", "ir", "lir"],
     &["target", "threads"],
     &["abi"],

@@ -2,15 +2,18 @@
 
 mod attributes;
 mod bindings;
+mod cmake;
 mod command;
 mod determinism;
 mod encodings;
 mod examples;
+mod jobserver;
 mod layers;
 mod library;
 #[cfg(target_os = "linux")]
 mod memory;
 mod outputs;
+mod recipes;
 mod running;
 mod runtime;
 

@@ -30,6 +30,7 @@ fn the_input_is_never_overwritten() {
     }
     shell.refuses("memrefc run in.mlir -e answer --output in.mlir", "it is the input");
     shell.refuses("memrefc in.mlir -o out --header ./out", "it is the other output");
+    shell.refuses("memrefc in.mlir -o - --header -", "would mix on standard output");
     assert_eq!(shell.read("in.mlir"), ANSWER.as_bytes());
 }
 

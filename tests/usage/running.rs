@@ -65,10 +65,50 @@ fn takes_numbers_of_each_type() {
 }
 
 #[test]
+fn a_number_has_to_fit_its_type() {
+    let types = [
+        ("i1", "0 1 true", "2 -1 0.5"),
+        ("i8", "-128 255", "-129 256 1.5 1e2 true"),
+        ("si8", "-128 127", "-129 128"),
+        ("ui8", "0 255", "-1 256"),
+        ("si16", "-32768 32767", "32768"),
+        ("i32", "-2147483648 4294967295", "-2147483649 4294967296"),
+        ("si64", "9223372036854775807", "9223372036854775808 1000000000000000000000000000000000000000000"),
+        ("index", "-2147483648 2147483647", "-2147483649 2147483648"),
+        ("f16", "65519 6e-8 0e-99", "65520 -1e5 1e-8 true"),
+        ("bf16", "3e38", "3.4e38"),
+        ("f32", "3.4028235e38 1e-45 -inf nan", "3.5e38 1e-46"),
+        ("f64", "1e308", "1e309 1e-400"),
+    ];
+    for (ty, fitting, unfit) in types {
+        let parameters = fitting.split(' ').enumerate().map(|(number, _)| format!("%x{number}: {ty}"));
+        let parameters = parameters.collect::<Vec<_>>().join(", ");
+        let source = format!("func.func @all({parameters}) {{ return }}\nfunc.func @one(%x: {ty}) {{ return }}");
+        let shell = Shell::with("f.mlir", source);
+        shell.run(&format!("memrefc run f.mlir --index-bits 32 -e all --input {}", fitting.replace(' ', " --input ")));
+        for number in unfit.split(' ') {
+            let command = format!("memrefc run f.mlir --index-bits 32 -e one --input {number}");
+            shell.refuses(&command, &format!("`{number}` is not a value of `{ty}`"));
+        }
+    }
+}
+
+#[test]
+fn elements_that_share_a_cell_have_to_be_equal() {
+    let shell = prepared();
+    shell.write("g.mlir", "func.func @main(%x: memref<2x3xf32, strided<[0, 1]>>) { return }");
+    shell.write("twice.npy", npy("<f4", Order::C, &[2, 3], &ROWS[..3].repeat(2)));
+    shell.run("memrefc run g.mlir --input twice.npy");
+    shell.refuses("memrefc run g.mlir --input x.npy", "`x.npy` cannot be put in that layout");
+}
+
+#[test]
 fn says_what_was_expected_and_what_was_given() {
     let shell = prepared();
     shell.write("tall.npy", npy("<f4", Order::C, &[3, 2], &ROWS));
     shell.write("cut.npy", shell.read("x.npy").split_last().unwrap().1);
+    shell.write("all.npz", b"PK\x03\x04 arr_0.npy");
+    shell.write("x.pkl", b"\x80\x04\x95");
     for (flags, message) in [
         ("scale", "`@scale` has 2 arguments, but --input is given 0 times"),
         ("scale --input x.npy --input 1 --output y.npy", "has 2 results, but --output is given 1 time"),
@@ -80,6 +120,9 @@ fn says_what_was_expected_and_what_was_given() {
         ("copy --input x.npy --input 256 --input x.npy", "`256` is not a value of `i8`"),
         ("unranked --input cut.npy", "cannot read `cut.npy` as a NumPy file"),
         ("unranked --input f.mlir", "cannot read `f.mlir` as a NumPy file"),
+        ("unranked --input all.npz", "it is a NumPy .npz archive. Write each argument to a file of its own"),
+        ("unranked --input x.pkl", "it is a Python pickle"),
+        ("scale --input x.npy --input 1,5", "`1,5` is neither a decimal number nor a file"),
         ("absent", "no function `@absent`"),
     ] {
         shell.refuses(&format!("memrefc run f.mlir -e {flags}"), message);
@@ -93,6 +136,18 @@ fn passes_on_how_the_program_ended() {
     assert_eq!(shell.output("ulimit -c 0; exec memrefc run f.mlir -e crash").status.signal(), Some(6));
     shell.refuses("memrefc run f.mlir -e leave --input 0 --output y.npy", "ended without giving its results");
     assert_eq!(shell.listing(), "f.mlir x.npy");
+}
+
+#[test]
+fn a_crash_is_told_from_one_of_the_compiler() {
+    let source = "func.func private @raise(i32) -> i32
+        func.func @main(%signal: i32) {
+          %status = call @raise(%signal) : (i32) -> i32
+          return
+        }";
+    let output = Shell::with("f.mlir", source).output("ulimit -c 0; exec memrefc run f.mlir --input 11");
+    assert_eq!(output.status.signal(), Some(11));
+    assert!(output.stderr.starts_with(b"note: the compiled program crashed"));
 }
 
 #[test]

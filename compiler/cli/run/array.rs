@@ -49,23 +49,6 @@ impl Element {
         }
     }
 
-    /// The number that `text` spells, if it is one of these. An integer may be in either's range.
-    pub fn parse(self, text: &str) -> Option<Vec<u8>> {
-        let bits = match (self, text) {
-            (Self::Bool, "false" | "0") => 0,
-            (Self::Bool, "true" | "1") => 1,
-            (Self::Signed(bytes) | Self::Unsigned(bytes), _) => {
-                let least = if self == Self::Signed(bytes) { -(1 << (8 * bytes - 1)) } else { 0 };
-                text.parse::<i128>().ok().filter(|number| (least..1 << (8 * bytes)).contains(number))? as u128
-            }
-            // Through an `f64`, it would be rounded twice.
-            (Self::Float(FloatFormat::F32), _) => text.parse::<f32>().ok()?.to_bits().into(),
-            (Self::Float(format), _) => format.encode(text.parse().ok()?),
-            _ => return None,
-        };
-        Some(native_bytes(bits, self.bytes()))
-    }
-
     fn show(self, bytes: &[u8], f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Bool => write!(f, "{}", bytes[0] & 1 == 1),

@@ -3,9 +3,9 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use super::array::{Array, Element};
-use super::{npy, records};
-use crate::cli::arguments::Run;
+use super::array::{Array, Element, signed};
+use super::{npy, number, records};
+use crate::cli::arguments::{Run, is_standard_stream};
 use crate::cli::files::{self, Output};
 use crate::cli::signals;
 use crate::diagnostics::{ErrorKind, count};
@@ -24,8 +24,8 @@ impl Call<'_> {
         self.check_counts()?;
         let mut file = Vec::new();
         records::append(&mut file, &[self.wants_values().into()]);
-        for (number, (ty, input)) in self.ty.inputs.iter().zip(&self.run.inputs).enumerate() {
-            let wrong = |given: String| self.invalid(format_args!("takes `{ty}` as argument {number}, but {given}"));
+        for (position, (ty, input)) in self.ty.inputs.iter().zip(&self.run.inputs).enumerate() {
+            let wrong = |given: String| self.invalid(format_args!("takes `{ty}` as argument {position}, but {given}"));
             let array = self.argument(ty, input, wrong)?;
             records::append_argument(&mut file, &array, ty, self.index_bits)
                 .ok_or_else(|| wrong(format!("`{}` cannot be put in that layout", input.display())))?;
@@ -58,16 +58,22 @@ impl Call<'_> {
 
     fn argument(&self, ty: &Type, input: &Path, wrong: impl Fn(String) -> Error) -> Result<Array, Error> {
         let (element, name) = (Element::of(ty, self.index_bits).expect("the types are checked"), input.display());
+        let scalar = ty.element().unwrap_or(ty);
         let text = input.to_string_lossy();
-        let mut array = if text.parse::<f64>().is_ok() || text == "true" || text == "false" {
-            let bytes = element.parse(&text).ok_or_else(|| wrong(format!("`{text}` is not a value of `{element}`")))?;
-            Array { element, shape: Vec::new(), bytes }
+        let mut array = if number::is_number(&text) {
+            let unfit = |why| wrong(format!("`{text}` is not a value of `{scalar}`: {why}"));
+            Array { element, shape: Vec::new(), bytes: number::parse(&text, element, scalar).map_err(unfit)? }
+        } else if !ty.is_memref() && !is_standard_stream(input) && matches!(input.try_exists(), Ok(false)) {
+            return Err(wrong(format!("`{name}` is neither a decimal number nor a file")));
         } else {
             let file = files::read(input)?;
             npy::parse(&file).map_err(|cause| Error::io(format_args!("read `{name}` as a NumPy file"), cause))?
         };
         // A signless integer is whichever the file says.
-        if array.element == Element::Unsigned(element.bytes()) && ty.element().unwrap_or(ty).is_signless_or_index() {
+        if array.element == Element::Unsigned(element.bytes()) && scalar.is_signless_or_index() {
+            if *scalar == Type::Index && array.bytes.chunks_exact(element.bytes()).any(|cell| signed(cell) < 0) {
+                return Err(wrong(format!("`{name}` holds a number that is too large for `index`")));
+            }
             array.element = Element::Signed(element.bytes());
         }
         let fits = |(stated, &size): (&Option<i64>, &usize)| stated.is_none_or(|stated| stated as usize == size);

@@ -3,6 +3,7 @@
 mod array;
 mod call;
 mod npy;
+mod number;
 mod records;
 
 use std::io::{self, Read, Write};
@@ -57,7 +58,7 @@ pub(super) fn run(run: &Run, progress: &Progress) -> Result<ExitCode, Error> {
         file.read_to_end(&mut appended).map_err(|cause| Error::io("read the results", cause))?;
         call.deliver(&appended)?;
     }
-    Ok(pass_on(status))
+    Ok(pass_on(status, job.options.check_bounds))
 }
 
 /// Reading goes on after `contents`.
@@ -78,9 +79,15 @@ fn end_with_parent(command: &mut Command) {
     }
 }
 
-fn pass_on(status: ExitStatus) -> ExitCode {
+#[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix has signals"))]
+fn pass_on(status: ExitStatus, has_checks: bool) -> ExitCode {
     #[cfg(unix)]
     if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        // The shell would blame memrefc itself.
+        if [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE].contains(&signal) {
+            let advice = if has_checks { "" } else { ". --check-bounds may find the place" };
+            super::report::note(format!("the compiled program crashed, with {status}{advice}"));
+        }
         signals::end_with(signal);
     }
     status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from)

@@ -5,9 +5,13 @@ use std::io::{self, Write};
 use npyz::{DType, Endianness, NpyHeader, TypeChar, WriteOptions, WriterBuilder};
 
 use super::array::{Array, Element};
+use crate::file_kind::FileKind;
 use crate::float::FloatFormat;
 
 pub(super) fn parse(mut file: &[u8]) -> io::Result<Array> {
+    if let Some(mistake) = mistake(file) {
+        return Err(io::Error::other(mistake));
+    }
     let header = NpyHeader::from_reader(&mut file)?;
     let unknown = || io::Error::other(format!("MLIR has no type for its elements, {}", header.dtype().descr()));
     let DType::Plain(dtype) = header.dtype() else { return Err(unknown()) };
@@ -32,6 +36,17 @@ pub(super) fn parse(mut file: &[u8]) -> io::Result<Array> {
         array.bytes.chunks_exact_mut(part).for_each(<[u8]>::reverse);
     }
     Ok(array)
+}
+
+fn mistake(file: &[u8]) -> Option<String> {
+    let what = match FileKind::of(file) {
+        Some(FileKind::Npy) => return None,
+        Some(kind @ FileKind::GitLfsPointer) => return Some(format!("it is {kind}")),
+        Some(kind) => format!("it is {kind}"),
+        None if file.is_empty() => "it is empty".into(),
+        None => "it is not in the .npy format".into(),
+    };
+    Some(format!("{what}. Write each argument to a file of its own, with `numpy.save`"))
 }
 
 pub(super) fn write(array: &Array, to: &mut dyn Write) -> io::Result<()> {

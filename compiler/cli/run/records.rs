@@ -27,6 +27,10 @@ pub(super) fn append_argument(file: &mut Vec<u8>, array: &Array, ty: &Type, inde
         for (position, element) in positions(&array.shape, offset, &strides).zip(array.bytes.chunks_exact(cell)) {
             memory[position * cell..][..cell].copy_from_slice(element);
         }
+        // Elements that share a cell, as under a stride of 0, have to be equal.
+        if Array::gather(array.element, array.shape.clone(), &memory, offset, &strides)?.bytes != array.bytes {
+            return None;
+        }
         append(file, &memory);
     } else {
         append(file, &array.bytes);
