@@ -1,45 +1,57 @@
 //! Calls, and a function's own entry and return.
 
-use cranelift_codegen::ir::{self as clif, AbiParam, ExtFuncData, InstBuilder};
+use cranelift_codegen::ir::{self as clif, AbiParam, ExtFuncData, InstBuilder, types};
+use cranelift_codegen::isa::CallConv;
 use smallvec::SmallVec;
 
-use super::convention::Convention;
-use super::{Emitter, clif_type};
-use crate::lir::{Extension, Function, Piece, Signature, Stmt, Symbol, Type};
+use super::convention::{Carrier, Convention, WORD, stack_word};
+use super::passing::Held;
+use super::{Emitter, stubs};
+use crate::abi::Location;
+use crate::lir::{Function, Signature, Stmt, Symbol};
 
-type Registers = SmallVec<[clif::Value; 4]>;
+pub(super) type Registers = SmallVec<[clif::Value; 4]>;
+
+/// The results that System V's first arguments stand for: `rdi` for `rax`, `rsi` for none, `rdx` and `rcx`.
+const RESULTS_AS_ARGUMENTS: [usize; 4] = [0, usize::MAX, 1, 2];
+/// Cranelift's convention for tail calls has `rcx` before `rdx`.
+const TAIL_RESULTS: [usize; 3] = [0, 2, 1];
 
 impl Emitter<'_> {
-    /// Gives what `fs1` held, if it is to be saved.
-    pub(super) fn receive(&mut self, function: &Function, saves_fs1: bool) -> Option<clif::Value> {
-        let own = Signature { fixed_params: None, ..(*function.signature).clone() };
-        let Convention { signature, params, .. } = Convention::new(self.machine, &own);
+    pub(super) fn receive(&mut self, function: &Function, fs1: Option<clif::StackSlot>) {
+        let convention = Convention::new(self.machine, &function.signature);
+        self.at.func.signature = convention.signature();
         let entry = self.block_for(&[]);
         self.enter(entry);
-        let types = signature.params.iter().map(|passed| passed.value_type);
-        let registers: Registers = types.map(|ty| self.at.func.dfg.append_block_param(entry, ty)).collect();
-        let fs1 = saves_fs1.then(|| self.save_fs1());
-        for (at, register) in params.into_iter().zip(registers) {
-            if let Some(at) = at {
-                self.emitted[function.body.params[at]] = self.unpack(register, &own.params[at]).into();
-            }
+        let param = |carrier: &Carrier| (carrier.location, self.at.func.dfg.append_block_param(entry, carrier.ty));
+        let held: Held = convention.params.iter().map(param).collect();
+        if let Some(slot) = fs1 {
+            self.save_fs1(slot);
         }
-        self.at.func.signature = signature;
-        fs1
+        let arguments = self.take(&held, &function.signature.params, &convention.arguments);
+        for (&param, argument) in function.body.params.iter().zip(arguments) {
+            self.emitted[param] = argument.into();
+        }
     }
 
-    pub(super) fn give_back(&mut self, function: &Function, fs1: Option<clif::Value>) {
+    pub(super) fn give_back(&mut self, function: &Function, fs1: Option<clif::StackSlot>) {
         let (pieces, results) = (&function.signature.results, self.get_all(&function.body.yields));
-        let Convention { signature, results: order, x87, .. } = Convention::new(self.machine, &function.signature);
-        for &at in x87.iter().rev() {
-            let ty = pieces[at].ty;
-            self.call(Some(&push_x87(ty)), &Signature::new([ty], []), &[results[at]]);
+        let convention = Convention::new(self.machine, &function.signature);
+        for part in convention.results.parts.iter().rev().filter(|part| part.location == Location::X87) {
+            let stub = stubs::push_x87(&self.machine.target, pieces[part.value].ty);
+            self.call_stub(stub, &[results[part.value]], None);
         }
-        let registers = self.pack_all(&results, pieces, &order, &signature.returns);
-        if let Some(saved) = fs1 {
-            self.restore_fs1(saved);
+        let held = self.send(&results, pieces, &convention.results);
+        if let Some(slot) = fs1 {
+            self.restore_fs1(slot);
         }
-        self.at.ins().return_(&registers);
+        if convention.returns_by_stub {
+            self.leave_in_registers(&held, &convention.returns);
+            self.at.ins().return_(&[]);
+        } else {
+            let registers = self.carry(&held, &convention.returns);
+            self.at.ins().return_(&registers);
+        }
     }
 
     pub(super) fn call_statement(&mut self, stmt: &Stmt, callee: Option<&Symbol>, signature: &Signature) {
@@ -57,97 +69,85 @@ impl Emitter<'_> {
 
     /// Without a symbol, the last argument is the callee's address.
     pub(super) fn call(&mut self, callee: Option<&Symbol>, signature: &Signature, args: &[clif::Value]) -> Registers {
-        let Convention { signature: passed, params, results: order, x87, callee_at } =
-            Convention::new(self.machine, signature);
-        let mut registers = self.pack_all(args, &signature.params, &params, &passed.params);
-        let passed = self.signatures.get(signature).copied().unwrap_or_else(|| {
-            let imported = self.at.func.import_signature(passed);
-            self.signatures.insert(signature.clone(), imported);
-            imported
-        });
-        let call = match (callee, callee_at) {
-            (Some(callee), None) => self.call_symbol(callee, passed, &registers),
-            (None, None) => self.at.ins().call_indirect(passed, args[args.len() - 1], &registers),
-            (_, Some(offset)) => {
-                registers.push(callee.map_or_else(|| args[args.len() - 1], |callee| self.symbol_address(callee)));
-                self.call_symbol(&set_al_and_jump(offset), passed, &registers)
+        let convention = Convention::new(self.machine, signature);
+        let address = |emitter: &mut Self| callee.map_or_else(|| args[args.len() - 1], |to| emitter.symbol_address(to));
+        let mut held = self.send(args, &signature.params, &convention.arguments);
+        if let Some(offset) = convention.callee_at {
+            held.insert(stack_word(offset / WORD), address(self));
+        }
+        let registers = self.carry(&held, &convention.params);
+        let call = match (callee, convention.callee_at) {
+            (_, Some(offset)) => self.call_symbol(&stubs::set_al_and_jump(offset), convention.signature(), &registers),
+            // RISC-V's dynamic linker may lose the vector registers if it binds a name at its first call.
+            (Some(callee), None) if convention.arguments.groups.is_empty() => {
+                self.call_symbol(callee, convention.signature(), &registers)
+            }
+            (_, None) => {
+                let (signature, address) = (self.import_signature(convention.signature()), address(self));
+                self.at.ins().call_indirect(signature, address, &registers)
             }
         };
         self.settle();
-        let returned = order.into_iter().zip(self.at.func.dfg.inst_results(call));
-        let mut results: SmallVec<[_; 4]> = returned.filter_map(|(at, &register)| Some((at?, register))).collect();
-        for at in x87 {
-            let ty = signature.results[at].ty;
-            results.push((at, self.call(Some(&pop_x87(ty)), &Signature::new([], [ty]), &[])[0]));
-        }
-        results.sort_unstable_by_key(|&(at, _)| at);
-        results.into_iter().map(|(at, register)| self.unpack(register, &signature.results[at])).collect()
-    }
-
-    fn pack_all(
-        &mut self,
-        values: &[clif::Value],
-        pieces: &[Piece],
-        order: &[Option<usize>],
-        passed: &[AbiParam],
-    ) -> Registers {
-        let pack = |(at, passed): (&Option<usize>, &AbiParam)| match *at {
-            Some(at) => self.pack(values[at], &pieces[at], passed.value_type),
-            None => self.constant(passed.value_type, 0),
+        let held = if convention.returns_by_stub {
+            self.find_in_registers(&convention.returns)
+        } else {
+            self.held_after(call, &convention.returns)
         };
-        order.iter().zip(passed).map(pack).collect()
+        self.take(&held, &signature.results, &convention.results)
     }
 
-    fn call_symbol(&mut self, callee: &Symbol, signature: clif::SigRef, registers: &[clif::Value]) -> clif::Inst {
+    /// Calls a routine that takes and gives what Cranelift's own convention for the platform says.
+    pub(super) fn call_stub(&mut self, stub: Symbol, args: &[clif::Value], result: Option<clif::Type>) -> Registers {
+        let signature = clif::Signature {
+            params: args.iter().map(|&arg| AbiParam::new(self.type_of(arg))).collect(),
+            returns: result.into_iter().map(AbiParam::new).collect(),
+            call_conv: self.machine.isa().default_call_conv(),
+        };
+        let call = self.call_symbol(&stub, signature, args);
+        self.settle();
+        self.at.func.dfg.inst_results(call).into()
+    }
+
+    /// Puts x86-64's results in place as the arguments of a last call. With no value live after that, only the
+    /// epilogue follows, which does not touch them.
+    fn leave_in_registers(&mut self, held: &Held, returns: &[Carrier]) {
+        let carriers = with_integers(&RESULTS_AS_ARGUMENTS, returns);
+        let registers = self.carry(held, &carriers);
+        let mut signature = clif::Signature::new(CallConv::PreserveAll);
+        signature.params.extend(carriers.iter().map(|carrier| AbiParam::new(carrier.ty)));
+        self.call_symbol(&stubs::move_rdi_to_rax(), signature, &registers);
+    }
+
+    /// Claims the results of the call just made on x86-64 as those of a second one, which does nothing.
+    /// That takes no argument and loses every register that the first may, so no code comes between them.
+    fn find_in_registers(&mut self, returns: &[Carrier]) -> Held {
+        let carriers = with_integers(&TAIL_RESULTS, returns);
+        let mut signature = clif::Signature::new(CallConv::Tail);
+        signature.returns.extend(carriers.iter().map(|carrier| AbiParam::new(carrier.ty)));
+        let call = self.call_symbol(&stubs::only_return(), signature, &[]);
+        self.held_after(call, &carriers)
+    }
+
+    fn held_after(&self, call: clif::Inst, returns: &[Carrier]) -> Held {
+        let results = self.at.func.dfg.inst_results(call).iter().copied();
+        returns.iter().map(|carrier| carrier.location).zip(results).collect()
+    }
+
+    fn call_symbol(&mut self, callee: &Symbol, signature: clif::Signature, registers: &[clif::Value]) -> clif::Inst {
+        let signature = self.import_signature(signature);
         // An import counts as near too, since the linker puts a stub within reach.
         let callee = ExtFuncData { name: self.name(callee), signature, colocated: true, patchable: false };
         let callee = self.at.func.import_function(callee);
         self.at.ins().call(callee, registers)
     }
 
-    /// `value` as it travels in a register of type `ty`.
-    fn pack(&mut self, mut value: clif::Value, piece: &Piece, ty: clif::Type) -> clif::Value {
-        if piece.ty == Type::BOOL && piece.extension == Extension::Sign {
-            value = self.at.ins().ineg(value);
-        }
-        let own = self.type_of(value);
-        if own.bits() == ty.bits() {
-            return self.reinterpret(value, ty);
-        }
-        let bits = self.reinterpret(value, own.as_int());
-        if piece.extension == Extension::Zero {
-            self.at.ins().uextend(ty, bits)
-        } else {
-            self.at.ins().sextend(ty, bits)
-        }
-    }
-
-    fn unpack(&mut self, mut register: clif::Value, piece: &Piece) -> clif::Value {
-        let ty = clif_type(piece.ty.container());
-        if self.type_of(register).bits() > ty.bits() {
-            register = self.at.ins().ireduce(ty.as_int(), register);
-        }
-        // LLVM leaves anything in the upper bits of an `i1`.
-        if piece.ty == Type::BOOL { self.at.ins().band_imm_u(register, 1) } else { self.reinterpret(register, ty) }
+    fn import_signature(&mut self, signature: clif::Signature) -> clif::SigRef {
+        *self.signatures.entry(signature).or_insert_with_key(|new| self.at.func.import_signature(new.clone()))
     }
 }
 
-/// A variadic callee on x86-64 expects `al` to bound the number of float registers in use.
-fn set_al_and_jump(callee_at: u32) -> Symbol {
-    // mov al, 8; jmp [rsp + 8 + callee_at]
-    Symbol::MachineCode([&[0xb0, 8, 0xff, 0xa4, 0x24][..], &(8 + callee_at).to_le_bytes()].concat().into())
-}
-
-fn push_x87(ty: Type) -> Symbol {
-    // movsd [rsp - 8], xmm0; fld [rsp - 8]; ret
-    Symbol::MachineCode([0xf2, 0x0f, 0x11, 0x44, 0x24, 0xf8, x87_opcode(ty), 0x44, 0x24, 0xf8, 0xc3].into())
-}
-
-fn pop_x87(ty: Type) -> Symbol {
-    // fstp [rsp - 8]; movsd xmm0, [rsp - 8]; ret
-    Symbol::MachineCode([x87_opcode(ty), 0x5c, 0x24, 0xf8, 0xf2, 0x0f, 0x10, 0x44, 0x24, 0xf8, 0xc3].into())
-}
-
-fn x87_opcode(ty: Type) -> u8 {
-    if ty == Type::F32 { 0xd9 } else { 0xdd }
+/// `returns`, with the integer registers `numbers` in place of its own.
+fn with_integers(numbers: &[usize], returns: &[Carrier]) -> Vec<Carrier> {
+    let integers = numbers.iter().map(|&number| Carrier { location: Location::Integer(number), ty: types::I64 });
+    integers.chain(returns.iter().copied().filter(|carrier| !carrier.ty.is_int())).collect()
 }

@@ -1,185 +1,156 @@
-//! A signature in Cranelift's terms, with the corrections that make it each platform's.
+//! A signature that makes Cranelift use the locations that `abi` has chosen.
+//!
+//! Cranelift's own rules differ from LLVM's in many corners. So it is told only of whole registers, in its
+//! own order, and of words on the stack. Those that hold nothing are there to use up their place.
 
 use cranelift_codegen::ir::{self as clif, AbiParam, ArgumentPurpose, types};
 use cranelift_codegen::isa::CallConv;
 
-use super::{Machine, clif_type};
-use crate::abi::{SYSV_FLOAT_ARGUMENTS, SYSV_FLOAT_RESULTS, SYSV_INTEGER_ARGUMENTS};
-use crate::lir::{Extension, Piece, Scalar, Signature};
+use super::Machine;
+use crate::abi::{self, Class, Location, Part, Placement};
+use crate::lir::Signature;
 use crate::target::{Format, Isa, Target};
 
+pub(super) const WORD: u32 = 8;
+
+/// Cranelift takes `v24` to `v31` in order, where the platform takes the even ones first.
+const S390X_VECTORS: [usize; 8] = [0, 4, 1, 5, 2, 6, 3, 7];
+
 pub(super) struct Convention {
-    pub signature: clif::Signature,
-    /// For each parameter of `signature`, its position in the `lir` signature. `None` only uses up a register.
-    pub params: Vec<Option<usize>>,
-    /// As `params`.
-    pub results: Vec<Option<usize>>,
-    /// The results that travel on the x87 stack, which `signature` omits. The first is on top.
-    pub x87: Vec<usize>,
+    call_conv: CallConv,
+    pub arguments: Placement,
+    pub results: Placement,
+    pub params: Vec<Carrier>,
+    pub returns: Vec<Carrier>,
+    /// Whether x86-64's `returns` are more than Cranelift has in C's convention, so that a stub must pass them.
+    pub returns_by_stub: bool,
     /// For a call that must set `al`, the stack offset of one more argument: the callee's address.
     pub callee_at: Option<u32>,
+    struct_return: Option<Location>,
 }
 
-/// Of each kind.
-const RISCV_ARGUMENTS: usize = 8;
-const APPLE_INTEGER_ARGUMENTS: usize = 8;
-/// The convention for tail calls has `rcx` before `rdx`.
-const TAIL_INTEGER_RESULTS: &[usize] = &[0, 2, 1];
-/// Cranelift takes `v24` to `v31` in order, where the platform takes the even ones first.
-const S390X_VECTORS: &[usize] = &[0, 2, 4, 6, 1, 3, 5, 7];
+/// A register, or a word of the stack.
+#[derive(Clone, Copy)]
+pub(super) struct Carrier {
+    pub location: Location,
+    pub ty: clif::Type,
+}
 
 impl Convention {
     pub fn new(machine: &Machine, signature: &Signature) -> Self {
         let target = &machine.target;
-        let empty = clif::Signature::new(machine.isa().default_call_conv());
-        let (params, results, x87) = Default::default();
-        let mut convention = Self { signature: empty, params, results, x87, callee_at: None };
-        convention.add_params(target, signature);
-        convention.add_results(target, &signature.results);
-        if target.isa == Isa::S390x {
-            let Self { signature, params, results, .. } = &mut convention;
-            renumber(&mut signature.params, params, types::I8X16, S390X_VECTORS);
-            renumber(&mut signature.returns, results, types::I8X16, S390X_VECTORS);
+        let uncut = signature.uncut.as_deref().unwrap_or(signature);
+        let arguments = abi::place_arguments(target, uncut);
+        let results = abi::place_results(target, uncut);
+        let is_windows = target.format == Format::Coff;
+
+        let mut taken = Taken::of(&arguments);
+        let sets_al = uncut.fixed_params.is_some() && target.isa == Isa::X86_64 && !is_windows;
+        let callee_at = sets_al.then_some(taken.words * WORD);
+        taken.words += u32::from(sets_al);
+        if taken.words > 0 {
+            taken.integers = abi::integer_arguments(target);
         }
-        convention
+        let params = if is_windows { taken.by_position() } else { taken.by_class() };
+
+        let given = Taken::of(&results);
+        let returns_by_stub = given.exceeds_cranelift(target);
+        let struct_return = uncut.struct_return().map(|position| {
+            let value = uncut.params[..position].iter().map(|piece| abi::cut(target, piece).count).sum();
+            arguments.parts.iter().find(|part| part.value == value).expect("each value has a part").location
+        });
+        let call_conv = machine.isa().default_call_conv();
+        let returns = given.by_class();
+        Self { call_conv, arguments, results, params, returns, returns_by_stub, callee_at, struct_return }
     }
 
-    fn add_params(&mut self, target: &Target, signature: &Signature) {
-        let fixed = signature.fixed_params.unwrap_or(signature.params.len());
-        let variadics_on_stack = (target.isa, target.format) == (Isa::Aarch64, Format::MachO);
-        let variadics_as_integers = variadics_on_stack || target.isa == Isa::Riscv64 || target.format == Format::Coff;
-        let mut floats = 0;
-        for (at, piece) in signature.params.iter().enumerate() {
-            if at == fixed && variadics_on_stack {
-                // The hidden pointer has a register of its own.
-                self.use_up_integer_registers(APPLE_INTEGER_ARGUMENTS + usize::from(signature.result_pointer));
-            }
-            let mut param = extended(target, piece);
-            let ty = param.value_type;
-            if ty == types::I128 && target.isa == Isa::Riscv64 {
-                // On the stack, and as a variadic argument, it is aligned to its size.
-                let used = self.integers_used();
-                if used >= RISCV_ARGUMENTS || at >= fixed {
-                    self.use_up_integer_registers(used.next_multiple_of(2));
-                }
-            }
-            floats += usize::from(ty.is_float());
-            let is_spare_float = ty.is_float() && target.isa == Isa::Riscv64 && floats > RISCV_ARGUMENTS;
-            let is_narrow = ty.is_float() || variadics_on_stack && ty.bits() < 64;
-            if is_spare_float || at >= fixed && variadics_as_integers && is_narrow {
-                param = AbiParam::new(types::I64);
-            }
-            if at == 0 && signature.result_pointer {
-                param.purpose = ArgumentPurpose::StructReturn;
-            }
-            self.signature.params.push(param);
-            self.params.push(Some(at));
-        }
-        if is_sysv_x86(target) {
-            self.fill_last_register();
-        }
-        if signature.fixed_params.is_some() && is_sysv_x86(target) {
-            self.use_up_integer_registers(SYSV_INTEGER_ARGUMENTS);
-            self.callee_at = Some(sysv_stack_bytes(&self.signature.params));
-            self.signature.params.push(AbiParam::new(types::I64));
-        }
-    }
-
-    fn integers_used(&self) -> usize {
-        self.signature.params.iter().map(|param| integer_registers(param.value_type)).sum()
-    }
-
-    fn use_up_integer_registers(&mut self, registers: usize) {
-        let (used, params) = (self.integers_used(), &mut self.signature.params);
-        params.resize(params.len() + registers.saturating_sub(used), AbiParam::new(types::I64));
-        self.params.resize(params.len(), None);
-    }
-
-    /// If an `i128` finds one register left, a later integer gets that. Cranelift would leave it unused.
-    fn fill_last_register(&mut self) {
-        let (params, mut used) = (&mut self.signature.params, 0);
-        let fills_all = |param: &AbiParam| {
-            used += integer_registers(param.value_type);
-            used >= SYSV_INTEGER_ARGUMENTS
+    pub fn signature(&self) -> clif::Signature {
+        let param = |carrier: &Carrier| match self.struct_return == Some(carrier.location) {
+            true => AbiParam::special(carrier.ty, ArgumentPurpose::StructReturn),
+            false => AbiParam::new(carrier.ty),
         };
-        if let Some(last) = params.iter().position(fills_all).filter(|_| used > SYSV_INTEGER_ARGUMENTS)
-            && let Some(later) = params[last..].iter().position(|param| integer_registers(param.value_type) == 1)
-        {
-            params[last..=last + later].rotate_right(1);
-            self.params[last..=last + later].rotate_right(1);
-        }
-    }
-
-    fn add_results(&mut self, target: &Target, results: &[Piece]) {
-        let mut floats = 0;
-        for (at, piece) in results.iter().enumerate() {
-            let result = extended(target, piece);
-            if is_sysv_x86(target) && !result.value_type.is_int() && floats >= SYSV_FLOAT_RESULTS {
-                if matches!(result.value_type, types::F32 | types::F64) {
-                    self.x87.push(at);
-                    continue;
-                }
-                // It has more result registers, and `abi` has seen to it that the arguments are the same.
-                self.signature.call_conv = CallConv::Tail;
-            }
-            floats += usize::from(!result.value_type.is_int());
-            self.signature.returns.push(result);
-            self.results.push(Some(at));
-        }
-        if self.signature.call_conv == CallConv::Tail {
-            renumber(&mut self.signature.returns, &mut self.results, types::I64, TAIL_INTEGER_RESULTS);
+        let returns = if self.returns_by_stub { &[] } else { &self.returns[..] };
+        clif::Signature {
+            params: self.params.iter().map(param).collect(),
+            returns: returns.iter().map(|carrier| AbiParam::new(carrier.ty)).collect(),
+            call_conv: self.call_conv,
         }
     }
 }
 
-/// Makes the `n`th register of `kind` the one that Cranelift counts as `numbers[n]`.
-fn renumber(passed: &mut Vec<AbiParam>, origins: &mut Vec<Option<usize>>, kind: clif::Type, numbers: &[usize]) {
-    let is_of_kind = |ty: clif::Type| if kind.is_vector() { ty.is_vector() } else { ty.is_int() };
-    let found: Vec<_> = (0..passed.len()).filter(|&at| is_of_kind(passed[at].value_type)).take(numbers.len()).collect();
-    let Some(&last) = numbers[..found.len()].iter().max() else { return };
-    let mut run = vec![(AbiParam::new(kind), None); last + 1];
-    for (&at, &number) in found.iter().zip(numbers).rev() {
-        run[number] = (passed.remove(at), origins.remove(at));
-    }
-    passed.splice(found[0]..found[0], run.iter().map(|entry| entry.0));
-    origins.splice(found[0]..found[0], run.iter().map(|entry| entry.1));
-}
-
-fn is_sysv_x86(target: &Target) -> bool {
-    target.isa == Isa::X86_64 && target.format != Format::Coff
-}
-
-/// LLVM extends only what is marked. Where C expects every integer extended, it does no harm to.
-fn extended(target: &Target, piece: &Piece) -> AbiParam {
-    let param = AbiParam::new(clif_type(piece.ty));
-    match piece.extension {
-        _ if !param.value_type.is_int() || param.value_type.bits() >= 64 => param,
-        // There Cranelift ignores the request, since C has no need of it.
-        Extension::Sign | Extension::Zero if (target.isa, target.format) == (Isa::Aarch64, Format::Elf) => {
-            AbiParam::new(types::I64)
-        }
-        Extension::Sign => param.sext(),
-        Extension::Zero => param.uext(),
-        Extension::None if piece.ty.scalar == Scalar::BOOL => param.uext(),
-        Extension::None if matches!(target.isa, Isa::Riscv64 | Isa::S390x) => param.sext(),
-        Extension::None => param,
+/// A part travels as a vector of bytes, as a float, or as a word.
+pub(super) fn packed_type(part: &Part) -> clif::Type {
+    match (part.class, part.location) {
+        (Class::Vector { .. }, _) => types::I8X16,
+        (Class::Float { bytes: 2 }, Location::Float(_)) => types::F16,
+        (Class::Float { bytes: 4 }, Location::Float(_)) => types::F32,
+        (Class::Float { .. }, Location::Float(_)) => types::F64,
+        _ => types::I64,
     }
 }
 
-fn integer_registers(ty: clif::Type) -> usize {
-    if ty.is_int() { ty.bytes().div_ceil(8) as usize } else { 0 }
+pub(super) fn stack_word(number: u32) -> Location {
+    Location::Stack { offset: number * WORD, bytes: WORD }
 }
 
-fn sysv_stack_bytes(params: &[AbiParam]) -> u32 {
-    let (mut integers, mut floats, mut bytes) = (0, 0, 0u32);
-    for ty in params.iter().map(|param| param.value_type) {
-        integers += integer_registers(ty);
-        floats += usize::from(!ty.is_int());
-        let is_on_stack = if ty.is_int() { integers > SYSV_INTEGER_ARGUMENTS } else { floats > SYSV_FLOAT_ARGUMENTS };
-        if is_on_stack {
-            let size = ty.bytes().max(8);
-            bytes = bytes.next_multiple_of(size) + size;
+/// How much of each kind of location is in use.
+#[derive(Default)]
+struct Taken {
+    has_result_pointer: bool,
+    integers: usize,
+    floats: Vec<Carrier>,
+    vectors: usize,
+    words: u32,
+}
+
+impl Taken {
+    fn of(placement: &Placement) -> Self {
+        let mut taken = Self::default();
+        placement.parts.iter().for_each(|part| taken.add(part.location, packed_type(part)));
+        placement.buffers.iter().for_each(|buffer| taken.add(buffer.address, types::I64));
+        taken
+    }
+
+    fn add(&mut self, location: Location, ty: clif::Type) {
+        match location {
+            Location::ResultPointer => self.has_result_pointer = true,
+            Location::Integer(number) => self.integers = self.integers.max(number + 1),
+            Location::Float(_) => self.floats.push(Carrier { location, ty }),
+            Location::Vector(_) => self.vectors += 1,
+            Location::Stack { offset, bytes } => self.words = self.words.max((offset + bytes).div_ceil(WORD)),
+            Location::X87 | Location::Buffer { .. } | Location::Group { .. } => {}
         }
     }
-    bytes
+
+    fn exceeds_cranelift(&self, target: &Target) -> bool {
+        match target.isa {
+            Isa::X86_64 if target.format == Format::Coff => self.integers > 2 || self.floats.len() > 1,
+            Isa::X86_64 => self.floats.len() > 2,
+            _ => false,
+        }
+    }
+
+    fn by_class(&self) -> Vec<Carrier> {
+        let mut carriers = Vec::from_iter(self.has_result_pointer.then(|| word(Location::ResultPointer)));
+        carriers.extend((0..self.integers).map(|number| word(Location::Integer(number))));
+        carriers.extend(&self.floats);
+        let count = S390X_VECTORS.iter().rposition(|&number| number < self.vectors).map_or(0, |last| last + 1);
+        let vector = |&number: &usize| Carrier { location: Location::Vector(number), ty: types::I8X16 };
+        carriers.extend(S390X_VECTORS[..count].iter().map(vector));
+        carriers.extend((0..self.words).map(stack_word).map(word));
+        carriers
+    }
+
+    /// On Windows each of the first four positions has an integer and a float register, and uses one.
+    fn by_position(&self) -> Vec<Carrier> {
+        let float_at = |position| self.floats.iter().find(|float| float.location == Location::Float(position));
+        let positions = (0..).take_while(|&position| position < self.integers || float_at(position).is_some());
+        let registers =
+            positions.map(|position| float_at(position).copied().unwrap_or(word(Location::Integer(position))));
+        registers.chain((0..self.words).map(stack_word).map(word)).collect()
+    }
+}
+
+fn word(location: Location) -> Carrier {
+    Carrier { location, ty: types::I64 }
 }

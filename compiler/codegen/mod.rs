@@ -15,8 +15,10 @@ mod machine;
 mod memory;
 mod operations;
 mod parking;
+mod passing;
 mod selects;
 mod shuffles;
+mod stubs;
 mod triple;
 mod uses;
 
@@ -36,7 +38,7 @@ pub(crate) use cranelift_codegen::VERSION as CRANELIFT_VERSION;
 pub(crate) use machine::{Machine, list_targets};
 
 use crate::diagnostics::{Fault, Place, Result};
-use crate::lir::{Function, Scalar, Signature, Symbol, Type, Value, ValueTable};
+use crate::lir::{Function, Scalar, Symbol, Type, Value, ValueTable};
 
 /// One function, ready for an object file.
 #[derive(Clone, Default)]
@@ -84,9 +86,13 @@ pub(crate) fn compile(machine: &Machine, function: &Function, listing: Option<Li
         let mut saves_fs1 = false;
         let (symbols, clif, compiled) = loop {
             context.clear();
-            let symbols = Emitter::new(machine, function, &mut context.func).function(function, saves_fs1)?;
+            let fs1 = saves_fs1.then(|| fs1::reserve_slot(&mut context.func));
+            let symbols = Emitter::new(machine, function, &mut context.func).function(function, fs1)?;
             let clif = (listing == Some(Listing::Clif)).then(|| context.func.display().to_string());
-            let compiled = generate(machine, context, allocator, listing == Some(Listing::Asm)).map_err(failure)?;
+            let mut compiled = generate(machine, context, allocator, listing == Some(Listing::Asm)).map_err(failure)?;
+            if let Some(slot) = fs1 {
+                fs1::add_unwind_rule(&mut compiled, slot)?;
+            }
             if saves_fs1 || !fs1::is_overwritten(machine, allocator) {
                 break (symbols, clif, compiled);
             }
@@ -162,7 +168,9 @@ struct Emitter<'f> {
     uses: uses::Uses,
     steps: FxHashMap<(clif::Block, shuffles::Step), clif::Value>,
     symbols: Symbols,
-    signatures: FxHashMap<Signature, clif::SigRef>,
+    signatures: FxHashMap<clif::Signature, clif::SigRef>,
+    /// Where arguments and results lie that travel through memory. All calls share it.
+    transit: Option<clif::StackSlot>,
     hot: Option<invariants::HotLoop>,
     /// How many values there were at the last call, or edge of a loop.
     settled: usize,
@@ -186,14 +194,15 @@ impl<'f> Emitter<'f> {
             steps: FxHashMap::default(),
             symbols: Symbols::default(),
             signatures: FxHashMap::default(),
+            transit: None,
             hot: None,
             settled: 0,
             cold: false,
         }
     }
 
-    fn function(mut self, function: &Function, saves_fs1: bool) -> Result<Symbols> {
-        let fs1 = self.receive(function, saves_fs1);
+    fn function(mut self, function: &Function, fs1: Option<clif::StackSlot>) -> Result<Symbols> {
+        self.receive(function, fs1);
         self.settle();
         self.statements(&function.body)?;
         self.give_back(function, fs1);

@@ -4,7 +4,7 @@ use super::OpDef;
 use super::tensor::READS_ROW_MAJOR;
 use crate::diagnostics::Result;
 use crate::ir::{Attr, FunctionType, OpRef, Type, ValueRef};
-use crate::lower::{Callee, Cx, Lower};
+use crate::lower::{Callee, Cx, Lower, is_marked, target_attr};
 use crate::syntax::{Draft, Parser};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -42,7 +42,54 @@ fn verify_func(op: OpRef<'_>) -> Result<()> {
 pub(super) fn verify_function(op: OpRef<'_>) -> Result<()> {
     verify_symbol(op)?;
     let ty = op.function_type()?;
+    verify_convention(op, &ty.inputs, &ty.results)?;
+    verify_features(op)?;
     op.region(0)?.entry().map_or(Ok(()), |entry| op.expect_types("argument", &entry.arguments(), &ty.inputs))
+}
+
+/// Refuses the attributes of a function or a call that ask for a convention that we do not have.
+pub(super) fn verify_convention(op: OpRef<'_>, inputs: &[Type], results: &[Type]) -> Result<()> {
+    const MOVED: [&str; 5] = ["llvm.byval", "llvm.inalloca", "llvm.preallocated", "llvm.nest", "llvm.alignstack"];
+    if let Some(other) = op.attr("CConv").and_then(Attr::as_case).filter(|name| !["ccc", "fastcc"].contains(name)) {
+        return Err(op.unsupported(format!("the calling convention `{other}`")));
+    }
+    if op.attr("TailCallKind").and_then(Attr::as_case) == Some("musttail") {
+        return Err(op.unsupported("a `musttail` call"));
+    }
+    for (number, input) in inputs.iter().enumerate() {
+        let has = |name: &str| is_marked(op, "arg_attrs", number, name);
+        if let Some(name) = MOVED.into_iter().find(|name| has(name)) {
+            return Err(op.unsupported(format!("an argument marked `{name}`")));
+        }
+        if has("llvm.sret") {
+            let is_allowed = matches!(input, Type::Pointer(_)) && number < 2 && results.is_empty();
+            op.require(is_allowed, "needs no results, and a pointer among the first two arguments, for `llvm.sret`")?;
+            if op.name() == "func.func" && op.has_attr("llvm.emit_c_interface") {
+                return Err(op.unsupported("`llvm.sret` together with `llvm.emit_c_interface`"));
+            }
+        }
+    }
+    // On our targets `inreg` changes nothing else.
+    if matches!(results, [Type::Struct(_) | Type::Array(_) | Type::Vector(_)])
+        && is_marked(op, "res_attrs", 0, "llvm.inreg")
+    {
+        return Err(op.unsupported("a vector or aggregate result marked `llvm.inreg`"));
+    }
+    Ok(())
+}
+
+/// Further features only allow more instructions. These take away registers that our code uses.
+fn verify_features(function: OpRef<'_>) -> Result<()> {
+    const FEWER: [&str; 7] = ["+soft-float", "-sse", "-sse2", "-x87", "-neon", "-fp-armv8", "+general-regs-only"];
+    let Some(features) = target_attr(function, "target_features").and_then(Attr::as_case) else { return Ok(()) };
+    let is_reserved = |name: &str| name.starts_with("+reserve-") && name != "+reserve-x18";
+    let takes_registers = |name: &&str| FEWER.contains(name) || is_reserved(name) || name.starts_with("+call-saved-");
+    match features.split(['[', ']', '"', ',', ' ']).find(takes_registers) {
+        Some(name) if function.region(0)?.entry().is_some() => {
+            Err(function.unsupported(format!("the target feature `{name}`")))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// What holds for every function and global.
@@ -77,7 +124,8 @@ fn function<'a>(op: OpRef<'a>, name: &str) -> Result<OpRef<'a>> {
 
 pub(super) fn verify_against(op: OpRef<'_>, args: &[ValueRef<'_>], ty: &FunctionType) -> Result<()> {
     op.expect_types("argument", args, &ty.inputs)?;
-    op.expect_types("result", &op.results(), &ty.results)
+    op.expect_types("result", &op.results(), &ty.results)?;
+    verify_convention(op, &ty.inputs, &ty.results)
 }
 
 fn verify_call(op: OpRef<'_>) -> Result<()> {
@@ -85,7 +133,7 @@ fn verify_call(op: OpRef<'_>) -> Result<()> {
 }
 
 pub(super) fn lower_call(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    let results = cx.call(Callee::Direct(op.referenced("callee")?), &op.operands())?;
+    let results = cx.call(op, Callee::Direct(op.referenced("callee")?), &op.operands())?;
     cx.define_results(op, &results)
 }
 
@@ -113,7 +161,7 @@ fn verify_call_indirect(op: OpRef<'_>) -> Result<()> {
 }
 
 fn lower_call_indirect(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    let results = cx.call(Callee::Indirect(cx.one(op.operand(0)?), indirect_type(op)?), &op.operands_from(1))?;
+    let results = cx.call(op, Callee::Indirect(cx.one(op.operand(0)?), indirect_type(op)?), &op.operands_from(1))?;
     cx.define_results(op, &results)
 }
 
@@ -132,6 +180,6 @@ fn verify_constant(op: OpRef<'_>) -> Result<()> {
 }
 
 fn lower_constant(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    let address = cx.b.address(cx.symbol(op.referenced("value")?)?);
+    let address = cx.address_of(op, op.referenced("value")?)?;
     cx.define_results(op, &[address])
 }

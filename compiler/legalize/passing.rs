@@ -1,13 +1,13 @@
-//! Vectors as arguments and results, in the registers that `abi` gives them.
+//! Vectors as arguments and results, in the registers that `abi` cuts them into.
 
 use std::sync::Arc;
 
 use super::split::Splitter;
-use crate::abi;
-use crate::lir::{Kind, Piece, Scalar, Signature, Stmt, Symbol, Type, Value, Values};
+use crate::abi::{self, Cut, Form};
+use crate::lir::{Kind, Op, Piece, Scalar, Signature, Stmt, Symbol, Type, Value, Values};
 
 impl Splitter<'_> {
-    pub fn call(&mut self, stmt: &Stmt, callee: Option<Symbol>, old: &Signature) {
+    pub fn call(&mut self, stmt: &Stmt, callee: Option<Symbol>, old: &Arc<Signature>) {
         let (signature, mut args) = (self.signature(old), self.send(&stmt.args, &old.params));
         args.extend(stmt.args[old.params.len()..].iter().flat_map(|&address| self.get(address)));
         let types: Vec<_> = signature.results.iter().map(|piece| piece.ty.container()).collect();
@@ -16,27 +16,28 @@ impl Splitter<'_> {
     }
 
     /// The same signature with a piece for each register.
-    pub fn signature(&self, old: &Signature) -> Arc<Signature> {
-        let registers = |&piece: &Piece| abi::passed_in(self.target, piece.ty).map(move |ty| Piece { ty, ..piece });
+    pub fn signature(&self, old: &Arc<Signature>) -> Arc<Signature> {
+        let registers = |piece: &Piece| {
+            let Cut { ty, count, .. } = abi::cut(self.target, piece);
+            std::iter::repeat_n(Piece { ty, ..*piece }, count)
+        };
         Arc::new(Signature {
             params: old.params.iter().flat_map(registers).collect(),
             results: old.results.iter().flat_map(registers).collect(),
-            result_pointer: old.result_pointer,
-            fixed_params: old.fixed_params.map(|fixed| old.params[..fixed].iter().flat_map(registers).count()),
+            uncut: Some(old.clone()),
+            ..Signature::default()
         })
     }
 
-    fn vector_register(&self, piece: &Piece) -> Option<Type> {
-        abi::passed_in(self.target, piece.ty).next().filter(|register| register.is_vector())
-    }
-
     pub fn send(&mut self, old: &[Value], pieces: &[Piece]) -> Values {
-        let registers = |(&value, piece): (&Value, &Piece)| match self.vector_register(piece) {
-            Some(register) => {
-                let parts = self.get_as(value, register);
-                self.widen(parts, piece.ty.lanes(), register.scalar, true)
+        let registers = |(&value, piece): (&Value, &Piece)| {
+            let cut = abi::cut(self.target, piece);
+            if cut.ty.is_vector() {
+                let parts = self.get_as(value, cut.ty);
+                return self.widen(parts, piece.ty.lanes(), cut.ty.scalar, true);
             }
-            None => (0..piece.ty.lanes).map(|lane| self.scalar((value, lane))).collect(),
+            let lanes: Values = (0..piece.ty.lanes).map(|lane| self.scalar((value, lane))).collect();
+            if cut.form == Form::Bits { lanes.chunks(64).map(|bits| self.word_of(bits)).collect() } else { lanes }
         };
         old.iter().zip(pieces).flat_map(registers).collect()
     }
@@ -44,13 +45,33 @@ impl Splitter<'_> {
     pub fn receive(&mut self, old: &[Value], pieces: &[Piece], new: &[Value]) {
         let mut new = new.iter().copied();
         for (&value, piece) in old.iter().zip(pieces) {
-            let ty = self.old.ty(value);
-            let parts: Values = new.by_ref().take(abi::passed_in(self.target, piece.ty).len()).collect();
-            self.parts[value] = match self.vector_register(piece) {
-                None => self.assemble(ty, &parts),
-                Some(_) if ty.scalar == Scalar::BOOL => self.mask_of_low_bits(&parts),
-                Some(_) => self.narrow(parts, ty.scalar, false),
+            let (ty, cut) = (self.old.ty(value), abi::cut(self.target, piece));
+            let parts: Values = new.by_ref().take(cut.count).collect();
+            self.parts[value] = if cut.form == Form::Bits {
+                let lanes: Values = (0..ty.lanes()).map(|lane| self.bit_of(parts[lane / 64], lane % 64)).collect();
+                self.assemble(ty, &lanes)
+            } else if !cut.ty.is_vector() {
+                self.assemble(ty, &parts)
+            } else if ty.scalar == Scalar::BOOL {
+                self.mask_of_low_bits(&parts)
+            } else {
+                self.narrow(parts, ty.scalar, false)
             };
         }
+    }
+
+    fn word_of(&mut self, bits: &[Value]) -> Value {
+        let mut word = self.b.zero(Type::I64);
+        for (&bit, position) in bits.iter().zip(0..) {
+            let wide = self.b.resize(bit, Scalar::I64, false);
+            let moved = self.b.with(Op::Shl, wide, position);
+            word = self.b.or(word, moved);
+        }
+        word
+    }
+
+    fn bit_of(&mut self, word: Value, position: usize) -> Value {
+        let moved = self.b.with(Op::ShrU, word, position as i64);
+        self.b.resize(moved, Scalar::BOOL, false)
     }
 }

@@ -36,7 +36,7 @@ pub(crate) use linear::Linear;
 pub(crate) use ops::{AtomicOp, FloatCond, IntCond, MathFn, Op, Relax};
 pub(crate) use rewrite::{Rewrite, Rewriter};
 pub(crate) use statements::{Block, Exit, Kind, OnFailure, Stmt};
-pub(crate) use types::{Extension, Piece, Scalar, Signature, Type};
+pub(crate) use types::{Extension, Member, Piece, Scalar, Signature, Type};
 pub(crate) use values::{Expr, Lane, ValueTable};
 
 use crate::diagnostics::Place;

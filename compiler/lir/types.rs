@@ -1,5 +1,7 @@
 //! The types of values, and the signatures of functions.
 
+use std::sync::Arc;
+
 use crate::float::FloatFormat;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -103,8 +105,12 @@ pub(crate) struct Signature {
     pub results: Vec<Piece>,
     /// The first parameter is the address at which the results go.
     pub result_pointer: bool,
+    /// The position of a parameter that the source marks as such an address.
+    pub marked_result_pointer: Option<usize>,
     /// For a variadic call, how many parameters come before the `...`.
     pub fixed_params: Option<usize>,
+    /// Once `legalize` has cut vectors into a piece for each register, the signature that it started from.
+    pub uncut: Option<Arc<Signature>>,
 }
 
 /// A parameter or result. It keeps its type when the value is legalised, since that picks the register.
@@ -112,6 +118,17 @@ pub(crate) struct Signature {
 pub(crate) struct Piece {
     pub ty: Type,
     pub extension: Extension,
+    /// A vector of one lane has the type of a scalar, but may be passed otherwise.
+    pub is_vector: bool,
+    pub member: Option<Member>,
+}
+
+/// Of a piece of an aggregate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Member {
+    /// The aggregate is an array, and all its pieces have one type.
+    pub of_array: bool,
+    pub is_last: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -123,7 +140,7 @@ pub(crate) enum Extension {
 
 impl From<Type> for Piece {
     fn from(ty: Type) -> Self {
-        Self { ty, extension: Extension::None }
+        Self { ty, extension: Extension::None, is_vector: ty.is_vector(), member: None }
     }
 }
 
@@ -131,5 +148,10 @@ impl Signature {
     pub fn new(params: impl IntoIterator<Item = Type>, results: impl IntoIterator<Item = Type>) -> Self {
         let (params, results) = (params.into_iter().map(Piece::from), results.into_iter().map(Piece::from));
         Self { params: params.collect(), results: results.collect(), ..Self::default() }
+    }
+
+    /// The position of the parameter that the platform treats as the address of a returned struct.
+    pub fn struct_return(&self) -> Option<usize> {
+        if self.result_pointer { Some(0) } else { self.marked_result_pointer }
     }
 }

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::layout::take_parts;
-use super::{Cx, GLOBAL_ALLOCATION, Ownership, declared_linkage};
-use crate::abi;
+use super::bare::{bare_type, is_bare};
+use super::layout::{part_count, take_parts};
+use super::prototypes::{Description, Prototype};
+use super::{Cx, GLOBAL_ALLOCATION, Ownership};
 use crate::diagnostics::Result;
-use crate::ir::{Attr, FunctionType, OpRef, Type, ValueRef};
-use crate::lir::{self, Access, Extension, Function, Linkage, Piece, Signature, Symbol, Value, Values};
+use crate::ir::{Attr, FunctionType, OpRef, TYPE_ON_TENSORS, Type, ValueRef};
+use crate::lir::{self, Access, Function, Signature, Symbol, Value, Values};
 
 /// What a call goes to.
 #[derive(Clone, Copy)]
@@ -28,20 +29,27 @@ pub(super) fn packed_results(results: &[Type]) -> Type {
 }
 
 impl Cx<'_> {
-    /// Gives the parts of the results.
-    pub fn call(&mut self, callee: Callee<'_>, args: &[ValueRef<'_>]) -> Result<Values> {
-        let (ty, signature, target) = match callee {
+    /// Gives the parts of the results of `op`.
+    pub fn call(&mut self, op: OpRef<'_>, callee: Callee<'_>, args: &[ValueRef<'_>]) -> Result<Values> {
+        let (ty, function, target) = match callee {
             Callee::Direct(function) => {
-                (function.function_type()?, self.signature_of(function)?, CallTarget::Symbol(self.symbol(function)?))
+                (function.function_type()?, Some(function), CallTarget::Symbol(self.symbol(function)?))
             }
-            Callee::Indirect(address, ty) => {
-                // With no declaration, the call's own attributes say which arguments to extend.
-                (ty, self.signature(ty, args.first().map(|arg| arg.op)), CallTarget::Address(address))
-            }
+            Callee::Indirect(address, ty) => (ty, None, CallTarget::Address(address)),
         };
+        let extra: Vec<_> = args[ty.inputs.len()..].iter().map(|arg| arg.ty().clone()).collect();
+        let description = Description { ty, function, call: Some(op), extra: &extra };
+        let prototype = self.prototype(description)?;
+        let may_be_foreign = match &target {
+            CallTarget::Symbol(symbol) => !matches!(symbol, Symbol::Item(_)),
+            CallTarget::Address(_) => self.meets_other_objects(),
+        };
+        if may_be_foreign {
+            self.expect_as_llvm(function.unwrap_or(op), description, &prototype.signature)?;
+        }
         let parts = self.get_all(args);
         parts.iter().for_each(|part| _ = self.fresh.remove(part));
-        let mut results = self.raw_call(target, signature, ty, &parts);
+        let mut results = self.raw_call(target, prototype, ty, &parts);
         self.change_descriptors(&ty.results, &mut results, |cx, unranked| {
             let own = cx.move_descriptor(unranked, |cx, rank, _| cx.descriptor_slot(rank));
             cx.b.free(unranked[1]);
@@ -50,23 +58,50 @@ impl Cx<'_> {
         Ok(results)
     }
 
+    /// The address of the function or global `definition`, which `op` takes.
+    pub fn address_of(&mut self, op: OpRef<'_>, definition: OpRef<'_>) -> Result<Value> {
+        let symbol = self.symbol(definition)?;
+        if definition.is_function() {
+            let ty = definition.function_type()?;
+            if is_bare(definition) && bare_type(ty) != *ty {
+                return Err(
+                    op.unsupported("the address of a function with `llvm.bareptr`, whose type does not show it")
+                );
+            }
+            // The address may be handed to anyone.
+            if matches!(symbol, Symbol::Item(_)) && self.meets_other_objects() {
+                self.expect_as_llvm(op, Description::of(definition)?, &self.signature_of(definition)?.signature)?;
+            }
+        }
+        Ok(self.b.address(symbol))
+    }
+
     /// Leaves the descriptors of unranked results on the heap.
     pub(super) fn raw_call(
         &mut self,
         target: CallTarget,
-        mut signature: Signature,
+        prototype: Prototype,
         ty: &FunctionType,
         parts: &[Value],
     ) -> Values {
-        let packed = signature.result_pointer.then(|| packed_results(&ty.results));
+        if prototype.is_bare {
+            let bare = Self::strip_descriptors(&ty.inputs, parts);
+            let results = self.call_as(target, prototype.signature, &bare_type(ty).results, &bare);
+            return self.restore_descriptors(&ty.results, &results);
+        }
+        self.call_as(target, prototype.signature, &ty.results, parts)
+    }
+
+    pub(super) fn call_as(
+        &mut self,
+        target: CallTarget,
+        signature: Signature,
+        results: &[Type],
+        parts: &[Value],
+    ) -> Values {
+        let packed = signature.result_pointer.then(|| packed_results(results));
         let memory = packed.map(|packed| (self.slot_for(&packed), packed));
         let mut args: Vec<_> = memory.iter().map(|(slot, _)| *slot).chain(parts.iter().copied()).collect();
-        if ty.variadic {
-            let fixed = signature.params.len();
-            let piece = |&arg: &Value| Piece { ty: self.b.ty(arg), extension: Extension::Sign };
-            signature.params.extend(args[fixed..].iter().map(piece));
-            signature.fixed_params = Some(fixed);
-        }
         let symbol = match target {
             CallTarget::Symbol(symbol) => Some(symbol),
             CallTarget::Address(address) => {
@@ -82,48 +117,20 @@ impl Cx<'_> {
         self.b.slot(self.layouts.size(ty) as u32, self.layouts.align(ty) as u32)
     }
 
-    /// The signature of a function op, if it has one that we can follow.
-    pub(super) fn signature_of(&self, function: OpRef<'_>) -> Result<Signature> {
-        let ty = function.function_type()?;
-        ty.inputs.iter().chain(&ty.results).try_for_each(|ty| self.expect_supported(function, ty))?;
-        let is_definition = function.region(0)?.entry().is_some();
-        let is_local = matches!(self.symbol(function)?, Symbol::Item(_))
-            && (!is_definition
-                || declared_linkage(function) == Linkage::Local
-                || self.settings.role != super::Role::Object);
-        let is_wide =
-            |ty: &&Type| self.layouts.parts(ty).iter().any(|&part| abi::needs_wide_register(&self.layouts.0, part));
-        match ty.inputs.iter().chain(&ty.results).filter(|_| !is_local).find(is_wide) {
-            Some(wide) => Err(function.unsupported(format!(
-                "passing `{wide}` to or from another object, which on this CPU takes a register of over 128 bits"
-            ))),
-            None => Ok(self.signature(ty, Some(function))),
-        }
-    }
-
-    pub(super) fn signature(&self, ty: &FunctionType, function: Option<OpRef<'_>>) -> Signature {
-        let pieces = |types: &[Type], name: &str| {
-            let lists = function.and_then(|function| function.attr(name)?.as_array()).unwrap_or_default();
-            let pieces_of = |(number, ty): (usize, &Type)| {
-                let extension = match lists.get(number) {
-                    Some(Attr::Dictionary(attrs)) if attrs.get("llvm.signext").is_some() => Extension::Sign,
-                    Some(Attr::Dictionary(attrs)) if attrs.get("llvm.zeroext").is_some() => Extension::Zero,
-                    _ => Extension::None,
-                };
-                self.layouts.parts(ty).into_iter().map(move |ty| Piece { ty, extension })
-            };
-            types.iter().enumerate().flat_map(pieces_of).collect()
-        };
-        abi::signature(&self.layouts.0, pieces(&ty.inputs, "arg_attrs"), pieces(&ty.results, "res_attrs"))
-    }
-
     pub(super) fn function(mut self, op: OpRef<'_>) -> Result<(Function, Vec<Ownership>)> {
         self.enter(op)?;
-        let (ty, signature, mut ownership) = (op.function_type()?, self.signature_of(op)?, Vec::new());
-        let function = self.define_function(signature, &ty.results, |cx, arguments| {
+        let (ty, prototype) = (op.function_type()?, self.signature_of(op)?);
+        if self.is_exported(op) {
+            self.expect_as_llvm(op, Description::of(op)?, &prototype.signature)?;
+        }
+        let mut ownership = Vec::new();
+        let function = self.define_with_prototype(prototype, ty, |cx, arguments| {
             cx.allocation_scope(|cx| {
                 let mut results = cx.region(op.region(0)?, arguments, cx.layouts.parts_of_all(&ty.results))?;
                 ownership = cx.ownership(&ty.results, &results, arguments);
+                if is_bare(op) {
+                    cx.unpad_new_buffers(op, &ownership, &mut results)?;
+                }
                 cx.change_descriptors(&ty.results, &mut results, |cx, unranked| {
                     cx.move_descriptor(unranked, |cx, _, bytes| cx.heap_memory(bytes, 8).0)
                 });
@@ -131,6 +138,40 @@ impl Cx<'_> {
             })
         })?;
         Ok((function, ownership))
+    }
+
+    fn unpad_new_buffers(&mut self, function: OpRef<'_>, ownership: &[Ownership], results: &mut [Value]) -> Result<()> {
+        let ty = function.function_type()?;
+        let stated = match function.attr(TYPE_ON_TENSORS).and_then(Attr::as_type) {
+            Some(Type::Function(stated)) => stated,
+            _ => ty,
+        };
+        let mut first = 0;
+        for (number, result) in ty.results.iter().enumerate() {
+            let is_new = ownership[number] == Ownership::Fresh || stated.results[number].is_tensor();
+            if let (Type::MemRef(memref), true) = (result, is_new) {
+                self.move_to_block_start(memref, &mut results[first..]);
+            }
+            first += part_count(result) as usize;
+        }
+        Ok(())
+    }
+
+    /// As `define_function`, with whole descriptors for `body` under any convention.
+    pub(super) fn define_with_prototype(
+        self,
+        prototype: Prototype,
+        ty: &FunctionType,
+        body: impl FnOnce(&mut Self, &[Value]) -> Result<Values>,
+    ) -> Result<Function> {
+        let signature = Signature { fixed_params: None, ..prototype.signature };
+        if !prototype.is_bare {
+            return self.define_function(signature, &ty.results, body);
+        }
+        self.define_function(signature, &bare_type(ty).results, |cx, bare| {
+            let arguments = cx.restore_descriptors(&ty.inputs, bare);
+            Ok(Self::strip_descriptors(&ty.results, &body(cx, &arguments)?))
+        })
     }
 
     /// Builds the function whose `body` takes the parts of the arguments and gives those of `results`.

@@ -4,6 +4,7 @@
 //! (see `layout`). So calls, branches and selects need to know nothing of vectors or memrefs.
 
 mod affine;
+mod bare;
 mod calls;
 mod constants;
 mod context;
@@ -11,6 +12,7 @@ mod heap;
 mod interface;
 mod layout;
 mod memory;
+mod prototypes;
 mod regions;
 mod stack;
 mod start;
@@ -29,6 +31,7 @@ pub(crate) use constants::{numbers_of, recipe_of};
 pub(crate) use context::Cx;
 pub(crate) use interface::{ExportedFunction, ExportedGlobal, Interface, Ownership};
 pub(crate) use layout::{Layouts, part_count};
+pub(crate) use prototypes::{is_marked, target_attr};
 pub(crate) use regions::{Edge, Jump};
 pub(crate) use start::Exchange;
 pub(crate) use symbols::{WRAPPER_PREFIX, declared_linkage};

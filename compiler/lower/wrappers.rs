@@ -3,6 +3,7 @@
 use super::Cx;
 use super::calls::{CallTarget, packed_results};
 use super::layout::take_parts;
+use super::prototypes::Description;
 use crate::diagnostics::Result;
 use crate::ir::{FunctionType, OpRef, Type};
 use crate::lir::{self, Access, Extension, Function, Signature, Symbol, Values};
@@ -19,23 +20,28 @@ pub(crate) fn returns_struct(ty: &FunctionType) -> bool {
 
 impl Cx<'_> {
     /// The C form takes each memref as the address of its descriptor.
-    fn c_signature(&self, function: OpRef<'_>) -> Result<(FunctionType, Signature)> {
+    fn c_signature(&self, function: OpRef<'_>, is_foreign: bool) -> Result<(FunctionType, Signature)> {
         let mut ty = function.function_type()?.clone();
         ty.inputs.iter_mut().filter(|input| input.is_memref()).for_each(|input| *input = Type::I64);
         let has_result_pointer = returns_struct(&ty);
         if has_result_pointer {
             ty.results.clear();
         }
-        let mut signature = self.signature(&ty, Some(function));
+        let description = Description { ty: &ty, ..Description::of(function)? };
+        let mut signature =
+            Signature { fixed_params: None, marked_result_pointer: None, ..self.signature(description) };
         if has_result_pointer {
             signature.params.insert(0, lir::Type::POINTER.into());
+        }
+        if is_foreign {
+            self.expect_as_llvm(function, description, &signature)?;
         }
         Ok((ty, signature))
     }
 
     pub(super) fn wrapper_for_c(self, function: OpRef<'_>) -> Result<Function> {
-        let (ty, signature) = (function.function_type()?, self.signature_of(function)?);
-        let (c_type, mut c_signature) = self.c_signature(function)?;
+        let (ty, prototype) = (function.function_type()?, self.signature_of(function)?);
+        let (c_type, mut c_signature) = self.c_signature(function, self.meets_other_objects())?;
         // LLVM leaves the upper bits of a short result to chance, but C relies on them.
         if let ([Type::Int(_) | Type::Index], [piece]) = (&ty.results[..], &mut c_signature.results[..])
             && piece.extension == Extension::None
@@ -51,7 +57,7 @@ impl Cx<'_> {
                 let own = take_parts(&mut given, c_input);
                 parts.extend(if input.is_memref() { cx.load(input, &Access::raw(own[0], 0)) } else { own.into() });
             }
-            let results = cx.raw_call(CallTarget::Symbol(cx.symbol(function)?), signature, ty, &parts);
+            let results = cx.raw_call(CallTarget::Symbol(cx.symbol(function)?), prototype, ty, &parts);
             let Some(&memory) = memory else { return Ok(results) };
             cx.store(&packed_results(&ty.results), &results, &Access::raw(memory, 0));
             Ok(Values::new())
@@ -59,9 +65,9 @@ impl Cx<'_> {
     }
 
     pub(super) fn wrapper_of_c(self, function: OpRef<'_>, wrapper: &Symbol) -> Result<Function> {
-        let (ty, signature) = (function.function_type()?, self.signature_of(function)?);
-        let (c_type, c_signature) = self.c_signature(function)?;
-        self.define_function(signature, &ty.results, |cx, mut given| {
+        let (ty, prototype) = (function.function_type()?, self.signature_of(function)?);
+        let (c_type, c_signature) = self.c_signature(function, !matches!(wrapper, Symbol::Item(_)))?;
+        self.define_with_prototype(prototype, ty, |cx, mut given| {
             let packed = packed_results(&ty.results);
             let memory = returns_struct(ty).then(|| cx.slot_for(&packed));
             let mut parts = Values::from_iter(memory);
@@ -75,7 +81,7 @@ impl Cx<'_> {
                     parts.extend_from_slice(own);
                 }
             }
-            let results = cx.raw_call(CallTarget::Symbol(wrapper.clone()), c_signature, &c_type, &parts);
+            let results = cx.call_as(CallTarget::Symbol(wrapper.clone()), c_signature, &c_type.results, &parts);
             Ok(memory.map_or(results, |memory| cx.load(&packed, &Access::raw(memory, 0))))
         })
     }

@@ -9,11 +9,11 @@ mod debugging;
 mod globals;
 mod instructions;
 mod linking;
-mod mixed;
 mod names;
 #[path = "../common/platforms.rs"]
 mod platforms;
 mod programs;
+mod signatures;
 #[path = "../common/upstream.rs"]
 mod upstream;
 

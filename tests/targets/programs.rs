@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 use crate::common::{Verdict, compare, directives, files};
 use crate::{EMULATED, Platform, WINDOWS, Workshop, finish, memrefc};
 
-const RISCV64_WITH_VECTORS: Platform = Platform {
+pub const RISCV64_WITH_VECTORS: Platform = Platform {
     flags: &["--target", "riscv64-linux-gnu", "--cpu", "rv64gcv"],
     emulator: &["qemu-riscv64", "-cpu", "rv64,v=true,vext_spec=v1.0", "-L", "/usr/riscv64-linux-gnu"],
     ..EMULATED[2]

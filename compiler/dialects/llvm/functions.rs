@@ -4,7 +4,7 @@ use super::globals::{is_visible_outside, parse_linkage};
 use super::{is_llvm_type, pointee, pointer_type, verify_types};
 use crate::diagnostics::{Fault, Place, Result};
 use crate::dialects::OpDef;
-use crate::dialects::func::verify_function;
+use crate::dialects::func::{verify_convention, verify_function};
 use crate::ir::{Attr, FunctionType, OpRef, Type, ValueRef};
 use crate::lower::{Callee, Cx, Lower};
 use crate::syntax::{Draft, Parser};
@@ -24,19 +24,6 @@ fn parse_convention(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
         draft.attrs.set("TailCallKind", Attr::string(kind));
     }
     Ok(())
-}
-
-/// LLVM passes the arguments of `fastcc` as C does, on our targets.
-fn verify_convention(op: OpRef<'_>) -> Result<()> {
-    if let Some(other) = op.attr("CConv").and_then(Attr::as_case).filter(|name| !["ccc", "fastcc"].contains(name)) {
-        return Err(op.unsupported(format!("the calling convention `{other}`")));
-    }
-    let lists = op.attr("arg_attrs").and_then(Attr::as_array).unwrap_or_default();
-    let is_used =
-        |name: &&str| lists.iter().any(|list| matches!(list, Attr::Dictionary(attrs) if attrs.get(name).is_some()));
-    let moved =
-        ["llvm.byval", "llvm.sret", "llvm.inalloca", "llvm.preallocated", "llvm.nest"].into_iter().find(is_used);
-    moved.map_or(Ok(()), |name| Err(op.unsupported(format!("an argument marked `{name}`"))))
 }
 
 /// `linkage convention @name(%a: type, ...) -> type attributes {...} { body }`
@@ -61,8 +48,7 @@ fn verify_func(op: OpRef<'_>) -> Result<()> {
     if let Some(other) = ty.inputs.iter().chain(&ty.results).find(|ty| !is_llvm_type(ty)) {
         return Err(op.invalid(format!("needs LLVM types, found `{other}`")));
     }
-    op.require(op.region(0)?.entry().is_some() || is_visible_outside(op), "needs a body, or else external linkage")?;
-    verify_convention(op)
+    op.require(op.region(0)?.entry().is_some() || is_visible_outside(op), "needs a body, or else external linkage")
 }
 
 /// `@f(%a) vararg(type) {attributes} : (types) -> type`, or `%f(%a) : !llvm.ptr, (types) -> type`.
@@ -130,22 +116,20 @@ fn verify_call(op: OpRef<'_>) -> Result<()> {
     if op.attr("op_bundle_sizes").and_then(Attr::as_ints).is_some_and(|sizes| !sizes.is_empty()) {
         return Err(bundles(op.place()));
     }
-    if op.attr("TailCallKind").and_then(Attr::as_case) == Some("musttail") {
-        return Err(op.unsupported("a `musttail` call"));
-    }
     let (ty, mut args) = (callee_type(op)?, arguments(op));
+    let given: Vec<_> = args.iter().map(|arg| arg.ty().clone()).collect();
     if ty.variadic {
         args.truncate(ty.inputs.len());
     }
     op.expect_types("argument", &args, &ty.inputs)?;
     op.expect_types("result", &op.results(), &ty.results)?;
-    verify_convention(op)
+    verify_convention(op, &given, &ty.results)
 }
 
 fn lower_call(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let results = match op.has_attr("callee") {
-        true => cx.call(Callee::Direct(op.referenced("callee")?), &arguments(op))?,
-        false => cx.call(Callee::Indirect(cx.one(op.operand(0)?), &callee_type(op)?), &arguments(op))?,
+        true => cx.call(op, Callee::Direct(op.referenced("callee")?), &arguments(op))?,
+        false => cx.call(op, Callee::Indirect(cx.one(op.operand(0)?), &callee_type(op)?), &arguments(op))?,
     };
     cx.define_results(op, &results)
 }
