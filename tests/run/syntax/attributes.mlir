@@ -1,3 +1,4 @@
+// upstream: cannot, because its runner does not read a `dlti.dl_spec`
 // Hints, other tools' tags, and the parts of a data layout that no type here meets, change nothing.
 module attributes {
   torch.debug_module_name = "tags",
