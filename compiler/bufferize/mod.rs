@@ -136,7 +136,7 @@ fn mentions_tensor(ty: &Type) -> bool {
 fn refuse_sparse(op: OpRef<'_>, ty: &Type) -> Result<()> {
     match ty {
         Type::Tensor(tensor) if matches!(&tensor.encoding, Some(Attr::Dialect(attr)) if attr.name.starts_with("sparse_tensor")) => {
-            Err(op.unsupported("a sparse tensor. Lower it first: mlir-opt --sparsification-and-bufferization"))
+            Err(op.unsupported(format!("a sparse tensor. Lower it first: {}", crate::recipes::SPARSE)))
         }
         _ => Ok(()),
     }

@@ -19,6 +19,8 @@ pub(crate) struct Aliases {
     arguments: FxHashMap<ValueId, Vec<Argument>>,
     /// The positions among its function's results that each value may reach.
     returned: FxHashMap<ValueId, SmallVec<[usize; 2]>>,
+    /// The values whose memory may be found again through a stored address.
+    stored: FxHashSet<ValueId>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,7 +41,7 @@ impl Aliases {
         let mut aliases = Self::default();
         let mut pending = functions.to_vec();
         let mut seen: FxHashSet<_> = functions.iter().copied().collect();
-        let mut returned = Vec::new();
+        let (mut returned, mut stored) = (Vec::new(), Vec::new());
         while let Some(function) = pending.pop() {
             module.op(function).walk(&mut |op| {
                 if !op.data().operands.iter().any(|&operand| module.values[operand].ty.holds_address()) {
@@ -54,10 +56,12 @@ impl Aliases {
                     pending.extend(seen.insert(callee.id).then_some(callee.id));
                 } else {
                     aliases.add_op(op);
+                    stored.extend(stored_address(op));
                 }
             });
         }
         aliases.follow_returns(module, returned);
+        aliases.stored = aliases.origins(stored);
         aliases
     }
 
@@ -87,6 +91,11 @@ impl Aliases {
     /// Whether the value's function may return its memory.
     pub fn is_returned(&self, value: ValueId) -> bool {
         self.returned.contains_key(&value)
+    }
+
+    /// Whether the value's function, or one that it calls, may store the address of its memory.
+    pub fn is_stored(&self, value: ValueId) -> bool {
+        self.stored.contains(&value)
     }
 
     fn add(&mut self, Forwarding { from, to }: Forwarding) {
@@ -125,6 +134,17 @@ impl Aliases {
                 pending.extend(onward.map(|&position| Returned { value, position }));
             }
         }
+    }
+}
+
+/// A store to an `alloca` of the same block, as of a descriptor for a call, does not count: it ends with that block.
+fn stored_address(op: OpRef<'_>) -> Option<ValueId> {
+    let value = op.operand(0).ok().filter(|value| value.ty().holds_address())?;
+    let is_local = |memory: OpRef<'_>| memory.verb() == "alloca" && memory.data().parent == op.data().parent;
+    match op.verb() {
+        "store" if op.operand(1).ok()?.defining_op().is_some_and(is_local) => None,
+        "store" | "global_store" => Some(value.id),
+        _ => None,
     }
 }
 

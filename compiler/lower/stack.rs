@@ -3,8 +3,8 @@
 //! Cranelift has only stack slots of a fixed size. Anything else comes from `malloc`, and is
 //! chained on a list that the scope frees.
 //!
-//! A loop's iteration is a scope, but upstream frees nothing there, and programs carry buffers out of one. Such a
-//! buffer belongs to the innermost scope that it does not leave.
+//! A loop's iteration is a scope, but upstream frees nothing there, and programs carry buffers out of one, as
+//! values or in memory. Such a buffer belongs to the innermost scope that it does not leave.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -31,7 +31,7 @@ pub(super) struct Stack {
     pub in_cycle: bool,
     /// The function's values that are used as more than an address. Found when first needed.
     passed_on: Option<FxHashSet<ValueId>>,
-    /// Those of the function's addresses. Found when first needed.
+    /// Found when first needed.
     aliases: Option<Aliases>,
     /// Slots that ops share, by size, each with the place of the op that used it last.
     scratch: FxHashMap<u32, Vec<(Value, Place)>>,
@@ -41,7 +41,7 @@ pub(super) struct Stack {
 
 struct Scope {
     depth: usize,
-    /// The op whose results could take an address out of the scope.
+    /// The op that it is a region of, if an address can leave that.
     exit: Option<OpId>,
     /// The slot with the newest link. A link is the address of the next one, then its own block.
     chain: Option<Value>,
@@ -54,8 +54,7 @@ impl Cx<'_> {
 
     /// As `allocation_scope`, for a region of `op` that gives the op's results.
     pub fn yielding_scope<T>(&mut self, op: OpRef<'_>, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let gives_address = op.results().iter().any(|result| result.ty().holds_address());
-        self.scope(gives_address.then_some(op.id), inside)
+        self.scope(Some(op.id), inside)
     }
 
     fn scope<T>(&mut self, exit: Option<OpId>, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
@@ -183,19 +182,34 @@ impl Cx<'_> {
         self.b.branch(any, false, |b, any| if any { b.do_while(&[first], free_link) } else { [first][..].into() })[0]
     }
 
-    /// The level of the innermost scope that no alias of `owner` leaves.
+    /// The level of the innermost scope that the address of `owner` does not leave.
     fn level_of(&mut self, owner: ValueRef<'_>) -> usize {
-        let Stack { scopes, aliases, .. } = &mut self.stack;
-        let is_inside = |id: ValueId, op: OpId| {
+        let mut level = self.stack.scopes.len() - 1;
+        while self.stack.scopes[level].exit.is_some_and(|op| self.leaves(owner, owner.op.module.op(op))) {
+            level -= 1;
+        }
+        level
+    }
+
+    fn leaves(&mut self, owner: ValueRef<'_>, scope: OpRef<'_>) -> bool {
+        if !self.is_passed_on(owner) {
+            return false;
+        }
+        let is_inside = |id: ValueId| {
             let mut around = std::iter::successors(ValueRef { id, ..owner }.block(), |block| block.op.block());
-            around.any(|block| block.op.id == op)
+            around.any(|block| block.op.id == scope.id)
         };
-        let mut stays_inside = |op: OpId| {
-            let function = owner.op.ancestors().find(|op| op.is_function()).map(|function| function.id);
-            let aliases = aliases.get_or_insert_with(|| Aliases::of(owner.op.module, function.as_slice()));
-            aliases.of_value(owner.id).all(|alias| is_inside(alias, op))
-        };
-        scopes.iter().rposition(|scope| scope.exit.is_none_or(&mut stays_inside)).unwrap_or_default()
+        let aliases = self.aliases(owner.op);
+        let is_loop = scope.verb() != "alloca_scope";
+        is_loop && aliases.is_stored(owner.id) || !aliases.of_value(owner.id).all(is_inside)
+    }
+
+    /// Those of the function that `op` is in.
+    pub(super) fn aliases(&mut self, op: OpRef<'_>) -> &Aliases {
+        self.stack.aliases.get_or_insert_with(|| {
+            let function = op.ancestors().find(|op| op.is_function()).map(|function| function.id);
+            Aliases::of(op.module, function.as_slice())
+        })
     }
 
     /// Whether anything could still refer to `value`'s memory when its op runs again.

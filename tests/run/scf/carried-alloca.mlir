@@ -74,11 +74,26 @@ func.func @loops(%first: !pair, %c2: index) {
   return
 }
 
+func.func @through_memory(%first: !pair) {
+  %latest = memref.alloca() : memref<!pair>
+  memref.store %first, %latest[] : memref<!pair>
+  affine.for %i = 0 to 4 {
+    %old = memref.load %latest[] : memref<!pair>
+    %new = memref.alloca() : !pair
+    %same = func.call @step(%old, %new) : (!pair, !pair) -> !pair
+    memref.store %same, %latest[] : memref<!pair>
+  }
+  %last = memref.load %latest[] : memref<!pair>
+  call @show(%last) : (!pair) -> ()
+  return
+}
+
 func.func @main() {
   %c2 = arith.constant 2 : index
   %ones = arith.constant dense<1> : vector<2xi32>
   %first = memref.alloca() : !pair
   affine.vector_store %ones, %first[0] : !pair, vector<2xi32>
   call @loops(%first, %c2) : (!pair, index) -> ()
+  call @through_memory(%first) : (!pair) -> ()
   return
 }
