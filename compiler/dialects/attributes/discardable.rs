@@ -7,7 +7,7 @@ use crate::ir::{Attr, OpRef};
 #[rustfmt::skip]
 pub(super) const ON_OPS: &[Rule] = &[
     obeyed("builtin.module spirv.module", "dlti.dl_spec llvm.data_layout llvm.target_triple llvm.target"),
-    refused("builtin.module", "llvm.module_asm llvm.dependent_libraries"),
+    refused("builtin.module", "llvm.module_asm llvm.dependent_libraries llvm.module.flags"),
     harmless("builtin.module", "llvm.ident llvm.commandline"),
     harmless("*", "dlti.map dlti.target_system_spec dlti.target_device_spec"),
 
