@@ -105,14 +105,16 @@ impl Build {
         Ok(())
     }
 
-    /// Of two definitions in a static library, a linker silently takes the first.
+    /// Of two definitions in a static library, a linker silently takes the first. That is right only if both are weak.
     fn clash(&self, objects: &[Object]) -> Option<String> {
         let mut exporters = HashMap::new();
         for (path, object) in self.files.iter().zip(objects) {
-            let functions = object.interface.functions.iter().map(|function| &function.name);
-            let globals = object.interface.globals.iter().map(|global| &global.name);
-            for name in functions.chain(globals) {
-                if let Some(earlier) = exporters.insert(name, path) {
+            let functions = object.interface.functions.iter().map(|function| (&function.name, function.is_weak));
+            let globals = object.interface.globals.iter().map(|global| (&global.name, global.is_weak));
+            for (name, is_weak) in functions.chain(globals) {
+                if let Some((earlier, was_weak)) = exporters.insert(name, (path, is_weak))
+                    && !(is_weak && was_weak)
+                {
                     let [first, second] = [earlier, path].map(|path| path.display());
                     return Some(format!("`{first}` and `{second}` both export `@{}`", name.escape_debug()));
                 }

@@ -14,7 +14,7 @@ use crate::error::{Error, Location, Message};
 use crate::ir::{Module, Type};
 use crate::lir::{Definition, Function, ItemId, Linkage, Program, Symbol};
 use crate::lower::{self, Interface, Role};
-use crate::object::{self, Image};
+use crate::object::{self, Image, Purpose};
 use crate::options::Options;
 use crate::progress::Progress;
 use crate::target::Format;
@@ -87,9 +87,13 @@ impl<'a> Pipeline<'a> {
 
     /// Takes the program on to an object.
     pub fn image(&self) -> Result<Image<'a>, Error> {
+        self.image_for(Purpose::Object)
+    }
+
+    pub fn image_for(&self, purpose: Purpose) -> Result<Image<'a>, Error> {
         let codes = self.back_end(None)?;
         let debug = self.options.debug_info.then_some(&*self.options.file_name);
-        let build = || object::build(&self.machine, &self.program, codes, self.source, debug);
+        let build = || object::build(&self.machine, &self.program, codes, self.source, debug, purpose);
         stage(self.progress, "object", build).map_err(|fault| self.error(fault))
     }
 

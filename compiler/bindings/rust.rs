@@ -1,5 +1,7 @@
 //! Rust functions over `memrefc-rt`'s types, for `include!`. Descriptors there have 64-bit fields.
 
+use rustc_hash::FxHashSet;
+
 use super::{BAD_NAME, Number, Obstacle, array_of, comment, is_identifier, no_type_for, obstacle, signature};
 use crate::diagnostics::join;
 use crate::ir::{Extent, Layout, Type};
@@ -24,12 +26,16 @@ const SAFETY: &str = "\
 pub(crate) fn declarations(interfaces: &[&Interface]) -> String {
     let left_out = |name: &str, why| format!("// @{} is not declared: {why}.\n", comment(name));
     let mut text = String::from("// Written by memrefc. Do not edit.\n");
-    for exported in interfaces.iter().flat_map(|interface| &interface.functions) {
+    // Several files may bring the same weak definition.
+    let mut declared = FxHashSet::default();
+    let functions = interfaces.iter().flat_map(|interface| &interface.functions);
+    for exported in functions.filter(|function| declared.insert(&function.name)) {
         text = text + "\n" + &function(exported).unwrap_or_else(|why| left_out(&exported.name, why));
     }
     // A module keeps them from being taken for the names of parameters.
     text += &format!("\n/// The exported globals.\n{ALLOW}\npub mod globals {{\n    unsafe extern \"C\" {{\n");
-    for exported in interfaces.iter().flat_map(|interface| &interface.globals) {
+    let globals = interfaces.iter().flat_map(|interface| &interface.globals);
+    for exported in globals.filter(|global| declared.insert(&global.name)) {
         text = text + "        " + &global(exported).unwrap_or_else(|why| left_out(&exported.name, why));
     }
     text + "    }\n}\n"

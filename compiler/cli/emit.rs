@@ -11,7 +11,7 @@ use crate::codegen::Listing;
 use crate::diagnostics::ErrorKind;
 use crate::error::Error;
 use crate::lower::{Exchange, Role};
-use crate::object::Image;
+use crate::object::{Image, Purpose};
 use crate::pipeline::Pipeline;
 use crate::progress::Progress;
 use crate::target::{Format, Target};
@@ -73,7 +73,8 @@ fn product<'s>(pipeline: &Pipeline<'s>, arguments: &Arguments) -> Result<Product
     Ok(match arguments.emit {
         Kind::Obj => Product::Object(pipeline.image()?),
         Kind::Exe | Kind::Shared => {
-            Product::Linked(pipeline.image()?, Linker::new(&arguments.flags, &pipeline.machine))
+            let purpose = if arguments.emit == Kind::Shared { Purpose::SharedLibrary } else { Purpose::Object };
+            Product::Linked(pipeline.image_for(purpose)?, Linker::new(&arguments.flags, &pipeline.machine))
         }
         Kind::Static => Product::Bytes(archive::of([&*pipeline.object()?], pipeline.machine.target.format)?),
         Kind::Lir => Product::Bytes(pipeline.program.to_string().into()),

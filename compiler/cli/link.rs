@@ -28,7 +28,8 @@ pub(super) struct Linked {
 impl Linker {
     pub fn new(flags: &Flags, machine: &Machine) -> Self {
         let program = flags.linker.clone().unwrap_or_else(|| match machine.triple() {
-            _ if is_host(machine) => "cc".into(),
+            // `cc` links against this machine's C library, and no other.
+            triple if host().is_some_and(|host| host.triple() == triple) => "cc".into(),
             _ if machine.target.format == Format::Coff => "x86_64-w64-mingw32-gcc".into(),
             triple => format!("{}-gcc", triple.replace("-unknown", "")).into(),
         });
@@ -72,5 +73,9 @@ impl Linker {
 /// Whether this machine runs the target's programs.
 pub(super) fn is_host(machine: &Machine) -> bool {
     let kind = |machine: &Machine| (machine.target.isa, machine.target.format);
-    Machine::new(None, None, 64).is_ok_and(|host| kind(&host) == kind(machine))
+    host().is_some_and(|host| kind(&host) == kind(machine))
+}
+
+fn host() -> Option<Machine> {
+    Machine::new(None, None, 64).ok()
 }

@@ -44,6 +44,18 @@ const RISCV64: &[Cpu] = &[
 
 const S390X: &[Cpu] = &[cpu("z14", ""), cpu("z15", "z15"), cpu("z16", "z16"), cpu("z17", "z17")];
 
+/// Cranelift's presets for these lack some of what LLVM gives them, and AVX decides how vectors are passed.
+const X86_64_CORRECTIONS: &[Cpu] = &[
+    cpu("bdver1", "bdver1 sse42 has_avx"),
+    cpu("bdver2", "bdver2 sse42 has_avx has_fma"),
+    cpu("bdver3", "bdver3 sse42 has_avx has_fma"),
+    cpu("bdver4", "bdver4 sse42 has_avx has_fma"),
+    cpu("btver2", "btver2 sse42"),
+    cpu("knl", "knl sse42 has_avx2"),
+    cpu("knm", "knm sse42 has_avx2"),
+    cpu("x86-64-v4", "x86-64-v4 has_avx512f"),
+];
+
 /// The baseline comes first.
 pub(super) fn cpus(isa: Isa, builder: &isa::Builder) -> Vec<Cpu> {
     match isa {
@@ -60,5 +72,6 @@ fn x86_64(builder: &isa::Builder) -> Vec<Cpu> {
     let mut names: Vec<_> = presets.filter(|name| !name.contains("sse") || name.contains('-')).collect();
     names.retain(|&name| name != "baseline");
     names.sort_by_key(|name| (!name.starts_with("x86-64"), *name));
-    names.into_iter().map(|name| cpu(name, name)).collect()
+    let corrected = |name| X86_64_CORRECTIONS.iter().copied().find(|cpu| cpu.name == name);
+    names.into_iter().map(|name| corrected(name).unwrap_or(cpu(name, name))).collect()
 }

@@ -57,12 +57,12 @@ impl Machine {
         self.triple.name
     }
 
-    pub fn oldest_macos(&self) -> [u8; 3] {
-        self.triple.oldest_macos
-    }
-
     pub fn isa(&self) -> &dyn TargetIsa {
         &*self.isa
+    }
+
+    pub fn shared_isa(&self) -> OwnedTargetIsa {
+        self.isa.clone()
     }
 
     pub(super) fn has_avx(&self) -> bool {
@@ -107,7 +107,7 @@ fn shared_settings(allocator: &str) -> Result<settings::Flags> {
 }
 
 fn builder_for(triple: Triple, cpu: Option<&str>) -> Result<isa::Builder> {
-    let mut builder = isa::lookup_by_name(triple.name).map_err(Fault::internal)?;
+    let mut builder = isa::lookup(triple.for_cranelift()).map_err(Fault::internal)?;
     let known = cpus(triple.isa, &builder);
     let chosen = match cpu {
         None | Some("generic" | "native") => &known[0],

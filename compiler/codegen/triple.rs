@@ -1,5 +1,10 @@
 //! Target triples, as clang, gcc and rustc spell them.
 
+use target_lexicon::{
+    Aarch64Architecture, Architecture, BinaryFormat, DeploymentTarget, Environment, OperatingSystem,
+    Riscv64Architecture,
+};
+
 use crate::diagnostics::{ErrorKind, Fault, Result, join};
 use crate::target::{Format, Isa};
 
@@ -20,32 +25,39 @@ pub(super) const TARGETS: &[(&str, Isa, Format)] = &[
 ];
 
 /// The first release for both of Apple's instruction sets.
-const OLDEST_MACOS: [u8; 3] = [11, 0, 0];
+const OLDEST_MACOS: DeploymentTarget = DeploymentTarget { major: 11, minor: 0, patch: 0 };
 
 #[derive(Clone, Copy)]
 pub(super) struct Triple {
     pub name: &'static str,
     pub isa: Isa,
     pub format: Format,
-    pub oldest_macos: [u8; 3],
+    oldest_macos: DeploymentTarget,
 }
 
 impl Triple {
     pub fn parse(text: &str) -> Result<Self> {
-        let parts: Vec<_> = text.split('-').collect();
-        let (Some(isa), Some((format, ending))) = (instruction_set(parts[0]), system(&parts[1..])) else {
+        let respelled: Vec<_> = text.split('-').map(respell).collect();
+        let Ok(triple) = respelled.join("-").parse::<target_lexicon::Triple>() else {
             return Err(refusal(ErrorKind::Invalid, format!("unknown target `{}`", text.escape_debug())));
         };
-        let Some(&(name, ..)) = TARGETS.iter().find(|row| (row.1, row.2) == (isa, format) && row.0.ends_with(ending))
-        else {
+        let Some(&(name, isa, format)) = supported(&triple) else {
             return Err(refusal(ErrorKind::Unsupported, format!("unsupported: the target `{}`", text.escape_debug())));
         };
-        Ok(Self {
-            name,
-            isa,
-            format,
-            oldest_macos: parts.iter().find_map(|part| macos_version(part)).unwrap_or(OLDEST_MACOS),
-        })
+        let oldest_macos = match triple.operating_system {
+            OperatingSystem::MacOSX(Some(version)) => version,
+            _ => OLDEST_MACOS,
+        };
+        Ok(Self { name, isa, format, oldest_macos })
+    }
+
+    /// As Cranelift takes it. cranelift-object writes the version of macOS into the object.
+    pub fn for_cranelift(&self) -> target_lexicon::Triple {
+        let mut triple: target_lexicon::Triple = self.name.parse().expect("`TARGETS` has target-lexicon's spellings");
+        if self.format == Format::MachO {
+            triple.operating_system = OperatingSystem::MacOSX(Some(self.oldest_macos));
+        }
+        triple
     }
 }
 
@@ -53,36 +65,40 @@ fn refusal(kind: ErrorKind, what: String) -> Fault {
     Fault::new(kind, None, format!("{what}; the known targets are {}", join(TARGETS.iter().map(|row| row.0))))
 }
 
-fn instruction_set(name: &str) -> Option<Isa> {
-    Some(match name {
-        "x86_64" | "amd64" => Isa::X86_64,
-        "aarch64" | "arm64" => Isa::Aarch64,
-        "riscv64" | "riscv64gc" => Isa::Riscv64,
-        "s390x" | "systemz" => Isa::S390x,
-        _ => return None,
-    })
-}
-
-/// The format, and how the target's name ends. The vendor may be missing, and never matters.
-fn system(parts: &[&str]) -> Option<(Format, &'static str)> {
-    let unversioned = |part: &&'_ str| part.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.').to_owned();
-    let names: Vec<_> = parts.iter().map(unversioned).collect();
-    let names: Vec<_> = names.iter().map(String::as_str).collect();
-    let named = |names: &[&str]| match names {
-        ["linux"] | ["linux", "gnu"] => Some((Format::Elf, "gnu")),
-        ["linux", "musl"] => Some((Format::Elf, "musl")),
-        ["darwin" | "macos" | "macosx"] => Some((Format::MachO, "darwin")),
-        ["windows"] | ["windows", "msvc"] => Some((Format::Coff, "msvc")),
-        ["mingw"] | ["windows", "gnu" | "gnullvm"] => Some((Format::Coff, "gnu")),
-        _ => None,
-    };
-    named(&names).or_else(|| named(names.get(1..)?))
-}
-
-fn macos_version(part: &str) -> Option<[u8; 3]> {
-    let mut version = [0; 3];
-    for (field, digits) in version.iter_mut().zip(part.strip_prefix("macos")?.trim_start_matches('x').split('.')) {
-        *field = digits.parse().ok()?;
+/// One part of a triple, in target-lexicon's word for it.
+fn respell(part: &str) -> String {
+    let unversioned = part.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+    match (part, unversioned) {
+        ("", _) => "unknown".into(),
+        ("amd64", _) => "x86_64".into(),
+        ("systemz", _) => "s390x".into(),
+        (_, "macos") => part.replace("macos", "macosx"),
+        (_, "mingw") => "windows-gnu".into(),
+        (_, "linux" | "windows" | "gnu" | "musl" | "msvc") => unversioned.into(),
+        _ => part.into(),
     }
-    Some(version)
+}
+
+/// The vendor never matters.
+fn supported(triple: &target_lexicon::Triple) -> Option<&'static (&'static str, Isa, Format)> {
+    use Environment::{Gnu, GnuLlvm, Msvc, Musl, Unknown};
+    use OperatingSystem::{Darwin, Linux, MacOSX, Windows};
+    use Riscv64Architecture::{Riscv64, Riscv64gc};
+
+    let isa = match triple.architecture {
+        Architecture::X86_64 => Isa::X86_64,
+        Architecture::Aarch64(Aarch64Architecture::Aarch64) => Isa::Aarch64,
+        Architecture::Riscv64(Riscv64 | Riscv64gc) => Isa::Riscv64,
+        Architecture::S390x => Isa::S390x,
+        _ => return None,
+    };
+    let system = match (triple.operating_system, triple.environment, triple.binary_format) {
+        (Linux, Unknown | Gnu, BinaryFormat::Elf) => "linux-gnu",
+        (Linux, Musl, BinaryFormat::Elf) => "linux-musl",
+        (Darwin(_) | MacOSX(_), Unknown, BinaryFormat::Macho) => "darwin",
+        (Windows, Unknown | Msvc, BinaryFormat::Coff) => "windows-msvc",
+        (Windows, Gnu | GnuLlvm, BinaryFormat::Coff) => "windows-gnu",
+        _ => return None,
+    };
+    TARGETS.iter().find(|(name, own, _)| *own == isa && name.ends_with(system))
 }

@@ -68,6 +68,10 @@ fn expand_global(editor: &mut Editor<'_, '_>, id: OpId) -> Result<()> {
     };
     let buffer = Attr::Type(MemRefType::row_major(shape, element.clone()).into());
     editor.rename(id, "memref.global");
+    if value.is_none() {
+        // Another object has the value, and a private `memref.global` would be zeros.
+        editor.module.ops[id].attrs.set("sym_visibility", Attr::string("public"));
+    }
     let attrs = [("type", Some(buffer)), ("initial_value", value), ("constant", (!is_mutable).then_some(Attr::Unit))];
     for (name, attr) in attrs {
         attr.into_iter().for_each(|attr| editor.module.ops[id].attrs.set(name, attr));
@@ -132,7 +136,7 @@ fn lower_store(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     if *value.ty() != global.element {
         return cx.view(value).and_then(|view| cx.copy(&view, &global));
     }
-    let parts = cx.lasting_parts(value);
+    let parts = cx.stored_parts(op)?;
     cx.write(&global, &[], &parts);
     Ok(())
 }

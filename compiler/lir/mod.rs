@@ -13,6 +13,7 @@ mod evaluate;
 mod fold;
 mod lanes;
 mod linear;
+mod linkage;
 mod ops;
 mod print;
 mod rewrite;
@@ -24,7 +25,8 @@ mod verify;
 
 use std::sync::Arc;
 
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub(crate) use access::{Access, Dim};
@@ -33,6 +35,7 @@ pub(crate) use control::Build;
 pub(crate) use data::{Data, Move, Pointer, Recipe, Stride};
 pub(crate) use evaluate::evaluate;
 pub(crate) use linear::Linear;
+pub(crate) use linkage::{Attributes, Comdat, Import, Linkage, Selection, Visibility};
 pub(crate) use ops::{AtomicOp, FloatCond, IntCond, MathFn, Op, Relax};
 pub(crate) use rewrite::{Rewrite, Rewriter};
 pub(crate) use statements::{Block, Exit, Kind, OnFailure, Stmt};
@@ -55,6 +58,8 @@ pub(crate) type Values = SmallVec<[Value; 4]>;
 #[derive(Default)]
 pub(crate) struct Program {
     pub items: PrimaryMap<ItemId, Item>,
+    pub attributes: SecondaryMap<ItemId, Attributes>,
+    pub imports: FxHashMap<Arc<str>, Import>,
     /// Items that stand for this object's imports of their names, and that no other object may see.
     pub unshared: Vec<ItemId>,
 }
@@ -64,13 +69,6 @@ pub(crate) struct Item {
     pub linkage: Linkage,
     pub place: Place,
     pub definition: Definition,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Linkage {
-    Local,
-    Export,
-    Weak,
 }
 
 pub(crate) enum Definition {

@@ -72,9 +72,10 @@ impl Live<'_> {
 }
 
 impl Program {
-    /// Drops the local items that no exported one leads to.
+    /// Drops the local items that no exported one leads to. One in a named section may be found by that.
     pub fn drop_unused(&mut self) {
-        let mut pending: Vec<_> = self.items.keys().filter(|&id| self.items[id].linkage != Linkage::Local).collect();
+        let is_root = |&id: &ItemId| self.items[id].linkage != Linkage::Local || self.attributes[id].section.is_some();
+        let mut pending: Vec<_> = self.items.keys().filter(is_root).collect();
         let mut used = EntitySet::<ItemId>::new();
         used.extend(pending.iter().copied());
         while let Some(id) = pending.pop() {

@@ -33,11 +33,6 @@ impl ValueTable {
         self.0.values().map(|(ty, _)| *ty)
     }
 
-    /// The op of each expression that has one, in use or not.
-    pub fn ops(&self) -> impl Iterator<Item = Op> {
-        self.0.keys().filter_map(|value| Some(self.applied(value)?.0))
-    }
-
     pub fn ty(&self, value: Value) -> Type {
         self.0[value].0
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::bare::is_bare;
 use super::layout::part_count;
 use super::symbols::{Job, Task};
 use super::writes;
@@ -24,17 +25,22 @@ pub(crate) struct ExportedFunction {
     /// The type as the source has it, perhaps with tensors.
     pub stated_ty: FunctionType,
     pub has_wrapper: bool,
+    /// Other objects may define it too.
+    pub is_weak: bool,
     /// One for each result. It says something only of memrefs.
     pub ownership: Vec<Ownership>,
     /// One for each argument, if the function has a wrapper: whether it is a memref that is only read.
     pub only_reads: Vec<bool>,
     item: ItemId,
+    /// It takes each memref as one pointer.
+    is_bare: bool,
 }
 
 pub(crate) struct ExportedGlobal {
     pub name: Arc<str>,
     pub ty: Type,
     pub constant: bool,
+    pub is_weak: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +55,7 @@ pub(crate) enum Ownership {
 impl Interface {
     pub(super) fn add(&mut self, job: &Job<'_>, item: &Item, mut ownership: Vec<Ownership>) -> Result<()> {
         let name = item.name.clone();
+        let is_weak = item.linkage == Linkage::Weak;
         match (&job.task, &item.definition) {
             _ if item.linkage == Linkage::Local => {}
             (&Task::Body { has_wrapper }, _) => {
@@ -59,22 +66,24 @@ impl Interface {
                 };
                 let tensors = ownership.iter_mut().zip(&stated_ty.results).filter(|(_, ty)| ty.is_tensor());
                 tensors.for_each(|(ownership, _)| *ownership = Ownership::Fresh);
-                let (place, item, only_reads) = (item.place, job.item, Vec::new());
                 self.functions.push(ExportedFunction {
                     name,
-                    place,
+                    place: item.place,
                     ty,
                     stated_ty,
                     has_wrapper,
+                    is_weak,
                     ownership,
-                    only_reads,
-                    item,
+                    only_reads: Vec::new(),
+                    item: job.item,
+                    is_bare: is_bare(job.op),
                 });
             }
             (Task::Main(_), _) => self.entry = Some(job.op.function_type()?.clone()),
             (_, Definition::Data(data)) => {
                 let ty = ["type", "global_type"].iter().find_map(|&name| job.op.attr(name)?.as_type());
-                self.globals.extend(ty.map(|ty| ExportedGlobal { name, ty: ty.clone(), constant: data.constant }));
+                let constant = data.constant;
+                self.globals.extend(ty.map(|ty| ExportedGlobal { name, ty: ty.clone(), constant, is_weak }));
             }
             _ => {}
         }
@@ -88,11 +97,11 @@ impl Interface {
             let Definition::Function(function) = &program.items[exported.item].definition else { continue };
             let mut next = usize::from(function.signature.result_pointer);
             let is_only_read = |(number, ty): (usize, &Type)| {
-                let (allocated, aligned) = (next, next + 1);
-                next += part_count(ty) as usize;
+                let is_one_pointer = exported.is_bare && ty.is_memref();
+                let mut pointers = next..next + if is_one_pointer { 1 } else { 2 };
+                next += if is_one_pointer { 1 } else { part_count(ty) as usize };
                 exported.stated_ty.inputs.get(number).is_some_and(Type::is_tensor)
-                    || matches!(ty, Type::MemRef(_))
-                        && [allocated, aligned].iter().all(|&at| !written.contains(&(exported.item, at)))
+                    || matches!(ty, Type::MemRef(_)) && pointers.all(|at| !written.contains(&(exported.item, at)))
             };
             exported.only_reads = exported.ty.inputs.iter().enumerate().map(is_only_read).collect();
         }

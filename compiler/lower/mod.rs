@@ -11,6 +11,7 @@ mod context;
 mod heap;
 mod interface;
 mod layout;
+mod linkage;
 mod memory;
 mod prototypes;
 mod regions;
@@ -31,10 +32,11 @@ pub(crate) use constants::{numbers_of, recipe_of};
 pub(crate) use context::Cx;
 pub(crate) use interface::{ExportedFunction, ExportedGlobal, Interface, Ownership};
 pub(crate) use layout::{Layouts, part_count};
+pub(crate) use linkage::{COMDAT_SELECTIONS, SYMBOL_VISIBILITIES, declared_linkage, stated_linkage};
 pub(crate) use prototypes::{is_marked, target_attr};
 pub(crate) use regions::{Edge, Jump};
 pub(crate) use start::Exchange;
-pub(crate) use symbols::{WRAPPER_PREFIX, declared_linkage};
+pub(crate) use symbols::WRAPPER_PREFIX;
 pub(crate) use view::{GLOBAL_ALLOCATION, View};
 pub(crate) use wrappers::returns_struct;
 
@@ -131,7 +133,6 @@ pub(crate) fn lower(
     if interface.functions.iter().any(|function| function.has_wrapper) {
         interface.find_writes(program);
     }
-    symbols::refuse_library_names(program, &jobs)?;
     Ok(interface)
 }
 

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::bare::is_bare;
+use super::linkage::{self, declared_linkage, stated_linkage};
 use super::{Cx, Exchange, Lower, Role, Settings};
-use crate::diagnostics::{ErrorKind, Fault, Result};
-use crate::ir::{Attr, Module, OpId, OpKind, OpRef};
-use crate::lir::{Data, Definition, Item, ItemId, Linkage, Op, Program, Symbol};
+use crate::diagnostics::{ErrorKind, Fault, Result, join};
+use crate::ir::{Module, OpId, OpKind, OpRef};
+use crate::lir::{Attributes, Data, Definition, Item, ItemId, Linkage, Program, Symbol, Visibility};
+use crate::target::Format;
 
 pub(crate) const WRAPPER_PREFIX: &str = "_mlir_ciface_";
 
@@ -34,16 +37,6 @@ pub(super) enum Task {
     Main(Exchange),
 }
 
-/// The linkage that an op's visibility and llvm's attributes ask for.
-pub(crate) fn declared_linkage(op: OpRef<'_>) -> Linkage {
-    let llvm = op.attr("linkage").or_else(|| op.attr("llvm.linkage")).and_then(Attr::as_case);
-    match (op.attr("sym_visibility").and_then(Attr::as_str), llvm.map(|case| case.trim_matches('"'))) {
-        (Some("private" | "nested"), _) | (_, Some("private" | "internal" | "available_externally")) => Linkage::Local,
-        (_, Some("weak" | "weak_odr" | "linkonce" | "linkonce_odr" | "common")) => Linkage::Weak,
-        _ => Linkage::Export,
-    }
-}
-
 pub(super) fn declare<'a>(
     program: &mut Program,
     modules: &'a [Module<'a>],
@@ -56,6 +49,8 @@ pub(super) fn declare<'a>(
         declarer.module = number;
         module.top_ops().try_for_each(|op| declarer.op(op))?;
     }
+    declarer.refuse_capturing_renames()?;
+    declarer.bind_declarations();
     if let Role::Executable { entry, exchange } = &settings.role {
         declarer.main(entry, *exchange)?;
     }
@@ -73,7 +68,7 @@ struct Declarer<'p, 'a> {
     module: usize,
     symbols: Symbols,
     jobs: Vec<Job<'a>>,
-    exported: FxHashSet<Arc<str>>,
+    exported: FxHashMap<Arc<str>, ItemId>,
 }
 
 impl<'a> Declarer<'_, 'a> {
@@ -86,7 +81,7 @@ impl<'a> Declarer<'_, 'a> {
             Lower::Function => self.function(op)?,
             Lower::Global { linkage, data } => match linkage(op) {
                 Some(linkage) => self.item(op, self.name(op)?, linkage, Task::Data(data))?,
-                None => Symbol::Import(self.name(op)?),
+                None => self.import(op, self.name(op)?)?,
             },
             _ => return Err(op.unsupported(format!("`{}` outside a function", op.name()))),
         };
@@ -95,99 +90,161 @@ impl<'a> Declarer<'_, 'a> {
     }
 
     fn name(&self, op: OpRef<'_>) -> Result<Arc<str>> {
-        let name = op.str_attr("sym_name")?;
-        let renamed = self.settings.renames.iter().rfind(|(old, _)| old == name && self.settings.role != Role::Runtime);
-        match renamed.map_or(name, |(_, new)| new) {
-            name if name.is_empty() || name.contains('\0') => {
-                Err(op.unsupported("a name that is empty or holds a NUL"))
-            }
-            name => Ok(name.into()),
-        }
+        self.settings.linked_name(op, op.str_attr("sym_name")?)
     }
 
     fn function(&mut self, op: OpRef<'a>) -> Result<Symbol> {
-        let (name, linkage) = (self.name(op)?, declared_linkage(op));
+        let name = self.name(op)?;
         let wrapper_name = || Arc::from(format!("{WRAPPER_PREFIX}{name}"));
         let asks_for_wrapper = op.has_attr("llvm.emit_c_interface") && op.name() == "func.func";
         if op.region(0)?.entry().is_none() {
-            return match asks_for_wrapper {
-                true => self.item(op, name.clone(), Linkage::Local, Task::CallsC(Symbol::Import(wrapper_name()))),
-                false => Ok(Symbol::Import(name)),
-            };
+            // Upstream gives a declaration with bare pointers no wrapper.
+            if !asks_for_wrapper || is_bare(op) {
+                return self.import(op, name);
+            }
+            let wrapper = self.import(op, wrapper_name())?;
+            return self.item(op, name, Linkage::Local, Task::CallsC(wrapper));
         }
+        let linkage = declared_linkage(op);
         let wraps_all = self.settings.wrap_all && self.settings.role == Role::Object;
         let has_wrapper = asks_for_wrapper || wraps_all && linkage != Linkage::Local;
         let symbol = self.item(op, name.clone(), linkage, Task::Body { has_wrapper })?;
         if has_wrapper {
             // Even for a private function: the wrapper has no use but to be called from outside.
-            self.item(op, wrapper_name(), Linkage::Export, Task::CalledFromC)?;
+            let linkage = if linkage == Linkage::Local { Linkage::Export } else { linkage };
+            self.item(op, wrapper_name(), linkage, Task::CalledFromC)?;
         }
         Ok(symbol)
     }
 
+    fn import(&mut self, op: OpRef<'a>, name: Arc<str>) -> Result<Symbol> {
+        let stated = linkage::import(op)?;
+        // Several modules may declare it.
+        let import = self.program.imports.entry(name.clone()).or_insert(stated);
+        import.is_weak &= stated.is_weak;
+        if import.visibility == Visibility::Default {
+            import.visibility = stated.visibility;
+        }
+        Ok(Symbol::Import(name))
+    }
+
     fn item(&mut self, op: OpRef<'a>, name: Arc<str>, linkage: Linkage, task: Task) -> Result<Symbol> {
-        if linkage != Linkage::Local && !matches!(task, Task::Main(_)) && !self.exported.insert(name.clone()) {
+        let is_main = matches!(task, Task::Main(_));
+        let item = self.program.items.next_key();
+        if linkage != Linkage::Local && !is_main && self.exported.insert(name.clone(), item).is_some() {
             return Err(op.invalid(format!("exports `{name}`, which is exported already")));
         }
-        let linkage = match (&self.settings.role, &task) {
-            (Role::Executable { .. }, Task::Main(_)) => Linkage::Export,
-            (Role::Executable { .. }, _) => Linkage::Local,
-            (Role::Runtime, _) if linkage == Linkage::Export => Linkage::Weak,
+        let attributes = self.attributes(op, &task)?;
+        let linkage = match self.settings.role {
+            Role::Executable { .. } if !is_main => Linkage::Local,
+            _ if linkage == Linkage::Export && (attributes.is_runtime || attributes.comdat.is_some()) => Linkage::Weak,
             _ => linkage,
         };
-        let item = self.program.items.push(Item { name, linkage, place: op.place(), definition: Definition::Absent });
+        if attributes != Attributes::default() {
+            self.program.attributes[item] = attributes;
+        }
+        self.program.items.push(Item { name, linkage, place: op.place(), definition: Definition::Absent });
         self.jobs.push(Job { item, module: self.module, op, task });
         Ok(Symbol::Item(item))
     }
 
-    fn main(&mut self, entry: &str, exchange: Exchange) -> Result<()> {
-        // The linker will not see an executable's own symbols, so one module's declarations of
-        // another's definitions are bound here.
-        let was_exported = |job: &&Job<'_>| match job.task {
-            Task::Body { .. } | Task::Data(_) => declared_linkage(job.op) != Linkage::Local,
-            Task::CalledFromC => true,
-            Task::CallsC(_) | Task::Main(_) => false,
-        };
-        let named = |job: &Job<'_>| (self.program.items[job.item].name.clone(), job.item);
-        let items: FxHashMap<_, _> = self.jobs.iter().filter(was_exported).map(named).collect();
+    fn attributes(&self, op: OpRef<'_>, task: &Task) -> Result<Attributes> {
+        if matches!(task, Task::CallsC(_) | Task::Main(_)) {
+            return Ok(Attributes::default());
+        }
+        let mut attributes = linkage::attributes(op)?;
+        if let Role::Executable { .. } = self.settings.role {
+            // There is no other object to share anything with.
+            return Ok(Attributes { section: attributes.section, align: attributes.align, ..Attributes::default() });
+        }
+        attributes.is_runtime = self.settings.role == Role::Runtime;
+        if let Some(comdat) = &mut attributes.comdat {
+            comdat.name = self.settings.linked_name(op, &comdat.name)?;
+            if matches!(task, Task::CalledFromC) {
+                // The copy of the function's group that is kept may have no wrapper.
+                comdat.name = format!("{WRAPPER_PREFIX}{}", self.name(op)?).into();
+            }
+        }
+        Ok(attributes)
+    }
+
+    /// A definition may not take the name of a declaration beside it, which it may well call.
+    fn refuse_capturing_renames(&self) -> Result<()> {
+        for Job { item, module, op, .. } in self.jobs.iter().filter(|_| !self.settings.renames.is_empty()) {
+            let Item { name, linkage, .. } = &self.program.items[*item];
+            let is_renamed_to =
+                |(old, new): &(String, String)| **name == **new && op.str_attr("sym_name").is_ok_and(|own| own == old);
+            let Some(&other) = op.module.symbols.get(&(op.symbol_table(), name.clone())) else { continue };
+            let is_declared = self.symbols.get(&(*module, other)) == Some(&Symbol::Import(name.clone()));
+            if is_declared && *linkage != Linkage::Local && self.settings.renames.iter().any(is_renamed_to) {
+                return Err(op.invalid(format!("cannot be renamed to `{name}`, which its module declares")));
+            }
+        }
+        Ok(())
+    }
+
+    /// Leads one module's declarations to another's definitions. After this, an import that has the name of an
+    /// export is a call that the compiler itself made.
+    fn bind_declarations(&mut self) {
         let wrappers = self.jobs.iter_mut().filter_map(|job| match &mut job.task {
             Task::CallsC(wrapper) => Some(wrapper),
             _ => None,
         });
         for symbol in self.symbols.values_mut().chain(wrappers) {
             if let Symbol::Import(name) = symbol
-                && let Some(&item) = items.get(name)
+                && let Some(&item) = self.exported.get(name)
             {
                 *symbol = Symbol::Item(item);
             }
         }
+    }
 
-        let is_entry =
-            |job: &&Job<'_>| matches!(job.task, Task::Body { .. }) && *self.program.items[job.item].name == *entry;
-        let missing =
-            || Fault::new(ErrorKind::Invalid, None, format!("no function `@{entry}` to start from: name one with -e"));
-        let &Job { module, op, .. } = self.jobs.iter().find(is_entry).ok_or_else(missing)?;
+    fn main(&mut self, entry: &str, exchange: Exchange) -> Result<()> {
+        let name = |job: &Job<'_>| self.program.items[job.item].name.clone();
+        let bodies: Vec<_> = self.jobs.iter().filter(|job| matches!(job.task, Task::Body { .. })).collect();
+        let Some(&&Job { module, op, .. }) = bodies.iter().find(|job| *name(job) == *entry) else {
+            return Err(no_entry(entry, self.program.imports.contains_key(entry), bodies.into_iter().map(name)));
+        };
         self.module = module;
         self.item(op, "main".into(), Linkage::Export, Task::Main(exchange)).map(drop)
     }
 }
 
-/// An export would take the place of the C library's routine in our own calls to that.
-pub(super) fn refuse_library_names(program: &Program, jobs: &[Job<'_>]) -> Result<()> {
-    const ALWAYS: [&str; 9] = ["malloc", "free", "memcpy", "memmove", "memset", "abort", "fflush", "snprintf", "write"];
-    let mut math = FxHashSet::default();
-    for item in jobs.iter().map(|job| &program.items[job.item]) {
-        let Definition::Function(function) = &item.definition else { continue };
-        math.extend(function.values.ops().filter_map(|op| if let Op::Math(name) = op { Some(*name.0) } else { None }));
+fn no_entry(entry: &str, is_declared: bool, functions: impl ExactSizeIterator<Item = Arc<str>>) -> Fault {
+    const LISTED: usize = 5;
+    let more = if functions.len() > LISTED { " and others" } else { "" };
+    let listed = join(functions.take(LISTED).map(|name| format!("`@{}`", name.escape_debug())));
+    let reason = if is_declared { ", since it has no body" } else { "" };
+    let choices = if listed.is_empty() { listed } else { format!(". The input defines {listed}{more}") };
+    let message = format!("no function `@{entry}` to start from{reason}: name one with -e{choices}");
+    Fault::new(ErrorKind::Invalid, None, message)
+}
+
+impl Settings {
+    /// What the linker calls the symbol `name`, which `op` states.
+    fn linked_name(&self, op: OpRef<'_>, name: &str) -> Result<Arc<str>> {
+        let renamed = self.renames.iter().rfind(|(old, _)| old == name && self.role != Role::Runtime);
+        let name = renamed.map_or(name, |(_, new)| new);
+        // LLVM's mark for a name that gets no prefix. The object writer gives every name in Mach-O an underscore.
+        let name = match name.strip_prefix('\u{1}') {
+            Some(exact) if self.target.format == Format::MachO => {
+                exact.strip_prefix('_').ok_or_else(|| op.unsupported("a name for macOS without its underscore"))?
+            }
+            exact => exact.unwrap_or(name),
+        };
+        if name.is_empty() || name.contains('\0') {
+            return Err(op.unsupported("a name that is empty or holds a NUL"));
+        }
+        Ok(name.into())
     }
-    let is_called = |name: &str| {
-        ALWAYS.contains(&name) || math.contains(name) || name.strip_suffix('f').is_some_and(|name| math.contains(name))
-    };
-    let mut exports = jobs.iter().map(|job| &program.items[job.item]).filter(|item| item.linkage != Linkage::Local);
-    exports.find(|item| is_called(&item.name)).map_or(Ok(()), |Item { name, place, .. }| {
-        let what = format!(
-            "exporting `{name}`, a routine of the C library that the code calls. Make it private, or use --rename"
-        );
-        Err(Fault::unsupported(*place, what))
-    })
+}
+
+impl Cx<'_> {
+    /// The other object's function that `definition` is a copy of, if it is one. Only calls may go to the copy.
+    pub fn original_of(&self, definition: OpRef<'_>) -> Result<Option<Symbol>> {
+        if !definition.is_function() || stated_linkage(definition) != "available_externally" {
+            return Ok(None);
+        }
+        Ok(Some(Symbol::Import(self.settings.linked_name(definition, definition.str_attr("sym_name")?)?)))
+    }
 }

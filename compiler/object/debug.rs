@@ -9,8 +9,7 @@ use object::{RelocationKind, SectionKind};
 use rustc_hash::FxHashMap;
 
 use super::dwarf::{Section, function_address};
-use super::relocations::plain;
-use super::{Position, Writer};
+use super::{Position, Writer, plain};
 use crate::diagnostics::{Fault, Lines, Place, Result};
 use crate::target::Format;
 

@@ -1,6 +1,6 @@
 //! Writes the file, making the bytes of each global only as their turn comes.
 //!
-//! `object` wants a slice for each section. Sections of plain data get zeros that nothing ever
+//! `object` wants a slice for each section. Sections of weights get zeros that nothing ever
 //! touches, which take no memory, and their recipes run when that slice arrives at the output.
 
 use std::io::{self, BufWriter, Read, Write};

@@ -1,28 +1,43 @@
 //! Lays out code and data as an ELF, Mach-O or COFF object file.
+//!
+//! `symbols` and `layout` decide what the object holds. `module` hands that to cranelift-object, which makes the
+//! symbols, sections and relocations. The `Writer` adds to its product what it has no way to say.
 
+mod aliases;
+mod binding;
 mod capacity;
+mod coff;
 mod debug;
+mod deferred;
 mod dwarf;
-mod far;
 mod image;
-mod relocations;
+mod layout;
+mod module;
+mod riscv;
 mod symbols;
 mod unwind;
+mod windows_unwind;
 
-use std::sync::Arc;
-
-use cranelift_entity::SecondaryMap;
-use object::write::{MachOBuildVersion, Object, SectionId, StandardSection, StandardSegment, SymbolId};
-use object::{Architecture, BinaryFormat, Endianness, FileFlags, SectionKind, elf, macho};
-use rustc_hash::FxHashMap;
+use cranelift_entity::{PrimaryMap, SecondaryMap};
+use object::write::{self, Object, SectionId, SymbolId, SymbolSection};
+use object::{RelocationEncoding, RelocationFlags, RelocationKind, SymbolFlags, SymbolKind, SymbolScope};
 
 pub(crate) use image::Image;
 
 use crate::codegen::{Code, Machine};
-use crate::diagnostics::{Place, Result};
-use crate::lir::{Data, ItemId, Program};
+use crate::diagnostics::{Fault, Place, Result};
+use crate::lir::{ItemId, Program};
 use crate::target::{Format, Isa};
-use symbols::{Content, Defined, Symbols};
+use layout::Layout;
+use symbols::{Content, EntryId, Symbols};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// It may be linked with any other objects, into anything.
+    Object,
+    /// It alone becomes a shared library.
+    SharedLibrary,
+}
 
 /// `debug` is the path of `source`, if the object is to have line tables.
 pub(crate) fn build<'s>(
@@ -31,86 +46,35 @@ pub(crate) fn build<'s>(
     codes: SecondaryMap<ItemId, Option<Code>>,
     source: &'s [u8],
     debug: Option<&str>,
+    purpose: Purpose,
 ) -> Result<Image<'s>> {
-    let mut object = empty_object(machine);
-    let symbols = Symbols::declare(&mut object, machine, program, &codes)?;
-    let far = far::far_symbols(&symbols);
-    let all_is_near = far.is_empty();
-    // Elsewhere the GOT reaches all.
-    let has_far_sections = (machine.target.isa, machine.target.format) == (Isa::X86_64, Format::Elf);
-    let far = if has_far_sections { far } else { Default::default() };
-    let (data_bytes, functions, plans, pointer_sections) = Default::default();
-    let mut writer =
-        Writer { machine, object, symbols: &symbols, far, all_is_near, data_bytes, functions, plans, pointer_sections };
-    for &Defined { symbol, content, place } in &symbols.defined {
-        match content {
-            Content::Code(code) => writer.add_function(symbol, code, place)?,
-            Content::Stub(bytes) => _ = writer.add_code(symbol, bytes, 4),
-            Content::Data(data) => writer.add_data(symbol, data, place, source)?,
-        }
-    }
+    let symbols = Symbols::collect(machine, program, &codes, source, purpose)?;
+    let layout = Layout::new(machine, &symbols, source)?;
+    let module::Product { object, ids, deferred } = module::build(machine, &symbols, &layout, source)?;
+    let mut writer = Writer { machine, symbols: &symbols, layout: &layout, object, ids, functions: Vec::new() };
+    writer.set_scopes();
+    writer.place_functions(deferred)?;
+    let plans = writer.place_data();
+    writer.bind()?;
+    writer.functions = writer.placed_functions();
     writer.add_unwind_tables()?;
     if let Some(path) = debug {
         writer.add_line_tables(path, source)?;
     }
-    Ok(Image::new(writer.object, writer.plans, source))
+    if machine.target.isa == Isa::Riscv64 {
+        writer.add_riscv_attributes();
+    }
+    Ok(Image::new(writer.object, plans, source))
 }
 
-fn empty_object(machine: &Machine) -> Object<'static> {
-    let target = &machine.target;
-    let format = match target.format {
-        Format::Elf => BinaryFormat::Elf,
-        Format::MachO => BinaryFormat::MachO,
-        Format::Coff => BinaryFormat::Coff,
-    };
-    let architecture = match target.isa {
-        Isa::X86_64 => Architecture::X86_64,
-        Isa::Aarch64 => Architecture::Aarch64,
-        Isa::Riscv64 => Architecture::Riscv64,
-        Isa::S390x => Architecture::S390x,
-    };
-    let mut object =
-        Object::new(format, architecture, if target.is_big_endian() { Endianness::Big } else { Endianness::Little });
-    if target.isa == Isa::Riscv64 {
-        let e_flags = elf::EF_RISCV_FLOAT_ABI_DOUBLE | elf::EF_RISCV_RVC;
-        object.flags = FileFlags::Elf { os_abi: elf::ELFOSABI_NONE, abi_version: 0, e_flags };
-    }
-    if target.format == Format::Elf {
-        // Without it, the linker makes the stack executable.
-        object.add_section(Vec::new(), b".note.GNU-stack".to_vec(), SectionKind::Other);
-    }
-    if target.format == Format::MachO {
-        let [major, minor, patch] = machine.oldest_macos();
-        let mut version = MachOBuildVersion::default();
-        (version.platform, version.minos) = (macho::PLATFORM_MACOS, u32::from_be_bytes([0, major, minor, patch]));
-        object.set_macho_build_version(version);
-        object.set_subsections_via_symbols();
-    }
-    object
-}
-
-/// Constant zeros are protected like any constant, unless that would make the file large.
-fn section_for(data: &Data, source: &[u8]) -> StandardSection {
-    const PAGE: u64 = 4096;
-    match (data.constant, data.pointers.is_empty()) {
-        _ if (!data.constant || data.bytes > PAGE) && data.is_zero(source) => StandardSection::UninitializedData,
-        (true, true) => StandardSection::ReadOnlyData,
-        (true, false) => StandardSection::ReadOnlyDataWithRel,
-        (false, _) => StandardSection::Data,
-    }
-}
-
+/// Finishes the product of cranelift-object.
 struct Writer<'p> {
     machine: &'p Machine,
-    object: Object<'static>,
     symbols: &'p Symbols<'p>,
-    far: far::Far,
-    all_is_near: bool,
-    /// How much of the format's capacity is taken.
-    data_bytes: u64,
+    layout: &'p Layout,
+    object: Object<'static>,
+    ids: PrimaryMap<EntryId, SymbolId>,
     functions: Vec<Placed<'p>>,
-    plans: FxHashMap<SectionId, image::Plan>,
-    pointer_sections: FxHashMap<&'static str, SectionId>,
 }
 
 /// A function that is in the object.
@@ -135,61 +99,51 @@ impl Position {
 }
 
 impl<'p> Writer<'p> {
-    fn add_function(&mut self, symbol: SymbolId, code: &'p Code, place: Option<Place>) -> Result<()> {
-        let start = self.add_code(symbol, &code.bytes, code.align);
-        self.functions.push(Placed { symbol, start, code, place });
-        code.relocations.iter().try_for_each(|relocation| self.relocate_code(start, relocation))
+    fn placed_functions(&self) -> Vec<Placed<'p>> {
+        let functions = self.symbols.entries.iter().filter_map(|(id, entry)| {
+            let Content::Code(code) = entry.content else { return None };
+            Some(Placed { symbol: self.ids[id], start: self.position(id), code, place: entry.place })
+        });
+        functions.collect()
     }
 
-    fn add_code(&mut self, symbol: SymbolId, bytes: &[u8], align: u64) -> Position {
-        let section = self.section(symbol, StandardSection::Text);
-        Position { section, offset: self.object.add_symbol_data(symbol, section, bytes, align) }
+    fn position(&self, definition: EntryId) -> Position {
+        let symbol = self.object.symbol(self.ids[definition]);
+        Position { section: symbol.section.id().expect("a definition lies in a section"), offset: symbol.value }
     }
 
-    fn add_data(&mut self, symbol: SymbolId, data: &Arc<Data>, place: Option<Place>, source: &[u8]) -> Result<()> {
-        let (kind, align) = (section_for(data, source), data.align.max(self.machine.isa().symbol_alignment()));
-        self.make_room(data, kind, place)?;
-        // Even an empty global has an address of its own.
-        let bytes = data.bytes.max(1);
-        if data.pointers.is_empty() {
-            let section = self.section(symbol, kind);
-            let offset = match kind {
-                StandardSection::UninitializedData => self.object.append_section_bss(section, bytes, align),
-                _ => self.plans.entry(section).or_default().append(data, bytes, align),
-            };
-            self.object.set_symbol_data(symbol, section, offset, bytes);
-            return Ok(());
-        }
-        let section = self.section_with_pointers(symbol, kind);
-        let start =
-            Position { section, offset: self.object.add_symbol_data(symbol, section, &data.contents(source), align) };
-        data.pointers.iter().try_for_each(|pointer| self.relocate_pointer(start, pointer))
+    fn relocate(&mut self, at: Position, flags: RelocationFlags, symbol: SymbolId, addend: i64) -> Result<()> {
+        let relocation = write::Relocation { offset: at.offset, symbol, addend, flags };
+        self.object.add_relocation(at.section, relocation).map_err(Fault::internal)
     }
 
-    /// Relocations may write into such a section, so it cannot be one that has a `Plan`.
-    fn section_with_pointers(&mut self, symbol: SymbolId, kind: StandardSection) -> SectionId {
-        let (name, contents) = match (self.machine.target.format, kind) {
-            (Format::MachO, StandardSection::Data) => ("__data_rel", SectionKind::Data),
-            (Format::Coff, StandardSection::Data) => (".data$rel", SectionKind::Data),
-            (Format::Coff, _) => (".rdata$rel", SectionKind::ReadOnlyData),
-            _ => return self.section(symbol, kind),
-        };
-        let segment = self.object.segment_name(StandardSegment::Data).to_vec();
-        *self.pointer_sections.entry(name).or_insert_with(|| self.object.add_section(segment, name.into(), contents))
+    /// Refers to a position, which unlike a symbol no other object can take over.
+    fn relocate_to(&mut self, at: Position, flags: RelocationFlags, target: Position) -> Result<()> {
+        let section = self.object.section_symbol(target.section);
+        self.relocate(at, flags, section, target.offset as i64)
     }
 
-    /// In ELF each symbol gets a section, so that the linker can drop it. Mach-O's does so by symbol.
-    fn section(&mut self, symbol: SymbolId, kind: StandardSection) -> SectionId {
-        if self.machine.target.format != Format::Elf {
-            return self.object.section_id(kind);
-        }
-        // The linker gives a meaning to some dotted names, such as `.data.rel.ro`.
-        let name: Vec<_> =
-            self.object.symbol(symbol).name.iter().map(|&byte| if byte == b'.' { b'_' } else { byte }).collect();
-        if self.far.contains_key(&symbol) {
-            self.far_section(kind, &name)
-        } else {
-            self.object.add_subsection(kind, &name)
-        }
+    /// A symbol that the linker leaves out of its output.
+    fn label(&mut self, at: Position) -> SymbolId {
+        let is_macho = self.machine.target.format == Format::MachO;
+        let (prefix, kind) = if is_macho { ("ltmp", SymbolKind::Data) } else { (".L", SymbolKind::Label) };
+        self.object.add_symbol(local_symbol(format!("{prefix}{}", at.offset).into(), kind, at))
     }
+}
+
+fn local_symbol(name: Vec<u8>, kind: SymbolKind, at: Position) -> write::Symbol {
+    write::Symbol {
+        name,
+        value: at.offset,
+        size: 0,
+        kind,
+        scope: SymbolScope::Compilation,
+        weak: false,
+        section: SymbolSection::Section(at.section),
+        flags: SymbolFlags::None,
+    }
+}
+
+fn plain(kind: RelocationKind, size: u8) -> RelocationFlags {
+    RelocationFlags::Generic { kind, encoding: RelocationEncoding::Generic, size }
 }

@@ -1,31 +1,53 @@
 //! Finds all that the object defines and refers to, and gives each a name of its own.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use cranelift_entity::SecondaryMap;
-use object::write::{self, Object, SymbolId, SymbolSection};
-use object::{SymbolFlags, SymbolKind, SymbolScope};
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Purpose;
 use crate::codegen::{Code, Machine, Referent};
 use crate::diagnostics::{ErrorKind, Fault, Place, Result};
-use crate::lir::{Data, Definition, Item, ItemId, Linkage, Program, Symbol};
+use crate::lir::{Attributes, Data, Definition, ItemId, Linkage, Program, Symbol, Visibility};
+use crate::target::Format;
 
 /// As its headers do. Those of `msvcrt.dll` predate C99, and print `1.#INF` and `1e+009`.
 const MINGW_REPLACES: &[&str] = &["printf", "fprintf", "sprintf", "snprintf"];
 
+/// Almost any object calls these, so an export would capture the calls of others too.
+const ALWAYS_CALLED: &[&str] =
+    &["malloc", "free", "memcpy", "memmove", "memset", "abort", "fflush", "snprintf", "write"];
+
+static NO_ATTRIBUTES: LazyLock<Attributes> = LazyLock::new(Attributes::default);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct EntryId(u32);
+entity_impl!(EntryId);
+
 #[derive(Default)]
 pub(super) struct Symbols<'p> {
     /// In the order of the file.
-    pub defined: Vec<Defined<'p>>,
-    ids: FxHashMap<Symbol, SymbolId>,
+    pub entries: PrimaryMap<EntryId, Entry<'p>>,
+    ids: FxHashMap<Symbol, EntryId>,
 }
 
-pub(super) struct Defined<'p> {
-    pub symbol: SymbolId,
-    pub content: Content<'p>,
+pub(super) struct Entry<'p> {
+    pub name: Arc<str>,
+    pub linkage: Linkage,
+    pub visibility: Visibility,
+    pub attributes: &'p Attributes,
     /// Its own, or that of the first to refer to it, if that is in the source.
     pub place: Option<Place>,
+    pub content: Content<'p>,
+    pub is_referred_to: bool,
+    pub alias: Option<Alias>,
+}
+
+/// Another name, by which this object refers to one of its exports.
+#[derive(Clone, Copy)]
+pub(super) struct Alias {
+    pub entry: EntryId,
+    pub is_only_for_calls: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -33,96 +55,162 @@ pub(super) enum Content<'p> {
     Code(&'p Code),
     Stub(&'p [u8]),
     Data(&'p Arc<Data>),
+    Import,
+    Alias(EntryId),
+    /// A jump to the function, in a COMDAT section of COFF.
+    Thunk(EntryId),
+    /// It keeps a place in COFF's symbol table, where order matters.
+    Placeholder,
 }
 
-struct Entry<'p> {
-    symbol: Symbol,
-    name: &'p str,
-    linkage: Linkage,
-    place: Option<Place>,
-    content: Option<Content<'p>>,
+impl<'p> Entry<'p> {
+    pub fn new(name: Arc<str>, linkage: Linkage, content: Content<'p>) -> Self {
+        Self {
+            name,
+            linkage,
+            visibility: Visibility::Default,
+            attributes: &NO_ATTRIBUTES,
+            place: None,
+            content,
+            is_referred_to: false,
+            alias: None,
+        }
+    }
+
+    pub fn unsupported(&self, what: impl std::fmt::Display) -> Fault {
+        Fault::new(ErrorKind::Unsupported, self.place, format!("unsupported: {what}"))
+    }
 }
 
 impl<'p> Symbols<'p> {
-    pub fn declare(
-        object: &mut Object<'_>,
+    pub fn collect(
         machine: &Machine,
         program: &'p Program,
         codes: &'p SecondaryMap<ItemId, Option<Code>>,
+        source: &[u8],
+        purpose: Purpose,
     ) -> Result<Self> {
-        let entries = entries(program, codes)?;
-        let global = entries.iter().filter(|entry| entry.linkage != Linkage::Local);
-        let mut names = Names { taken: global.map(|entry| entry.name.into()).collect(), serial: 0 };
-        let (mut symbols, is_mingw) = (Self::default(), machine.triple().ends_with("windows-gnu"));
-        for Entry { symbol, name, linkage, place, content } in entries {
-            let is_local = linkage == Linkage::Local;
-            if !is_local && (name.is_empty() || name.contains('\0')) {
-                let message = format!("unsupported: `{}` as a name for the linker", name.escape_debug());
-                return Err(Fault::new(ErrorKind::Unsupported, place, message));
-            }
-            let is_unshared = matches!(symbol, Symbol::Item(item) if program.unshared.contains(&item));
-            let linked = match content {
-                _ if is_local => names.unused(name),
-                None if is_mingw && MINGW_REPLACES.contains(&name) => format!("__mingw_{name}"),
-                _ => name.into(),
-            };
-            let id = object.add_symbol(write::Symbol {
-                name: linked.into_bytes(),
-                value: 0,
-                size: 0,
-                kind: if matches!(content, Some(Content::Data(_))) { SymbolKind::Data } else { SymbolKind::Text },
-                scope: if is_local || is_unshared { SymbolScope::Compilation } else { SymbolScope::Dynamic },
-                weak: linkage == Linkage::Weak && !is_unshared,
-                section: SymbolSection::Undefined,
-                flags: SymbolFlags::None,
-            });
-            symbols.defined.extend(content.map(|content| Defined { symbol: id, content, place }));
-            if !is_local {
-                symbols.ids.insert(Symbol::Import(name.into()), id);
-            }
-            symbols.ids.insert(symbol, id);
+        let mut symbols = Self::default();
+        symbols.add_items(machine, program, codes)?;
+        symbols.add_referents(machine, program)?;
+        // The other formats have no way for one library to take over the symbols of another.
+        if machine.target.format == Format::Elf {
+            symbols.add_aliases(purpose, source);
         }
+        symbols.rename_locals();
         Ok(symbols)
     }
 
-    pub fn id(&self, symbol: &Symbol) -> SymbolId {
+    pub fn id(&self, symbol: &Symbol) -> EntryId {
         self.ids[symbol]
+    }
+
+    fn add_items(
+        &mut self,
+        machine: &Machine,
+        program: &'p Program,
+        codes: &'p SecondaryMap<ItemId, Option<Code>>,
+    ) -> Result<()> {
+        for (id, item) in &program.items {
+            let content = match (&codes[id], &item.definition) {
+                (Some(code), _) => Content::Code(code),
+                (None, Definition::Data(data)) => Content::Data(data),
+                (None, _) => continue,
+            };
+            let attributes = &program.attributes[id];
+            let linkage = if program.unshared.contains(&id) { Linkage::Local } else { item.linkage };
+            let entry = Entry {
+                visibility: attributes.visibility,
+                attributes,
+                place: Some(item.place).filter(|_| !attributes.is_runtime),
+                ..Entry::new(item.name.clone(), linkage, content)
+            };
+            if linkage != Linkage::Local && ALWAYS_CALLED.contains(&&*item.name) {
+                return Err(captures_calls(&entry));
+            }
+            let entry = match machine.target.format {
+                Format::Coff => self.add_for_coff(entry)?,
+                Format::Elf | Format::MachO => self.entries.push(entry),
+            };
+            self.ids.insert(Symbol::Item(id), entry);
+            if item.linkage != Linkage::Local {
+                self.ids.insert(Symbol::Import(item.name.clone()), entry);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whatever the items lead to, in the order of first mention.
+    fn add_referents(&mut self, machine: &Machine, program: &'p Program) -> Result<()> {
+        let mut next = 0;
+        while let Some(&Entry { content, place, .. }) = self.entries.get(EntryId::new(next)) {
+            next += 1;
+            for symbol in referred_to(content) {
+                let id = match self.ids.get(symbol) {
+                    Some(&id) => id,
+                    None => self.add_referent(machine, program, symbol, place)?,
+                };
+                let entry = &mut self.entries[id];
+                entry.is_referred_to = true;
+                // The source may define a routine of the runtime, but not what the compiler expects of libc.
+                if let Symbol::Import(name) = symbol
+                    && !matches!(entry.content, Content::Import)
+                    && !entry.attributes.is_runtime
+                    && memrefc_rt::routine(name, 64, false).is_none()
+                {
+                    return Err(captures_calls(entry));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_referent(
+        &mut self,
+        machine: &Machine,
+        program: &Program,
+        symbol: &'p Symbol,
+        place: Option<Place>,
+    ) -> Result<EntryId> {
+        let entry = match symbol {
+            Symbol::Import(name) => {
+                let import = program.imports.get(name).copied().unwrap_or_default();
+                let linkage = if import.is_weak { Linkage::Weak } else { Linkage::Export };
+                let is_replaced = machine.triple().ends_with("windows-gnu") && MINGW_REPLACES.contains(&&**name);
+                let name = if is_replaced { format!("__mingw_{name}").into() } else { name.clone() };
+                Entry { visibility: import.visibility, ..Entry::new(name, linkage, Content::Import) }
+            }
+            Symbol::Constant(data) => Entry::new("constant".into(), Linkage::Local, Content::Data(data)),
+            Symbol::MachineCode(bytes) => Entry::new("stub".into(), Linkage::Local, Content::Stub(bytes)),
+            Symbol::Item(id) => {
+                return Err(Fault::internal(format_args!("`{}` is not defined", program.items[*id].name)));
+            }
+        };
+        let id = self.entries.push(Entry { place, ..entry });
+        self.ids.insert(symbol.clone(), id);
+        Ok(id)
+    }
+
+    /// A local symbol whose name is taken gets a number.
+    fn rename_locals(&mut self) {
+        let global = self.entries.values().filter(|entry| entry.linkage != Linkage::Local);
+        let mut taken: FxHashSet<_> = global.map(|entry| entry.name.clone()).collect();
+        let mut serial = 0;
+        for entry in self.entries.values_mut().filter(|entry| entry.linkage == Linkage::Local) {
+            let wanted = entry.name.clone();
+            while !taken.insert(entry.name.clone()) {
+                serial += 1;
+                entry.name = format!("{wanted}.{serial}").into();
+            }
+        }
     }
 }
 
-/// The items, and then whatever they refer to, in the order of first mention.
-fn entries<'p>(program: &'p Program, codes: &'p SecondaryMap<ItemId, Option<Code>>) -> Result<Vec<Entry<'p>>> {
-    let defined = |(id, item): (ItemId, &'p Item)| {
-        let place = Some(item.place).filter(|_| item.linkage != Linkage::Weak);
-        let content = match (&codes[id], &item.definition) {
-            (Some(code), _) => Content::Code(code),
-            (None, Definition::Data(data)) => Content::Data(data),
-            (None, _) => return None,
-        };
-        Some(Entry { symbol: Symbol::Item(id), name: &item.name, linkage: item.linkage, place, content: Some(content) })
-    };
-    let mut entries: Vec<_> = program.items.iter().filter_map(defined).collect();
-    let exported =
-        entries.iter().filter(|entry| entry.linkage != Linkage::Local).map(|entry| Symbol::Import(entry.name.into()));
-    let mut seen: FxHashSet<_> = entries.iter().map(|entry| entry.symbol.clone()).chain(exported).collect();
-    let mut next = 0;
-    while let Some(&Entry { content, place, .. }) = entries.get(next) {
-        next += 1;
-        for symbol in
-            content.map(referred_to).unwrap_or_default().into_iter().filter(|&symbol| seen.insert(symbol.clone()))
-        {
-            let (name, linkage, content) = match symbol {
-                Symbol::Import(name) => (&**name, Linkage::Export, None),
-                Symbol::Constant(data) => ("constant", Linkage::Local, Some(Content::Data(data))),
-                Symbol::MachineCode(bytes) => ("stub", Linkage::Local, Some(Content::Stub(bytes))),
-                Symbol::Item(id) => {
-                    return Err(Fault::internal(format_args!("`{}` is not defined", program.items[*id].name)));
-                }
-            };
-            entries.push(Entry { symbol: symbol.clone(), name, linkage, place, content });
-        }
-    }
-    Ok(entries)
+fn captures_calls(export: &Entry<'_>) -> Fault {
+    let name = &export.name;
+    export.unsupported(format_args!(
+        "exporting `{name}`, a routine of the C library that the code calls. Make it private, or use --rename"
+    ))
 }
 
 fn referred_to(content: Content<'_>) -> Vec<&Symbol> {
@@ -134,24 +222,6 @@ fn referred_to(content: Content<'_>) -> Vec<&Symbol> {
                 .collect()
         }
         Content::Data(data) => data.pointers.iter().map(|pointer| &pointer.target).collect(),
-        Content::Stub(_) => Vec::new(),
-    }
-}
-
-struct Names {
-    taken: FxHashSet<String>,
-    serial: u32,
-}
-
-impl Names {
-    /// `wanted`, or else that with a number.
-    fn unused(&mut self, wanted: &str) -> String {
-        let wanted = wanted.replace('\0', "_");
-        let mut name = wanted.clone();
-        while name.is_empty() || !self.taken.insert(name.clone()) {
-            self.serial += 1;
-            name = format!("{wanted}.{}", self.serial);
-        }
-        name
+        _ => Vec::new(),
     }
 }

@@ -7,8 +7,8 @@ use object::write::{self, StandardSection};
 use object::{RelocationKind, SectionKind};
 
 use super::dwarf::function_address;
-use super::relocations::plain;
-use super::{Position, Writer};
+use super::windows_unwind::unwind_info;
+use super::{Position, Writer, plain};
 use crate::diagnostics::{Fault, Result};
 use crate::target::Format;
 
@@ -65,8 +65,7 @@ impl Writer<'_> {
         for number in 0..self.functions.len() {
             let (start, code) = (self.functions[number].start, self.functions[number].code);
             let Some(UnwindInfo::WindowsX64(rules)) = &code.unwind else { continue };
-            let mut bytes = vec![0; rules.emit_size()];
-            rules.emit(&mut bytes);
+            let bytes = unwind_info(rules)?;
             let rules = Position { section: xdata, offset: self.object.append_section_data(xdata, &bytes, 4) };
             for target in [start, start.plus(code.bytes.len() as u64), rules] {
                 let field = Position { section: pdata, offset: self.object.append_section_data(pdata, &[0; 4], 4) };

@@ -1,6 +1,7 @@
 //! `--target`, `--cpu` and `--list-targets`.
 
-use object::{Architecture, BinaryFormat, Object};
+use object::read::macho::MachOFile64;
+use object::{Architecture, BinaryFormat, LittleEndian, Object, ObjectSection};
 
 use crate::{HOST, Workshop, finish, memrefc, sample, succeed};
 
@@ -28,16 +29,54 @@ fn triples_are_read_as_other_compilers_spell_them() {
         ("x86_64-apple-macosx10.15.0", X86_64, MachO),
         ("x86_64-w64-mingw32", X86_64, Coff),
         ("x86_64-pc-windows-msvc19.33.0", X86_64, Coff),
+        ("amd64-unknown-windows-gnullvm", X86_64, Coff),
         ("aarch64-linux-gnu", Aarch64, Elf),
         ("arm64-apple-macos", Aarch64, MachO),
         ("arm64-apple-darwin23.4.0", Aarch64, MachO),
         ("riscv64gc-unknown-linux-gnu", Riscv64, Elf),
         ("s390x-ibm-linux", S390x, Elf),
+        ("systemz--linux-gnu", S390x, Elf),
     ] {
         let shop = Workshop::new(HOST);
         let bytes = std::fs::read(shop.compile(&sample("debugging.mlir"), &["--target", triple])).unwrap();
         let file = object::File::parse(&*bytes).unwrap();
         assert_eq!((file.architecture(), file.format()), (architecture, format), "{triple}");
+    }
+}
+
+#[test]
+fn the_triple_gives_the_oldest_macos() {
+    for (triple, version) in [
+        ("arm64-apple-macos14.2", 0x0e_02_00),
+        ("arm64-apple-macos", 0x0b_00_00),
+        ("x86_64-apple-darwin23", 0x0b_00_00),
+    ] {
+        let shop = Workshop::new(HOST);
+        let bytes = std::fs::read(shop.compile(&sample("debugging.mlir"), &["--target", triple])).unwrap();
+        let file = MachOFile64::<LittleEndian>::parse(&*bytes).unwrap();
+        assert_eq!(file.build_version().unwrap().unwrap().minos.get(LittleEndian), version, "{triple}");
+    }
+}
+
+#[test]
+#[cfg(all(target_arch = "x86_64", target_env = "gnu", target_os = "linux"))]
+fn a_program_for_musl_is_not_linked_against_glibc() {
+    let shop = Workshop::new(HOST);
+    let flags = ["--target", "x86_64-linux-musl", "--emit", "exe", "-o"];
+    let output = finish(memrefc().arg(sample("debugging.mlir")).args(flags).arg(shop.path("a")).env("PATH", ""));
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert!(said.contains("`x86_64-linux-musl-gcc "), "{said}");
+}
+
+#[test]
+fn an_object_for_riscv_names_its_extensions() {
+    for (cpu, extensions) in [("rv64gc", "d2p2_c2p0_zicsr"), ("rv64gcv", "d2p2_c2p0_v1p0_zicsr")] {
+        let shop = Workshop::new(HOST);
+        let object = shop.compile(&sample("debugging.mlir"), &["--target", "riscv64-linux-gnu", "--cpu", cpu]);
+        let bytes = std::fs::read(object).unwrap();
+        let file = object::File::parse(&*bytes).unwrap();
+        let attributes = String::from_utf8_lossy(file.section_by_name(".riscv.attributes").unwrap().data().unwrap());
+        assert!(attributes.contains(extensions), "{attributes}");
     }
 }
 
@@ -88,8 +127,10 @@ fn the_cpu_picks_the_instructions() {
 
 #[test]
 fn vectors_in_wide_registers_are_refused() {
-    let message = refusal(WIDE, &["--target", "x86_64-linux-gnu", "--cpu", "x86-64-v3"]);
-    assert!(message.contains("a.mlir:1:1") && message.contains("unsupported"), "{message}");
+    for cpu in ["x86-64-v3", "bdver1"] {
+        let message = refusal(WIDE, &["--target", "x86_64-linux-gnu", "--cpu", cpu]);
+        assert!(message.contains("a.mlir:1:1") && message.contains("unsupported"), "{message}");
+    }
 }
 
 #[test]
@@ -107,9 +148,24 @@ fn data_must_fit_in_the_format() {
         (globals("uninitialized"), "x86_64-pc-windows-gnu", "a.mlir:3:1: error: unsupported: over 4000000000 bytes"),
         (globals("dense<1>"), "arm64-apple-macos", "a.mlir:3:1: error: unsupported: over 4000000000 bytes"),
         (
-            "memref.global @a : memref<i8> = dense<1> {alignment = 16384}".into(),
+            "memref.global @a : memref<i8> = dense<1> {alignment = 8192}".into(),
             "x86_64-pc-windows-gnu",
-            "a.mlir:1:1: error: unsupported: an alignment over 8192 bytes",
+            "a.mlir:1:1: error: unsupported: an alignment over 4096 bytes",
+        ),
+        (
+            "llvm.func @f() attributes {alignment = 32768} { llvm.return }".into(),
+            "arm64-apple-macos",
+            "a.mlir:1:1: error: unsupported: an alignment over 16384 bytes",
+        ),
+        (
+            r#"llvm.mlir.global @a(1 : i8) {section = ".own"} : i8"#.into(),
+            "arm64-apple-macos",
+            "a.mlir:1:1: error: unsupported: section `.own` is not valid",
+        ),
+        (
+            "llvm.mlir.global @a(1 : i8) comdat(@c::@a) : i8 llvm.comdat @c { llvm.comdat_selector @a largest }".into(),
+            "x86_64-linux-gnu",
+            "a.mlir:1:1: error: unsupported: a comdat other than `any`",
         ),
     ] {
         let message = refusal(&source, &["--target", triple]);

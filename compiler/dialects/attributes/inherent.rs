@@ -96,6 +96,8 @@ pub(super) const RULES: &[Rule] = &[
     harmless("llvm.load llvm.store", "nontemporal invariant invariantGroup"),
     harmless("llvm.load llvm.inttoptr", "dereferenceable"),
     harmless("llvm.br llvm.cond_br", "loop_annotation"),
+    obeyed("llvm.comdat llvm.comdat_selector", "sym_name"),
+    obeyed("llvm.comdat_selector", "comdat"),
     obeyed("llvm.mlir.addressof", "global_name"),
     obeyed("llvm.mlir.constant", "value"),
     obeyed("llvm.mlir.global", "sym_name global_type type value constant alignment

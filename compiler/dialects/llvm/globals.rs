@@ -11,7 +11,7 @@ use crate::dialects::OpDef;
 use crate::dialects::func::verify_symbol;
 use crate::ir::{ArrayType, Attr, Family, OpRef, Type};
 use crate::lir::{Data, Linkage};
-use crate::lower::{Cx, Lower, declared_linkage};
+use crate::lower::{Cx, Lower, SYMBOL_VISIBILITIES, declared_linkage, stated_linkage};
 use crate::syntax::{Draft, Parser};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -33,21 +33,20 @@ const LINKAGES: &[&str] = &[
     "appending",
 ];
 
-/// The linkage, and the words after it that make no difference to what the symbol does.
+/// The linkage, and the words that may follow it.
 pub(super) fn parse_linkage(p: &mut Parser<'_>, draft: &mut Draft) {
     if let Some(linkage) = p.eat_any(LINKAGES) {
         draft.attrs.set("linkage", Attr::string(linkage));
     }
-    const HINTS: &[&str] = &["default", "hidden", "protected", "unnamed_addr", "local_unnamed_addr", "thread_local"];
-    while let Some(word) = p.eat_any(HINTS) {
+    if let Some(visibility) = p.eat_any(SYMBOL_VISIBILITIES) {
+        draft.attrs.set("visibility_", Attr::string(visibility));
+    }
+    // The other two only allow equal constants to share an address.
+    while let Some(word) = p.eat_any(&["thread_local", "unnamed_addr", "local_unnamed_addr"]) {
         if word == "thread_local" {
             draft.attrs.set("thread_local_", Attr::Unit);
         }
     }
-}
-
-fn stated_linkage<'a>(op: OpRef<'a>) -> &'a str {
-    op.attr("linkage").and_then(Attr::as_case).map_or("external", |case| case.trim_matches('"'))
 }
 
 /// Whether the linkage allows a definition in another object.
@@ -64,7 +63,7 @@ fn parse_global(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     p.defined_symbol(draft)?;
     let value = p.between("(", ")", |p| if p.sees(")") { Ok(None) } else { p.attr().map(Some) })?;
     if p.eat("comdat") {
-        p.skip_group()?;
+        draft.attrs.set("comdat", p.between("(", ")", Parser::symbol_ref)?);
     }
     p.attr_dict(draft)?;
     let ty = match &value {
@@ -102,17 +101,19 @@ fn verify_global(op: OpRef<'_>) -> Result<()> {
         op.body(0)?.terminator("llvm.return")?;
     }
     op.attr("value").map_or(Ok(()), |value| verify_value(op, value, ty))?;
-    match () {
-        _ if op.has_attr("thread_local_") => Err(op.unsupported("a global that is local to a thread")),
-        _ if op.has_attr("section") => Err(op.unsupported("a global in a section of its own")),
-        _ if stated_linkage(op) == "appending" => Err(op.unsupported("`appending` linkage")),
-        _ => Ok(()),
+    if op.has_attr("thread_local_") {
+        return Err(op.unsupported("a global that is local to a thread"));
     }
+    Ok(())
 }
 
 fn linkage(op: OpRef<'_>) -> Option<Linkage> {
     let has_contents = op.has_attr("value") || op.regions().any(|region| region.entry().is_some());
-    let is_elsewhere = stated_linkage(op) == "available_externally" || !has_contents && is_visible_outside(op);
+    let is_elsewhere = match stated_linkage(op) {
+        "available_externally" | "extern_weak" => true,
+        "external" => !has_contents,
+        _ => false,
+    };
     (!is_elsewhere).then(|| declared_linkage(op))
 }
 
@@ -124,7 +125,9 @@ fn data(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<Data> {
     };
     // LLVM gives a large global the alignment of a vector register, and its code may rely on that.
     let natural = data.align.max(if data.bytes > 16 { 16 } else { 1 });
-    Ok(Data { align: alignment(op)?.map_or(natural, u64::from), constant: op.has_attr("constant"), ..data })
+    // Something outside the program may store another value before it starts.
+    let constant = op.has_attr("constant") && !op.has_attr("externally_initialized");
+    Ok(Data { align: alignment(op)?.map_or(natural, u64::from), constant, ..data })
 }
 
 /// `@name {attributes} : type`
@@ -143,6 +146,10 @@ fn verify_addressof(op: OpRef<'_>) -> Result<()> {
 }
 
 fn lower_addressof(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    let address = cx.b.address(cx.symbol(op.referenced("global_name")?)?);
+    let definition = op.referenced("global_name")?;
+    let address = match cx.original_of(definition)? {
+        Some(original) => cx.b.address(original),
+        None => cx.address_of(op, definition)?,
+    };
     cx.define_results(op, &[address])
 }

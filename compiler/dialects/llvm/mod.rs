@@ -7,6 +7,7 @@ pub(super) mod aggregates;
 mod arithmetic;
 mod atomics;
 pub(super) mod casts;
+mod comdats;
 pub(super) mod constants;
 mod control;
 mod functions;
@@ -30,6 +31,7 @@ pub(super) const TABLES: &[&[OpDef]] = &[
     arithmetic::OPS,
     atomics::OPS,
     casts::OPS,
+    comdats::OPS,
     constants::OPS,
     control::OPS,
     functions::OPS,

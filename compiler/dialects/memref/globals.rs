@@ -166,7 +166,7 @@ pub fn view_of_global(cx: &mut Cx<'_>, global: OpRef<'_>) -> Result<View> {
     let (allocated, aligned, offset) =
         (cx.b.i64(GLOBAL_ALLOCATION), cx.b.address(cx.symbol(global)?), cx.b.i64(offset));
     // Another object's definition may be larger.
-    if linkage(global).is_some() {
+    if matches!(linkage(global), Some(Linkage::Local | Linkage::Export)) {
         let bytes = cx.b.i64((span * cx.layouts.size(&element)) as i64);
         cx.note_capacity(aligned, bytes);
     }

@@ -117,7 +117,7 @@ fn run(machine: &Machine, mut functions: Vec<Code>, linker: &str, emulator: &[&s
     }
     let folder = tempfile::tempdir().unwrap();
     let (object, executable) = (folder.path().join("cases.o"), folder.path().join("cases"));
-    let image = object::build(machine, &program, codes, b"", None).unwrap();
+    let image = object::build(machine, &program, codes, b"", None, object::Purpose::Object).unwrap();
     image.write_to(&mut std::fs::File::create(&object).unwrap()).unwrap();
     let mut link = Command::new(linker);
     link.arg(&object).args(["-lm", "-o"]).arg(&executable).args(emulator.first().map(|_| "-static"));

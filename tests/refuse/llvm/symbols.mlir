@@ -60,7 +60,7 @@ llvm.mlir.global thread_local @g(1 : i32) : i32 // error: local to a thread
 
 // -----
 
-llvm.mlir.global @g(1 : i32) {section = ".own"} : i32 // error: a section of its own
+llvm.mlir.global appending @g("a") // error: `appending` linkage
 
 // -----
 
