@@ -55,6 +55,50 @@ fn only_a_fresh_result_can_be_freed() {
     assert_eq!(header.matches("Not declared").count(), 4);
 }
 
+/// A module whose names are also those of the header's own parts, of the language and of its library.
+fn with_awkward_names() -> Shell {
+    let globals = "memref_1d_f32 memref_2d_f32_of memref_ptr copy_free copy_plain int32_t uint_least8_t NULL INT8_MAX \
+        __int128 _Bool class defined index random div gamma y1 result arg0 weights_t Weights";
+    let globals = globals.split(' ').map(|name| format!("memref.global @{name} : memref<1xi32> = dense<1>\n"));
+    let functions = ["copy", "__builtin", "_mlir_ciface_other", "other_free"].map(|name| {
+        format!(
+            "func.func @{name}(%a: memref<4xf32>) -> memref<4xf32> {{
+               %b = memref.alloc() : memref<4xf32>
+               return %b : memref<4xf32>
+             }}\n"
+        )
+    });
+    let shell = Shell::with("names.mlir", globals.chain(functions).collect::<String>());
+    let sum = "random[0] + div[0] + gamma[0] + y1[0] + result[0] + weights_t[0] + Weights[0]";
+    let body = format!("float a[4] = {{0}}, b[4]; copy_plain(a, b); return {sum} != 7;");
+    shell.write("main.c", format!("#include \"names.h\"\nint main(void) {{ {body} }}\n"));
+    shell.run("memrefc names.mlir --header names.h");
+    shell
+}
+
+#[test]
+fn a_header_compiles_whatever_the_names() {
+    with_awkward_names().run(&format!("cc {STRICT} main.c names.o -o main; ./main"));
+}
+
+#[test]
+#[ignore = "needs C++ compilers and mingw-w64"]
+fn other_compilers_take_those_names_too() {
+    let shell = with_awkward_names();
+    for compiler in ["c++ -x c++", "clang-22", "clang++-22 -x c++", "x86_64-w64-mingw32-gcc"] {
+        shell.run(&format!("{compiler} {STRICT} -fsyntax-only main.c"));
+    }
+}
+
+#[test]
+fn rust_declares_a_weak_definition_of_two_files_once() {
+    let source = "llvm.mlir.global weak @shared(1 : i32) : i32  llvm.func weak @hook() { llvm.return }";
+    let shell = Shell::with("weak.mlir", source);
+    let file = shell.path("weak.mlir");
+    memrefc::Build::new().file(&file).file(&file).out_dir(shell.path("")).compile("weak").unwrap();
+    shell.run("rustc --edition 2024 --crate-type lib --emit metadata weak.rs");
+}
+
 #[test]
 fn rust_calls_what_build_makes() {
     let shell = Shell::new();

@@ -1,7 +1,7 @@
 //! Each function's prototype, and the inline functions that make it easier to call.
 
-use super::{Header, parameters};
-use crate::bindings::{Obstacle, no_type_for, obstacle, row_major_sizes, signature};
+use super::{Header, names, parameters};
+use crate::bindings::{BAD_NAME, Obstacle, no_type_for, obstacle, row_major_sizes, signature};
 use crate::ir::Type;
 use crate::lower::{ExportedFunction, Ownership, WRAPPER_PREFIX, returns_struct};
 
@@ -17,6 +17,10 @@ impl Header {
     pub(super) fn function(&mut self, function: &ExportedFunction) -> Result<String, Obstacle> {
         obstacle(function)?;
         let name = &function.name;
+        let mut helpers = ["free", "plain", "results"].into_iter().map(|suffix| format!("{name}_{suffix}"));
+        if helpers.any(|helper| self.taken.contains(&helper) || names::is_built_in(&helper)) {
+            return Err(BAD_NAME.into());
+        }
         let inputs = function.ty.inputs.iter().enumerate();
         let inputs = inputs.map(|(number, ty)| self.parameter(ty, number).ok_or_else(|| no_type_for(ty)));
         let mut inputs = inputs.collect::<Result<Vec<_>, _>>()?;
@@ -65,12 +69,16 @@ impl Header {
         let fresh = function.ownership.iter().enumerate().filter(|(_, ownership)| **ownership == Ownership::Fresh);
         let is_alone = function.ty.results.len() == 1;
         let member = |number: usize| if is_alone { String::new() } else { format!("result{number}.") };
+        let free = self.libc("free");
         let call = |(number, _): (usize, _)| match function.ty.results[number] {
             // At any rank, `allocated` is the descriptor's first field.
             Type::UnrankedMemRef(_) => {
-                format!("  free(*(void **)result->{0}descriptor);\n  free(result->{0}descriptor);\n", member(number))
+                format!(
+                    "  {free}(*(void **)result->{0}descriptor);\n  {free}(result->{0}descriptor);\n",
+                    member(number)
+                )
             }
-            _ => format!("  free(result->{}allocated);\n", member(number)),
+            _ => format!("  {free}(result->{}allocated);\n", member(number)),
         };
         let calls: String = fresh.map(call).collect();
         self.frees = true;
@@ -109,8 +117,8 @@ impl Header {
                     _ if !result.is_memref() => format!("  *result{number} = {field};\n"),
                     Ownership::Fresh => {
                         let count = row_major_sizes(result)?.into_iter().fold(1, u64::saturating_mul);
-                        let copy = format!("memcpy(result{number}, {field}.aligned, {count} * sizeof *result{number})");
-                        format!("  {copy};\n  free({field}.allocated);\n")
+                        let copied = format!("result{number}, {field}.aligned, {count} * sizeof *result{number}");
+                        format!("  {}({copied});\n  {}({field}.allocated);\n", self.libc("memcpy"), self.libc("free"))
                     }
                     _ => return None,
                 };
@@ -127,7 +135,7 @@ impl Header {
 
     fn helper(&mut self, function: &ExportedFunction, suffix: &str) -> String {
         let name = format!("{}_{suffix}", function.name);
-        self.helpers.insert(name.clone());
+        self.taken.insert(name.clone());
         name
     }
 }

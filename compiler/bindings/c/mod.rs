@@ -1,30 +1,63 @@
 //! A self-contained header for C99 and C++.
 
 mod functions;
+mod names;
 mod types;
 
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{BAD_NAME, Obstacle, array_of, comment, is_identifier, no_type_for, signature};
-use crate::lower::{ExportedGlobal, Interface};
+use super::{BAD_NAME, Obstacle, array_of, comment, no_type_for, signature};
+use crate::lower::{ExportedGlobal, Interface, WRAPPER_PREFIX};
 use types::Types;
 
-/// Those of C and C++, and what the header's own includes and GNU C define in lower case.
-const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char16_t \
-    char32_t char8_t class co_await co_return co_yield compl concept const const_cast consteval constexpr constinit \
-    continue decltype default delete do double dynamic_cast else enum explicit export extern false float for friend \
-    goto if inline int linux long main mutable namespace new noexcept not not_eq nullptr operator or or_eq private \
-    protected public register reinterpret_cast requires restrict return short signed sizeof static static_assert \
-    static_cast std struct switch template this thread_local throw true try typedef typeid typename typeof union unix \
-    unsigned using virtual void volatile wchar_t while xor xor_eq";
+const LIBRARY: &str = "#include <stdlib.h>\n#include <string.h>\n";
+
+/// The C library's headers take hundreds of names, such as `index` and `random`, which differ from one system to the
+/// next. A header that has globals does without them where it can.
+const BUILT_IN_LIBRARY: &str = "\
+#ifdef __GNUC__
+#define MEMREFC_LIBC(name) __builtin_##name
+#else
+#include <stdlib.h>
+#include <string.h>
+#define MEMREFC_LIBC(name) name
+#endif
+";
+
+/// Compilers know functions such as `index` and `exp` without any header. GCC only warns of a global of such a
+/// name, and clang refuses it in C.
+const BEFORE_GLOBALS: &str = "\
+#if defined __clang__ && !defined __cplusplus
+#define MEMREFC_IS_BUILT_IN(name) __has_builtin(name)
+#else
+#define MEMREFC_IS_BUILT_IN(name) 0
+#endif
+#if defined __GNUC__ && !defined __clang__ && __GNUC__ >= 7
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored \"-Wbuiltin-declaration-mismatch\"
+#endif
+
+";
+
+const AFTER_GLOBALS: &str = "\
+#if defined __GNUC__ && !defined __clang__ && __GNUC__ >= 7
+#pragma GCC diagnostic pop
+#endif
+
+";
 
 pub(crate) fn header(interface: &Interface, index_bits: u32) -> String {
-    let mut header = Header { types: Types::new(index_bits), helpers: FxHashSet::default(), frees: false };
+    let wrappers = interface.functions.iter().map(|function| format!("{WRAPPER_PREFIX}{}", function.name));
+    let has_globals = !interface.globals.is_empty();
+    let mut header = Header { types: Types::new(index_bits), taken: wrappers.collect(), has_globals, frees: false };
     let mut declarations = String::new();
     for function in &interface.functions {
         declarations += &header.function(function).unwrap_or_else(|why| left_out(&signature(function), &why));
+    }
+    if has_globals {
+        declarations += BEFORE_GLOBALS;
     }
     for global in &interface.globals {
         let title = comment(&format!("@{} : {}", global.name, global.ty));
@@ -33,7 +66,14 @@ pub(crate) fn header(interface: &Interface, index_bits: u32) -> String {
             Err(why) => left_out(&title, &why),
         };
     }
-    let library = if header.frees { "#include <stdlib.h>\n#include <string.h>\n" } else { "" };
+    if has_globals {
+        declarations += AFTER_GLOBALS;
+    }
+    let library = match header.frees {
+        true if has_globals => BUILT_IN_LIBRARY,
+        true => LIBRARY,
+        false => "",
+    };
     let body = header.types.definitions() + &declarations;
     // Named by the contents, since no path may enter the output.
     let guard = format!("MEMREFC_{:016X}_H", FxBuildHasher.hash_one(&body));
@@ -49,17 +89,17 @@ pub(crate) fn header(interface: &Interface, index_bits: u32) -> String {
 
 struct Header {
     types: Types,
-    /// The names of the inline functions so far.
-    helpers: FxHashSet<String>,
-    /// Whether one of them needs the C library.
+    /// The names of the wrappers, and of the inline functions and structs so far.
+    taken: FxHashSet<String>,
+    has_globals: bool,
+    /// Whether an inline function needs the C library.
     frees: bool,
 }
 
 impl Header {
     fn global(&mut self, global: &ExportedGlobal) -> Result<String, Obstacle> {
         let name = &*global.name;
-        let is_taken = self.helpers.contains(name) || KEYWORDS.split(' ').any(|keyword| keyword == name);
-        if is_taken || !is_identifier(name) {
+        if self.taken.contains(name) || !names::may_name_global(name) {
             return Err(BAD_NAME.into());
         }
         let (element, sizes) = array_of(&global.ty);
@@ -68,7 +108,14 @@ impl Header {
             Some(sizes) if !sizes.contains(&0) => sizes.iter().map(|size| format!("[{size}]")).collect(),
             _ => String::from("[]"),
         };
-        Ok(format!("extern {}{element} {name}{bounds};", if global.constant { "const " } else { "" }))
+        let declaration = format!("extern {}{element} {name}{bounds};", if global.constant { "const " } else { "" });
+        let test = if names::may_be_macro(name) { "defined" } else { "MEMREFC_IS_BUILT_IN" };
+        Ok(format!("#if !{test}({name})\n{declaration}\n#endif"))
+    }
+
+    /// How an inline function calls `routine` of the C library.
+    fn libc(&self, routine: &str) -> String {
+        if self.has_globals { format!("MEMREFC_LIBC({routine})") } else { routine.into() }
     }
 }
 
