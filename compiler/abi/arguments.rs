@@ -181,7 +181,13 @@ impl<'t> Placer<'t> {
                 }
                 return;
             }
-            Class::Integer { .. } if list.len() > 2 => return self.rest_by_address(items),
+            Class::Integer { .. } if list.len() > 2 => {
+                // LLVM writes the rest of an aggregate over the same buffer.
+                if !ends_argument(piece) {
+                    self.placement.mismatch = Some("an aggregate, or a vector of rank 2 or more, with long rows of integers");
+                }
+                return self.by_address(list, WORD);
+            }
             Class::Integer { .. } if list.len() == 2 && alignment(piece) == 16 => {
                 if self.is_variadic {
                     self.integers = self.integers.next_multiple_of(2);
@@ -202,7 +208,7 @@ impl<'t> Placer<'t> {
     fn s390x(&mut self, items: &Items) {
         let Items { piece, list, .. } = items;
         if is_several_words(list) {
-            return self.rest_by_address(items);
+            return self.by_address(list, WORD);
         }
         for &item in list {
             let register = match item.class {
@@ -219,14 +225,6 @@ impl<'t> Placer<'t> {
             let location = register.unwrap_or_else(|| self.slot(bytes, WORD));
             self.placement.add(item, location);
         }
-    }
-
-    /// LLVM puts what follows in the same aggregate behind this address too, where the parts may overlap.
-    fn rest_by_address(&mut self, items: &Items) {
-        if !ends_argument(&items.piece) {
-            self.placement.mismatch = Some("an aggregate with a member that is passed by address");
-        }
-        self.by_address(&items.list, WORD);
     }
 
     fn by_address(&mut self, list: &[Item], step: u32) {

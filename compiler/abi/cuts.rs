@@ -52,13 +52,15 @@ fn in_registers(isa: Isa, ty: Type) -> Option<Cut> {
     let each_lane = Cut { ty: lane.into(), count: ty.lanes(), form: form(lane.bytes()) };
     let whole = |lane: Scalar| Cut {
         ty: lane.container().times((REGISTER_BYTES / lane.bytes()) as usize),
-        count: (lanes * lane.bytes()).div_ceil(REGISTER_BYTES) as usize,
+        count: (ty.lanes() as u32 * lane.bytes()).div_ceil(REGISTER_BYTES) as usize,
         form: form(lanes * lane.bytes()),
     };
     let widened = || whole(Scalar::int(lane.bytes().max(smallest / lanes) * 8));
 
     if isa == Isa::S390x && lane == Scalar::Float(FloatFormat::BF16) {
         None
+    } else if isa == Isa::S390x && is_half && ty.is_vector() {
+        Some(whole(lane))
     } else if lanes == 1 {
         let has_register = match isa {
             Isa::X86_64 => is_half,

@@ -11,6 +11,20 @@ fn check_calls(platform: Platform) {
     }
 }
 
+fn check_marks(platform: Platform) {
+    for level in ["-O0", "-O2"] {
+        assert_eq!(Workshop::new(platform).run_pair("marks", &[level], &[]), "-55 201\n-55 201\n-55\n201\n1\n");
+    }
+}
+
+/// Unwinding through our frame restores the registers that a callee must preserve.
+fn check_saved_registers(platform: Platform) {
+    let expected: String = (0..12).map(|number| format!("{number}.5 {} ", 100 + number)).collect();
+    for level in ["-O0", "-O2"] {
+        assert_eq!(Workshop::new(platform).run_pair("saved", &[level], &["-O2", "-fexceptions"]), expected, "{level}");
+    }
+}
+
 /// The same source, with descriptors of either width.
 fn check_index_widths(platform: Platform) {
     for level in ["-O0", "-O2"] {
@@ -27,6 +41,16 @@ fn host_calls() {
 }
 
 #[test]
+fn host_marks() {
+    check_marks(HOST);
+}
+
+#[test]
+fn host_saved_registers() {
+    check_saved_registers(HOST);
+}
+
+#[test]
 fn host_index_widths() {
     check_index_widths(HOST);
 }
@@ -35,6 +59,8 @@ fn host_index_widths() {
 #[ignore = "needs qemu and cross compilers"]
 fn emulated() {
     EMULATED.into_iter().for_each(check_calls);
+    EMULATED.into_iter().for_each(check_marks);
+    EMULATED.into_iter().for_each(check_saved_registers);
     EMULATED.into_iter().for_each(check_index_widths);
 }
 
@@ -42,5 +68,6 @@ fn emulated() {
 #[ignore = "needs wine and mingw-w64"]
 fn windows() {
     check_calls(WINDOWS);
+    check_marks(WINDOWS);
     check_index_widths(WINDOWS);
 }
