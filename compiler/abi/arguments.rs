@@ -184,7 +184,8 @@ impl<'t> Placer<'t> {
             Class::Integer { .. } if list.len() > 2 => {
                 // LLVM writes the rest of an aggregate over the same buffer.
                 if !ends_argument(piece) {
-                    self.placement.mismatch = Some("an aggregate, or a vector of rank 2 or more, with long rows of integers");
+                    self.placement.mismatch =
+                        Some("an aggregate, or a vector of rank 2 or more, with long rows of integers");
                 }
                 return self.by_address(list, WORD);
             }

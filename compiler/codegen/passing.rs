@@ -95,7 +95,6 @@ impl Emitter<'_> {
         values
     }
 
-    /// LLVM extends only the integers that are marked, but C may expect more.
     fn pack(&mut self, mut value: clif::Value, piece: &Piece, part: &Part) -> clif::Value {
         if is_widened(piece, part) {
             let wide = self.at.ins().uextend(types::I32, value);

@@ -7,6 +7,7 @@ use crate::abi;
 use crate::diagnostics::Result;
 use crate::ir::{Attr, FunctionType, OpRef, Type};
 use crate::lir::{self, Extension, Linkage, Member, Piece, Signature};
+use crate::target::Isa;
 
 pub(super) struct Prototype {
     pub signature: Signature,
@@ -116,12 +117,16 @@ impl Cx<'_> {
             for (at, piece) in pieces.iter_mut().enumerate() {
                 piece.member = Some(Member { of_array, is_last: at + 1 == count });
             }
-        } else if let [piece] = &mut pieces[..]
-            && !piece.is_vector
-        {
-            piece.extension = extension;
+        } else if matches!(ty, Type::Int(_) | Type::Index) {
+            pieces[0].extension = if extension == Extension::None { self.extension_in_c(ty) } else { extension };
         }
         pieces
+    }
+
+    /// LLVM leaves the upper bits of an unmarked integer to chance, but C relies on them.
+    fn extension_in_c(&self, ty: &Type) -> Extension {
+        let is_signed_anyway = ty.bits() == Some(32) && self.layouts.0.isa == Isa::Riscv64;
+        if ty.is_unsigned() && !is_signed_anyway || ty.bits() == Some(1) { Extension::Zero } else { Extension::Sign }
     }
 
     fn add_pieces(&self, ty: &Type, pieces: &mut Vec<Piece>) {

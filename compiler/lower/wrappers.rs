@@ -6,8 +6,7 @@ use super::layout::take_parts;
 use super::prototypes::Description;
 use crate::diagnostics::Result;
 use crate::ir::{FunctionType, OpRef, Type};
-use crate::lir::{self, Access, Extension, Function, Signature, Symbol, Values};
-use crate::target::Isa;
+use crate::lir::{self, Access, Function, Signature, Symbol, Values};
 
 /// Whether the C form of a function gives its results through a pointer, its first argument.
 pub(crate) fn returns_struct(ty: &FunctionType) -> bool {
@@ -41,15 +40,7 @@ impl Cx<'_> {
 
     pub(super) fn wrapper_for_c(self, function: OpRef<'_>) -> Result<Function> {
         let (ty, prototype) = (function.function_type()?, self.signature_of(function)?);
-        let (c_type, mut c_signature) = self.c_signature(function, self.meets_other_objects())?;
-        // LLVM leaves the upper bits of a short result to chance, but C relies on them.
-        if let ([Type::Int(_) | Type::Index], [piece]) = (&ty.results[..], &mut c_signature.results[..])
-            && piece.extension == Extension::None
-        {
-            let is_signed_anyway = piece.ty == lir::Type::I32 && self.layouts.0.isa == Isa::Riscv64;
-            let is_unsigned = ty.results[0].is_unsigned() && !is_signed_anyway || ty.results[0].bits() == Some(1);
-            piece.extension = if is_unsigned { Extension::Zero } else { Extension::Sign };
-        }
+        let (c_type, c_signature) = self.c_signature(function, self.meets_other_objects())?;
         self.define_function(c_signature, &c_type.results, |cx, mut given| {
             let memory = if returns_struct(ty) { given.split_off_first() } else { None };
             let mut parts = Values::new();

@@ -12,8 +12,9 @@ fn check_calls(platform: Platform) {
 }
 
 fn check_marks(platform: Platform) {
+    let expected = "-55 201\n-55 201\n-55\n201\n1\n-54 202\n";
     for level in ["-O0", "-O2"] {
-        assert_eq!(Workshop::new(platform).run_pair("marks", &[level], &[]), "-55 201\n-55 201\n-55\n201\n1\n");
+        assert_eq!(Workshop::new(platform).run_pair("marks", &[level], &[]), expected, "{level}");
     }
 }
 

@@ -18,6 +18,7 @@ struct window {
 float corner(float *, float), _mlir_ciface_corner(struct window *, float), *second_row(float *);
 struct triple triple(int64_t);
 void extend(int32_t, void (*)(int32_t, int32_t));
+void extend_for_c(uint8_t *, int32_t);
 double no_more(double);
 
 float *c_second_row(float *cells) { return cells + 4; }
@@ -27,6 +28,7 @@ double c_no_more(double x, ...) { return -x; }
 
 // Wider than declared, to see that the arguments are extended.
 void c_extended(int32_t sign, int32_t zero) { printf("%d %d\n", sign, zero); }
+void _mlir_ciface_unmarked(int32_t sign, int32_t zero) { c_extended(sign, zero); }
 
 void c_variadic(int32_t bits, ...) {
   va_list rest;
@@ -46,4 +48,5 @@ int main(void) {
   assert(counted.a == 10 && counted.b == 11 && counted.c == 12);
   assert(no_more(2) == -2);
   extend(0x1c9, c_extended);
+  extend_for_c(&(uint8_t){202}, 0x1ca);
 }

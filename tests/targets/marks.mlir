@@ -48,6 +48,16 @@ llvm.func @extend(%bits: i32, %callee: !llvm.ptr) {
   llvm.return
 }
 
+// C expects its arguments extended, though nothing marks them.
+func.func private @unmarked(i8, ui8) attributes {llvm.emit_c_interface}
+
+func.func @extend_for_c(%cell: memref<ui8>, %bits: i32) attributes {llvm.bareptr} {
+  %signed = arith.trunci %bits : i32 to i8
+  %unsigned = memref.load %cell[] : memref<ui8>
+  call @unmarked(%signed, %unsigned) : (i8, ui8) -> ()
+  return
+}
+
 func.func private @c_no_more(f64) -> f64 attributes {func.varargs = true}
 
 func.func @no_more(%x: f64) -> f64 {
