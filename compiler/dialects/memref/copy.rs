@@ -30,10 +30,10 @@ fn verify_copy(op: OpRef<'_>) -> Result<()> {
 /// Where neither side has gaps, it acts as `memmove`. Otherwise the elements go in row-major order.
 pub fn lower_copy(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let Some([from, to]) = ranked_sides(cx, op)? else { return move_unranked(cx, op) };
-    let [source, target] = [&from, &to].map(|view| first_cell(cx, view));
-    if source == target && from.strides == to.strides {
+    if are_same_cells(cx, &from, &to) {
         return Ok(());
     }
+    let [source, target] = [&from, &to].map(|view| first_cell(cx, view));
     let count = from.element_count(&mut cx.b);
     let bytes = cx.b.with(Op::Mul, count, cx.layouts.size(&from.element) as i64);
     if cx.are_apart(source, target, bytes) {
@@ -58,6 +58,7 @@ pub fn lower_copy(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
 pub fn lower_copy_apart(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let [source, target] = op.fixed_operands()?;
     match ranked_sides(cx, op)? {
+        Some([from, to]) if are_same_cells(cx, &from, &to) => Ok(()),
         Some([from, to]) => cx.copy(&from, &to),
         None => copy_unranked(cx, source.element_type()?, [cx.get(source), cx.get(target)]),
     }
@@ -75,6 +76,10 @@ fn ranked_sides(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<Option<[View; 2]>> {
         }
     }
     Ok(Some([from, to]))
+}
+
+fn are_same_cells(cx: &mut Cx<'_>, one: &View, other: &View) -> bool {
+    first_cell(cx, one) == first_cell(cx, other) && one.strides == other.strides
 }
 
 fn first_cell(cx: &mut Cx<'_>, view: &View) -> Value {

@@ -103,6 +103,31 @@ func.func @between_blocks(%m: !memory) {
   return
 }
 
+// Each half counts up by one at least, and on to 9, in a loop inside the parallel one.
+func.func @in_parallel(%m: !memory) {
+  %c0 = arith.constant 0 : index
+  %ones = arith.constant dense<1> : !half
+  %t = bufferization.to_tensor %m restrict writable : !memory to !row
+  %all = scf.forall (%i) = (0) to (4) step (2) shared_outs(%shared = %t) -> !row {
+    %part = tensor.extract_slice %shared[%i] [2] [1] : !row to !half
+    %last = scf.while (%old = %part) : (!half) -> !half {
+      %sum = arith.addi %ones, %old : !half
+      %new = bufferization.materialize_in_destination %sum in %old : (!half, !half) -> !half
+      %first = tensor.extract %new[%c0] : !half
+      %limit = arith.constant 9 : i32
+      %goes_on = arith.cmpi slt, %first, %limit : i32
+      scf.condition(%goes_on) %new : !half
+    } do {
+    ^bb0(%same: !half):
+      scf.yield %same : !half
+    }
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %last into %shared[%i] [2] [1] : !half into !row
+    }
+  }
+  return
+}
+
 func.func @main() {
   %true = arith.constant true
   %false = arith.constant false
@@ -125,5 +150,7 @@ func.func @main() {
   call @chosen(%m, %n, %false) : (!memory, !memory, i1) -> ()
   call @show(%m) : (!memory) -> ()
   call @show(%n) : (!memory) -> ()
+  call @in_parallel(%m) : (!memory) -> ()
+  call @show(%m) : (!memory) -> ()
   return
 }
