@@ -124,6 +124,16 @@ impl Cx<'_> {
         parts
     }
 
+    /// The parts of a call's arguments. The callee may store one, and the op that made that may run again.
+    pub(super) fn argument_parts(&mut self, arguments: &[ValueRef<'_>]) -> Values {
+        let parts = |&argument: &ValueRef<'_>| {
+            let is_unranked = matches!(argument.ty(), Type::UnrankedMemRef(_));
+            let is_stored = is_unranked && self.aliases(argument.op).is_stored(argument.id);
+            if is_stored { self.lasting_parts(argument) } else { self.get(argument) }
+        };
+        arguments.iter().flat_map(parts).collect()
+    }
+
     /// As `lasting_parts`, for the first operand of `store`. It is refused if any read would come too late.
     pub fn stored_parts(&mut self, store: OpRef<'_>) -> Result<Values> {
         let value = store.operand(0)?;

@@ -14,3 +14,13 @@ func.func @f(%m: memref<4xf32>) -> memref<2xmemref<*xf32>> {
   }
   return %list : memref<2xmemref<*xf32>>
 }
+
+// -----
+
+ml_program.global private mutable @kept : memref<*xf32>
+
+func.func @f(%m: memref<4xf32>) {
+  %any = memref.cast %m : memref<4xf32> to memref<*xf32>
+  ml_program.global_store @kept = %any : memref<*xf32> // error: its descriptor is gone
+  return
+}
