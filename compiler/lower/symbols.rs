@@ -9,7 +9,7 @@ use super::linkage::{self, declared_linkage, stated_linkage};
 use super::{Cx, Exchange, Lower, Role, Settings};
 use crate::diagnostics::{ErrorKind, Fault, Result, join};
 use crate::ir::{Module, OpId, OpKind, OpRef};
-use crate::lir::{Attributes, Data, Definition, Item, ItemId, Linkage, Program, Symbol, Visibility};
+use crate::lir::{Attributes, Comdat, Data, Definition, Item, ItemId, Linkage, Program, Selection, Symbol, Visibility};
 use crate::target::Format;
 
 pub(crate) const WRAPPER_PREFIX: &str = "_mlir_ciface_";
@@ -134,7 +134,7 @@ impl<'a> Declarer<'_, 'a> {
         if linkage != Linkage::Local && !is_main && self.exported.insert(name.clone(), item).is_some() {
             return Err(op.invalid(format!("exports `{name}`, which is exported already")));
         }
-        let attributes = self.attributes(op, &task)?;
+        let attributes = self.attributes(op, &name, &task)?;
         let linkage = match self.settings.role {
             Role::Executable { .. } if !is_main => Linkage::Local,
             _ if linkage == Linkage::Export && (attributes.is_runtime || attributes.comdat.is_some()) => Linkage::Weak,
@@ -148,7 +148,7 @@ impl<'a> Declarer<'_, 'a> {
         Ok(Symbol::Item(item))
     }
 
-    fn attributes(&self, op: OpRef<'_>, task: &Task) -> Result<Attributes> {
+    fn attributes(&self, op: OpRef<'_>, name: &Arc<str>, task: &Task) -> Result<Attributes> {
         if matches!(task, Task::CallsC(_) | Task::Main(_)) {
             return Ok(Attributes::default());
         }
@@ -158,13 +158,18 @@ impl<'a> Declarer<'_, 'a> {
             return Ok(Attributes { section: attributes.section, align: attributes.align, ..Attributes::default() });
         }
         attributes.is_runtime = self.settings.role == Role::Runtime;
-        if let Some(comdat) = &mut attributes.comdat {
-            comdat.name = self.settings.linked_name(op, &comdat.name)?;
-            if matches!(task, Task::CalledFromC) {
-                // The copy of the function's group that is kept may have no wrapper.
-                comdat.name = format!("{WRAPPER_PREFIX}{}", self.name(op)?).into();
-            }
-        }
+        let is_wrapper = matches!(task, Task::CalledFromC);
+        let is_weak = declared_linkage(op) == Linkage::Weak;
+        // GNU ld lets no other object refer to a weak definition in COFF. Where all copies are alike, a comdat serves.
+        let copies_are_alike = is_wrapper || stated_linkage(op).ends_with("_odr");
+        let needs_comdat = self.settings.target.format == Format::Coff && is_weak && copies_are_alike;
+        let own_comdat = || Comdat { name: name.clone(), selection: Selection::Any, is_weak };
+        attributes.comdat = match attributes.comdat.take() {
+            // The copy of the function's group that is kept may have no wrapper.
+            Some(_) if is_wrapper => Some(own_comdat()),
+            Some(comdat) => Some(Comdat { name: self.settings.linked_name(op, &comdat.name)?, ..comdat }),
+            None => needs_comdat.then(own_comdat),
+        };
         Ok(attributes)
     }
 

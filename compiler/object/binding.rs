@@ -85,7 +85,11 @@ impl Writer<'_> {
                 symbol.value = home.bytes;
                 symbol.flags = SymbolFlags::MachO { n_desc: (home.align.ilog2() as u16) << 8 };
             }
-            Format::Coff => symbol.section = SymbolSection::Common,
+            // Its size implies its alignment.
+            Format::Coff => {
+                symbol.section = SymbolSection::Common;
+                symbol.size = home.bytes.max(home.align);
+            }
         }
     }
 

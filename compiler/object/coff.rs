@@ -20,6 +20,9 @@ use crate::lir::{Linkage, Selection, Visibility};
 /// `object` names a weak external's default after the object's first external definition, which is to be this.
 const DEFAULT_SUFFIX: &str = "default";
 
+/// Microsoft's linker aligns a common symbol by its size, up to this.
+const COMMON_ALIGNMENT: u64 = 32;
+
 /// `jmp rel32`
 const JUMP: [u8; 5] = [0xe9, 0, 0, 0, 0];
 
@@ -125,7 +128,8 @@ impl Writer<'_> {
         let is_mingw = self.machine.triple().ends_with("windows-gnu");
         let mut directives = String::new();
         for (id, entry) in self.symbols.entries.iter().filter(|(_, entry)| !entry.name.contains('"')) {
-            if let Some(home) = self.layout.homes[id].filter(|_| entry.attributes.is_common) {
+            let common = self.layout.homes[id].filter(|_| entry.attributes.is_common);
+            if let Some(home) = common.filter(|home| is_mingw || home.align > COMMON_ALIGNMENT) {
                 _ = write!(directives, " -aligncomm:\"{}\",{}", entry.name, home.align.ilog2());
             }
             // Unless it is told otherwise, mingw-w64 exports every symbol from a DLL.

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Purpose;
 use crate::codegen::{Code, Machine, Referent};
@@ -24,7 +24,6 @@ static NO_ATTRIBUTES: LazyLock<Attributes> = LazyLock::new(Attributes::default);
 pub(super) struct EntryId(u32);
 entity_impl!(EntryId);
 
-#[derive(Default)]
 pub(super) struct Symbols<'p> {
     /// In the order of the file.
     pub entries: PrimaryMap<EntryId, Entry<'p>>,
@@ -90,7 +89,9 @@ impl<'p> Symbols<'p> {
         source: &[u8],
         purpose: Purpose,
     ) -> Result<Self> {
-        let mut symbols = Self::default();
+        let items = program.items.len();
+        let ids = FxHashMap::with_capacity_and_hasher(2 * items, FxBuildHasher);
+        let mut symbols = Self { entries: PrimaryMap::with_capacity(items), ids };
         symbols.add_items(machine, program, codes)?;
         symbols.add_referents(machine, program)?;
         // The other formats have no way for one library to take over the symbols of another.
@@ -194,7 +195,8 @@ impl<'p> Symbols<'p> {
     /// A local symbol whose name is taken gets a number.
     fn rename_locals(&mut self) {
         let global = self.entries.values().filter(|entry| entry.linkage != Linkage::Local);
-        let mut taken: FxHashSet<_> = global.map(|entry| entry.name.clone()).collect();
+        let mut taken = FxHashSet::with_capacity_and_hasher(self.entries.len(), FxBuildHasher);
+        taken.extend(global.map(|entry| entry.name.clone()));
         let mut serial = 0;
         for entry in self.entries.values_mut().filter(|entry| entry.linkage == Linkage::Local) {
             let wanted = entry.name.clone();

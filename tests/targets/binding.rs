@@ -64,7 +64,7 @@ fn check_linkages(platform: Platform) {
     let shop = Workshop::new(platform);
     let [first, second] = two_objects(&shop, "linkages", &["-g"]);
     let program = shop.link("program.exe", &[&first, &second, &sample("linkages.c")], NO_FLAGS);
-    let expected = "merged 111 111, replaced 7 7, missing 1 1, common 1 1\n12";
+    let expected = "merged 111 111, replaced 7 7, from C 10 7, missing 1 1, common 1 1\n12";
     assert_eq!(shop.run(&program), expected);
 }
 

@@ -109,8 +109,8 @@ impl Header {
             _ => String::from("[]"),
         };
         let declaration = format!("extern {}{element} {name}{bounds};", if global.constant { "const " } else { "" });
-        let test = if names::may_be_macro(name) { "defined" } else { "MEMREFC_IS_BUILT_IN" };
-        Ok(format!("#if !{test}({name})\n{declaration}\n#endif"))
+        let guarded = format!("#if !MEMREFC_IS_BUILT_IN({name})\n{declaration}\n#endif");
+        Ok(if names::may_be_macro(name) { format!("#ifndef {name}\n{guarded}\n#endif") } else { guarded })
     }
 
     /// How an inline function calls `routine` of the C library.

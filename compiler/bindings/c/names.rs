@@ -18,13 +18,13 @@ const FROM_STDINT: &str = "errno errno_t localeinfo_struct max_align_t nullptr_t
     LC_ID LPLC_ID _errno _get_errno _invalid_parameter _locale_t _locale_tstruct _set_errno";
 
 pub(super) fn may_name_global(name: &str) -> bool {
-    let is_listed = KEYWORDS.split(' ').chain(FROM_STDINT.split(' ')).any(|word| word == name) || is_built_in(name);
+    let is_listed = KEYWORDS.split(' ').chain(FROM_STDINT.split(' ')).any(|word| word == name);
     is_identifier(name) && !is_listed && !is_reserved(name) && !is_integer_type(name) && !is_descriptor(name)
 }
 
-/// Whether compilers may know a function of this name, of those that start with an underscore.
+/// Whether compilers may know a function of this name, which ends as one of our helpers does.
 pub(super) fn is_built_in(name: &str) -> bool {
-    name.starts_with("__builtin_") || ["_aligned_free", "_mm_free", "_exit", "_longjmp", "_setjmp"].contains(&name)
+    name.starts_with("__builtin_") || ["_aligned_free", "_mm_free"].contains(&name)
 }
 
 /// As `NULL` and `INT8_MAX` are. Only the preprocessor can tell.
