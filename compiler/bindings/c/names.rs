@@ -19,12 +19,14 @@ const FROM_STDINT: &str = "errno errno_t localeinfo_struct max_align_t nullptr_t
 
 pub(super) fn may_name_global(name: &str) -> bool {
     let is_listed = KEYWORDS.split(' ').chain(FROM_STDINT.split(' ')).any(|word| word == name);
-    is_identifier(name) && !is_listed && !is_reserved(name) && !is_integer_type(name) && !is_descriptor(name)
+    is_identifier(name)
+        && !is_listed
+        && ![is_reserved, is_built_in, is_integer_type, is_descriptor].iter().any(|test| test(name))
 }
 
-/// Whether compilers may know a function of this name, which ends as one of our helpers does.
+/// Whether it may be that of a compiler's intrinsic.
 pub(super) fn is_built_in(name: &str) -> bool {
-    name.starts_with("__builtin_") || ["_aligned_free", "_mm_free"].contains(&name)
+    name.starts_with("__builtin_") || name.starts_with("_mm_") || name == "_aligned_free"
 }
 
 /// As `NULL` and `INT8_MAX` are. Only the preprocessor can tell.
