@@ -27,6 +27,10 @@ pub struct Options {
     pub(crate) renames: Vec<(String, String)>,
     /// Only tests turn this off, for a build that copies every tensor.
     pub(crate) in_place: bool,
+    /// Only tests set this, for random legal schedules.
+    pub(crate) schedule_seed: Option<u64>,
+    /// Whether the optimiser writes remarks and lists its schedules.
+    pub(crate) explain: bool,
     pub(crate) threads: Option<NonZero<usize>>,
 }
 
@@ -46,6 +50,8 @@ impl Default for Options {
             c_wrappers: false,
             renames: Vec::new(),
             in_place: true,
+            schedule_seed: None,
+            explain: false,
             threads: None,
         }
     }

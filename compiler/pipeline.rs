@@ -28,7 +28,7 @@ pub(crate) struct Pipeline<'a> {
     pub machine: Machine,
     pub program: Program,
     pub interface: Interface,
-    remarks: Vec<opt::Remark>,
+    pub explanation: opt::Explanation,
     /// The first item of the runtime, and the machine that it and all later items are for.
     runtime: Option<(ItemId, Machine)>,
     /// The function that the compiler's own allocations call.
@@ -40,9 +40,9 @@ impl<'a> Pipeline<'a> {
     pub fn start(source: &'a [u8], options: &'a Options, role: Role, progress: &'a Progress) -> Result<Self, Error> {
         let start = || {
             let machine = machine_for(options)?;
-            let (program, interface, remarks, runtime, allocator) = Default::default();
+            let (program, interface, explanation, runtime, allocator) = Default::default();
             let mut pipeline =
-                Self { source, options, progress, machine, program, interface, remarks, runtime, allocator };
+                Self { source, options, progress, machine, program, interface, explanation, runtime, allocator };
             pipeline.front_end(role)?;
             Ok(pipeline)
         };
@@ -65,9 +65,16 @@ impl<'a> Pipeline<'a> {
             check_all(&self.program, "lowering").map(|()| interface)
         })?;
         if options.optimize {
-            self.remarks = stage(progress, "optimize", || {
-                let remarks = opt::optimize(&mut self.program, &self.machine.target, source, !options.debug_info)?;
-                check_all(&self.program, "optimizing").map(|()| remarks)
+            self.explanation = stage(progress, "optimize", || {
+                let settings = opt::Settings {
+                    target: &self.machine.target,
+                    source,
+                    keeps_functions: options.debug_info,
+                    explains: options.explain,
+                    schedule_seed: options.schedule_seed,
+                };
+                let explanation = opt::optimize(&mut self.program, &settings)?;
+                check_all(&self.program, "optimizing").map(|()| explanation)
             })?;
         }
         self.program.drop_unused();
@@ -170,7 +177,7 @@ impl<'a> Pipeline<'a> {
     }
 
     pub fn remarks(&self) -> Vec<Message> {
-        self.messages("remark", self.remarks.iter().map(|remark| (remark.place, &*remark.text)))
+        self.messages("remark", self.explanation.remarks.iter().map(|remark| (remark.place, &*remark.text)))
     }
 
     fn messages<'t>(&self, severity: &'static str, texts: impl Iterator<Item = (Place, &'t str)>) -> Vec<Message> {

@@ -55,11 +55,6 @@ impl Target {
         if self.isa == Isa::X86_64 { 16 } else { 31 }
     }
 
-    /// More values than this, carried round a loop, make Cranelift spill.
-    pub fn most_accumulators(&self) -> usize {
-        if self.isa == Isa::X86_64 { 9 } else { 20 }
-    }
-
     /// What the calling convention aligns the stack to.
     pub fn natural_alignment(&self) -> u32 {
         if self.isa == Isa::S390x { 8 } else { 16 }

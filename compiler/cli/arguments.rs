@@ -91,6 +91,7 @@ pub(super) enum Kind {
     Exe,
     Shared,
     Static,
+    Schedule,
     Lir,
     Clif,
     Asm,
@@ -159,6 +160,10 @@ pub(super) struct Flags {
     /// Print what the optimizer did with each loop nest
     #[arg(long)]
     pub remarks: bool,
+
+    /// Give each kernel a random legal schedule, to test the optimizer
+    #[arg(long, hide = true, value_name = "SEED")]
+    pub random_schedules: Option<u64>,
 }
 
 impl Arguments {
@@ -191,6 +196,8 @@ impl Flags {
             split_input_file: self.split_input_file,
             c_wrappers: false,
             renames: self.rename.clone(),
+            schedule_seed: self.random_schedules,
+            explain: self.remarks,
             threads: self.jobs,
         }
     }

@@ -27,6 +27,7 @@ enum Product<'s> {
 pub(super) fn emit(source: &Path, arguments: &Arguments, progress: &Progress) -> Result<(), Error> {
     let (mut job, kind) = (Job::new(source, &arguments.flags, progress)?, arguments.emit);
     job.options.c_wrappers = arguments.header.is_some();
+    job.options.explain |= kind == Kind::Schedule;
     let role = match kind {
         Kind::Exe if arguments.header.is_some() => {
             return Err(Error::new(ErrorKind::Invalid, "an executable exports nothing for --header to declare"));
@@ -77,6 +78,7 @@ fn product<'s>(pipeline: &Pipeline<'s>, arguments: &Arguments) -> Result<Product
             Product::Linked(pipeline.image_for(purpose)?, Linker::new(&arguments.flags, &pipeline.machine))
         }
         Kind::Static => Product::Bytes(archive::of([&*pipeline.object()?], pipeline.machine.target.format)?),
+        Kind::Schedule => Product::Bytes(pipeline.explanation.schedules.clone().into()),
         Kind::Lir => Product::Bytes(pipeline.program.to_string().into()),
         Kind::Clif => Product::Bytes(listing(pipeline, Listing::Clif)?.into()),
         Kind::Asm => Product::Bytes(listing(pipeline, Listing::Asm)?.into()),
@@ -93,7 +95,7 @@ fn listing(pipeline: &Pipeline<'_>, listing: Listing) -> Result<String, Error> {
 
 fn default_path(source: &Path, kind: Kind, format: Format) -> PathBuf {
     let extension = match (kind, format) {
-        (Kind::Lir | Kind::Clif | Kind::Asm, _) => return "-".into(),
+        (Kind::Schedule | Kind::Lir | Kind::Clif | Kind::Asm, _) => return "-".into(),
         (Kind::Obj, _) => ".o",
         (Kind::Static, _) => ".a",
         (Kind::Exe, Format::Coff) => ".exe",

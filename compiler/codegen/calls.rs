@@ -8,7 +8,7 @@ use super::convention::{Carrier, Convention, WORD, stack_word};
 use super::passing::Held;
 use super::{Emitter, stubs};
 use crate::abi::Location;
-use crate::lir::{Function, Signature, Stmt, Symbol};
+use crate::lir::{Function, Signature, Stmt, Symbol, Value};
 
 pub(super) type Registers = SmallVec<[clif::Value; 4]>;
 
@@ -18,14 +18,14 @@ const RESULTS_AS_ARGUMENTS: [usize; 4] = [0, usize::MAX, 1, 2];
 const TAIL_RESULTS: [usize; 3] = [0, 2, 1];
 
 impl Emitter<'_> {
-    pub(super) fn receive(&mut self, function: &Function, fs1: Option<clif::StackSlot>) {
+    pub(super) fn receive(&mut self, function: &Function) {
         let convention = Convention::new(self.machine, &function.signature);
         self.at.func.signature = convention.signature();
         let entry = self.block_for(&[]);
         self.enter(entry);
         let param = |carrier: &Carrier| (carrier.location, self.at.func.dfg.append_block_param(entry, carrier.ty));
         let held: Held = convention.params.iter().map(param).collect();
-        if let Some(slot) = fs1 {
+        if let Some(slot) = self.fs1 {
             self.save_fs1(slot);
         }
         let arguments = self.take(&held, &function.signature.params, &convention.arguments);
@@ -34,15 +34,16 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn give_back(&mut self, function: &Function, fs1: Option<clif::StackSlot>) {
-        let (pieces, results) = (&function.signature.results, self.get_all(&function.body.yields));
-        let convention = Convention::new(self.machine, &function.signature);
+    pub(super) fn give_back(&mut self, results: &[Value]) {
+        let pieces = &self.signature.results;
+        let results = self.get_all(results);
+        let convention = Convention::new(self.machine, self.signature);
         for part in convention.results.parts.iter().rev().filter(|part| part.location == Location::X87) {
             let stub = stubs::push_x87(&self.machine.target, pieces[part.value].ty);
             self.call_stub(stub, &[results[part.value]], None);
         }
         let held = self.send(&results, pieces, &convention.results);
-        if let Some(slot) = fs1 {
+        if let Some(slot) = self.fs1 {
             self.restore_fs1(slot);
         }
         if convention.returns_by_stub {

@@ -39,11 +39,16 @@ impl Emitter<'_> {
             Kind::Atomic(_, cell) | Kind::CompareSwap(cell) => self.atomic(stmt, cell)?,
             Kind::Call(callee, signature) => self.call_statement(stmt, callee.as_ref(), signature),
             Kind::Slot { bytes, align } => self.reserve_slot(stmt, *bytes, *align)?,
+            Kind::Return => {
+                self.give_back(&stmt.args);
+                let unreachable = self.block_for(&[]);
+                self.enter(unreachable);
+            }
             Kind::For => self.for_loop(stmt)?,
             Kind::If { rare } => self.choice(stmt, *rare)?,
             Kind::While => self.while_loop(stmt)?,
             Kind::Graph(exits) => self.graph(stmt, exits)?,
-            Kind::Alloc { .. } | Kind::Free | Kind::Clear | Kind::Copy | Kind::Check(_) => {
+            Kind::Alloc { .. } | Kind::Free | Kind::Clear | Kind::Copy | Kind::Check(_) | Kind::Kernel(_) => {
                 unreachable!("`flatten` makes calls of these")
             }
         }

@@ -38,7 +38,7 @@ pub(crate) use cranelift_codegen::VERSION as CRANELIFT_VERSION;
 pub(crate) use machine::{Machine, list_targets};
 
 use crate::diagnostics::{Fault, Place, Result};
-use crate::lir::{Function, Scalar, Symbol, Type, Value, ValueTable};
+use crate::lir::{Function, Scalar, Signature, Symbol, Type, Value, ValueTable};
 
 /// One function, ready for an object file.
 #[derive(Clone, Default)]
@@ -87,7 +87,7 @@ pub(crate) fn compile(machine: &Machine, function: &Function, listing: Option<Li
         let (symbols, clif, compiled) = loop {
             context.clear();
             let fs1 = saves_fs1.then(|| fs1::reserve_slot(&mut context.func));
-            let symbols = Emitter::new(machine, function, &mut context.func).function(function, fs1)?;
+            let symbols = Emitter::new(machine, function, fs1, &mut context.func).function(function)?;
             let clif = (listing == Some(Listing::Clif)).then(|| context.func.display().to_string());
             let mut compiled = generate(machine, context, allocator, listing == Some(Listing::Asm)).map_err(failure)?;
             if let Some(slot) = fs1 {
@@ -157,6 +157,9 @@ fn relocation(reloc: &FinalizedMachReloc, function: &clif::Function, symbols: &S
 struct Emitter<'f> {
     machine: &'f Machine,
     values: &'f ValueTable,
+    signature: &'f Signature,
+    /// Where RISC-V's `fs1` is saved, if it has to be.
+    fs1: Option<clif::StackSlot>,
     at: FuncCursor<'f>,
     emitted: SecondaryMap<Value, PackedOption<clif::Value>>,
     /// For a value that is made again wherever it is needed, the block that holds the last copy.
@@ -178,11 +181,18 @@ struct Emitter<'f> {
 }
 
 impl<'f> Emitter<'f> {
-    fn new(machine: &'f Machine, function: &'f Function, output: &'f mut clif::Function) -> Self {
+    fn new(
+        machine: &'f Machine,
+        function: &'f Function,
+        fs1: Option<clif::StackSlot>,
+        output: &'f mut clif::Function,
+    ) -> Self {
         let values = &function.values;
         Self {
             machine,
             values,
+            signature: &function.signature,
+            fs1,
             at: FuncCursor::new(output),
             emitted: SecondaryMap::with_capacity(values.len()),
             made_in: SecondaryMap::new(),
@@ -201,11 +211,11 @@ impl<'f> Emitter<'f> {
         }
     }
 
-    fn function(mut self, function: &Function, fs1: Option<clif::StackSlot>) -> Result<Symbols> {
-        self.receive(function, fs1);
+    fn function(mut self, function: &Function) -> Result<Symbols> {
+        self.receive(function);
         self.settle();
         self.statements(&function.body)?;
-        self.give_back(function, fs1);
+        self.give_back(&function.body.yields);
         Ok(self.symbols)
     }
 

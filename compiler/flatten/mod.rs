@@ -68,6 +68,7 @@ impl<'f> Rewrite<'f> for Flatten<'f> {
                 let allocator = self.allocator.filter(|_| *on_failure == OnFailure::Stop);
                 heap::allocate(&mut self.r.b, args[0], *align, allocator)
             }
+            Kind::Kernel(call) => self.r.b.call(Some(call.callee.clone()), call.signature.clone(), &args),
             Kind::Free => self.r.b.call_c("free", &args, None, None),
             Kind::Copy => self.r.b.call_c("memcpy", &args, None, None),
             Kind::Clear => {

@@ -7,7 +7,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use cranelift_entity::SecondaryMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{
     Access, Block, Expr, Extension, Function, Kind, OnFailure, Op, Relax, Signature, Stmt, Symbol, Type, Value,
@@ -15,6 +15,7 @@ use super::{
 };
 use crate::diagnostics::Place;
 
+#[derive(Clone)]
 pub(crate) struct Builder {
     /// Given to each new statement.
     pub place: Place,
@@ -35,8 +36,11 @@ pub(crate) enum Frame {
     Branch,
     /// Nothing is hoisted out of it.
     Closed,
+    /// Its values are only numbered, and get no statements.
+    Table,
 }
 
+#[derive(Clone)]
 struct Open {
     frame: Frame,
     serial: u32,
@@ -71,21 +75,20 @@ impl Builder {
         }
     }
 
-    /// A builder for more expressions over `values`, which is used as a table and never finished.
-    /// It gives none of the `hidden` values for an equal expression.
-    pub fn over(values: &ValueTable, hidden: &FxHashSet<Value>) -> Self {
-        let shared = values.0.iter().filter(|(value, _)| !hidden.contains(value));
-        let known = shared.filter_map(|(value, (ty, expr))| Some(((*ty, expr.clone()?), value)));
-        Self { values: values.clone(), known: known.collect(), ..Self::new(Place::default()) }
+    /// A builder that is used as a table of expressions, and never finished.
+    pub fn table() -> Self {
+        let mut table = Self::new(Place::default());
+        table.open[0].frame = Frame::Table;
+        table
     }
 
-    /// A value that nothing defines yet.
-    pub fn unknown(&mut self, ty: Type) -> Value {
+    /// A value of a table that has no expression.
+    pub fn variable(&mut self, ty: Type) -> Value {
         self.new_value(ty, None, 0)
     }
 
-    pub fn unknown_index(&mut self) -> Value {
-        self.unknown(Type::I64)
+    pub fn index_variable(&mut self) -> Value {
+        self.variable(Type::I64)
     }
 
     pub fn finish(mut self, signature: Arc<Signature>, results: &[Value]) -> Function {
@@ -185,7 +188,7 @@ impl Builder {
         let constant = self.values.is_constant_expr(&key.1);
         let depth = if constant { 0 } else { self.depth_for(&key.1) };
         let value = self.new_value(ty, Some(key.1.clone()), depth);
-        if !constant {
+        if !constant && self.open[depth].frame != Frame::Table {
             let results = Values::from_slice(&[value]);
             let stmt = Stmt { kind: Kind::Let, args: Values::new(), results, blocks: Vec::new(), place: self.place };
             self.open[depth].block.stmts.push(stmt);

@@ -61,6 +61,11 @@ impl Linear {
         other.terms.iter().for_each(|&(value, scale)| self.add_term(value, scale.wrapping_mul(factor)));
     }
 
+    /// The values that it has multiples of.
+    pub fn values(&self) -> impl Iterator<Item = Value> + Clone {
+        self.terms.iter().map(|&(value, _)| value)
+    }
+
     pub fn factor(&self, value: Value) -> i64 {
         self.terms.iter().find(|term| term.0 == value).map_or(0, |term| term.1)
     }
@@ -70,25 +75,49 @@ impl Linear {
     }
 }
 
+/// A constant times values, which are sorted.
+#[derive(PartialEq)]
+pub(crate) struct Product {
+    constant: i64,
+    factors: Vec<Value>,
+}
+
+impl From<i64> for Product {
+    fn from(constant: i64) -> Self {
+        Self { constant, factors: Vec::new() }
+    }
+}
+
+impl Product {
+    pub fn times(mut self, other: Self) -> Self {
+        self.constant = self.constant.wrapping_mul(other.constant);
+        self.factors.extend(other.factors);
+        self.factors.sort_unstable();
+        self
+    }
+}
+
 impl ValueTable {
-    /// A product as a constant and its other factors, sorted. `unwrap` may put one factor in another's place.
-    pub fn factors(
+    /// The product of `factors`, taken apart. `unwrap` may put one factor in another's place.
+    pub fn product(
         &self,
-        product: impl IntoIterator<Item = Value>,
+        factors: impl IntoIterator<Item = Value>,
         unwrap: impl Fn(Value) -> Option<Value>,
-    ) -> (i64, Vec<Value>) {
-        let (mut pending, mut constant, mut others, mut reach) = (Vec::from_iter(product), 1i64, Vec::new(), 4 * REACH);
+    ) -> Product {
+        let mut pending = Vec::from_iter(factors);
+        let mut product = Product::from(1);
+        let mut reach = 4 * REACH;
         while let Some(factor) = pending.pop() {
             reach = reach.saturating_sub(1);
             match (self.signed(factor), self.applied(factor)) {
-                (Some(number), _) => constant = constant.wrapping_mul(number),
+                (Some(number), _) => product.constant = product.constant.wrapping_mul(number),
                 (_, Some((Op::Mul, args))) if reach > 0 => pending.extend(args),
                 _ if let Some(inner) = unwrap(factor).filter(|_| reach > 0) => pending.push(inner),
-                _ => others.push(factor),
+                _ => product.factors.push(factor),
             }
         }
-        others.sort_unstable();
-        (constant, others)
+        product.factors.sort_unstable();
+        product
     }
 }
 

@@ -34,11 +34,11 @@ pub(crate) use builder::{Builder, Frame};
 pub(crate) use control::Build;
 pub(crate) use data::{Data, Move, Pointer, Recipe, Stride};
 pub(crate) use evaluate::evaluate;
-pub(crate) use linear::Linear;
+pub(crate) use linear::{Linear, Product};
 pub(crate) use linkage::{Attributes, Comdat, Import, Linkage, Selection, Visibility};
 pub(crate) use ops::{AtomicOp, FloatCond, IntCond, MathFn, Op, Relax};
 pub(crate) use rewrite::{Rewrite, Rewriter};
-pub(crate) use statements::{Block, Exit, Kind, OnFailure, Stmt};
+pub(crate) use statements::{Block, Exit, KernelCall, Kind, OnFailure, Stmt, Touch};
 pub(crate) use types::{Extension, Member, Piece, Scalar, Signature, Type};
 pub(crate) use values::{Expr, Lane, ValueTable};
 
@@ -90,7 +90,7 @@ pub(crate) enum Symbol {
     MachineCode(Arc<[u8]>),
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Function {
     pub signature: Arc<Signature>,
     pub values: ValueTable,
@@ -111,6 +111,7 @@ impl Function {
     pub fn each_symbol<'a>(&'a self, mut visit: impl FnMut(&'a Symbol)) {
         self.body.walk(&mut |stmt| match &stmt.kind {
             Kind::Call(Some(symbol), _) => visit(symbol),
+            Kind::Kernel(call) => visit(&call.callee),
             Kind::Let if let Some(Expr::Address(symbol)) = self.values.expr(stmt.results[0]) => visit(symbol),
             _ => {}
         });

@@ -24,7 +24,7 @@ impl Display for Program {
             let head = format!("{} @{}", format!("{:?}", item.linkage).to_lowercase(), item.name.escape_debug());
             match &item.definition {
                 Definition::Function(function) => {
-                    let printer = Printer { program: self, values: &function.values };
+                    let printer = Printer { program: Some(self), values: &function.values };
                     writeln!(f, "{head}{}\n", printer.block(&function.body, 0, "return")?)?;
                 }
                 Definition::Data(data) => {
@@ -38,8 +38,20 @@ impl Display for Program {
     }
 }
 
+impl ValueTable {
+    /// A constant, or else the value's name.
+    pub fn value_text(&self, value: Value) -> String {
+        Printer { program: None, values: self }.value(value)
+    }
+
+    pub fn expr_text(&self, value: Value) -> String {
+        Printer { program: None, values: self }.expr(value)
+    }
+}
+
 struct Printer<'a> {
-    program: &'a Program,
+    /// Only for the names of items.
+    program: Option<&'a Program>,
     values: &'a ValueTable,
 }
 
@@ -85,6 +97,8 @@ impl Printer<'_> {
             }
             Kind::Alloc { align, on_failure: OnFailure::Stop } => format!("alloc {args} aligned to {align}"),
             Kind::Alloc { align, on_failure: OnFailure::Null } => format!("alloc {args} aligned to {align}, or null"),
+            Kind::Kernel(call) => format!("kernel {}({args})", self.symbol(&call.callee)),
+            Kind::Return => format!("return {args}"),
             Kind::Free => format!("free {args}"),
             Kind::Clear => format!("clear {args}"),
             Kind::Copy => format!("copy {args}"),
@@ -117,7 +131,10 @@ impl Printer<'_> {
 
     fn symbol(&self, symbol: &Symbol) -> String {
         match symbol {
-            Symbol::Item(id) => format!("@{}", self.program.items[*id].name.escape_debug()),
+            Symbol::Item(id) => match self.program {
+                Some(program) => format!("@{}", program.items[*id].name.escape_debug()),
+                None => id.to_string(),
+            },
             Symbol::Import(name) => format!("@{}", name.escape_debug()),
             Symbol::Constant(data) => match &data.recipe {
                 Recipe::Bytes(bytes) if bytes.len() <= 80 => format!("\"{}\"", bytes.escape_ascii()),

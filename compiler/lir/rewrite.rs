@@ -130,6 +130,17 @@ pub(crate) trait Rewrite<'f>: Build {
     }
 }
 
+impl Builder {
+    /// Copies the body of `function` to where the builder stands, and gives its results.
+    pub fn inline(&mut self, function: &Function, args: &[Value]) -> Values {
+        let mut rewriter = Rewriter::new(&function.values);
+        std::mem::swap(self, &mut rewriter.b);
+        let results = rewriter.inner_block(&function.body, args);
+        *self = rewriter.b;
+        results
+    }
+}
+
 impl Build for Rewriter<'_> {
     fn builder(&mut self) -> &mut Builder {
         &mut self.b

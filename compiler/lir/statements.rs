@@ -35,6 +35,10 @@ pub(crate) enum Kind {
     CompareSwap(Access),
     /// Without a symbol, the last arg is the function's address.
     Call(Option<Symbol>, Arc<Signature>),
+    /// A call of a kernel, which keeps none of its pointers and allocates nothing.
+    Kernel(Arc<KernelCall>),
+    /// Args: the function's results. Only a kernel returns early, from a failed check.
+    Return,
     /// Args: bytes. Gives the block to free, and the aligned address in it.
     Alloc {
         align: u32,
@@ -75,6 +79,44 @@ pub(crate) enum OnFailure {
     Stop,
     /// It gives null, which the program can test for.
     Null,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct KernelCall {
+    pub callee: Symbol,
+    pub signature: Arc<Signature>,
+    /// For each argument, what is done to the memory that it points to. `None` if it may be used in any way.
+    pub touches: Vec<Option<Touch>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Touch {
+    Reads,
+    Writes,
+    Updates,
+}
+
+impl Touch {
+    pub fn reads(self) -> bool {
+        self != Self::Writes
+    }
+
+    pub fn writes(self) -> bool {
+        self != Self::Reads
+    }
+}
+
+/// The parts of a `For` statement.
+pub(crate) struct ForLoop<'s> {
+    /// Lower, upper and step.
+    pub bounds: [Value; 3],
+    pub counter: Value,
+    /// The first carried values.
+    pub inits: &'s [Value],
+    /// What the body calls the carried values.
+    pub params: &'s [Value],
+    /// It yields the next ones.
+    pub body: &'s Block,
 }
 
 /// Where a block of a graph goes, with its yields.
@@ -139,6 +181,13 @@ impl Hash for Stmt {
 impl Stmt {
     fn meaning(&self) -> (&Kind, &[Value], &[Value], &[Block]) {
         (&self.kind, &self.args, &self.results, &self.blocks)
+    }
+
+    pub fn as_for(&self) -> Option<ForLoop<'_>> {
+        let body = self.blocks.first().filter(|_| self.kind == Kind::For)?;
+        let (&bounds, inits) = self.args.split_first_chunk()?;
+        let (&counter, params) = body.params.split_first()?;
+        Some(ForLoop { bounds, counter, inits, params, body })
     }
 
     /// Whether its blocks may run more than once.

@@ -29,6 +29,11 @@ impl ValueTable {
         self.0.len()
     }
 
+    /// Each comes after its operands.
+    pub fn all(&self) -> impl Iterator<Item = Value> + use<> {
+        self.0.keys()
+    }
+
     pub fn types(&self) -> impl Iterator<Item = Type> {
         self.0.values().map(|(ty, _)| *ty)
     }

@@ -28,11 +28,7 @@ type Map = SecondaryMap<Value, PackedOption<Value>>;
 type Part = (Function, Values);
 
 pub(crate) fn outline(program: &mut Program) {
-    let large: Vec<_> = program
-        .functions()
-        .filter(|(_, function)| has_more_than(&function.body.stmts, LARGE_FUNCTION))
-        .map(|it| it.0)
-        .collect();
+    let large = large_functions(program);
     let mut shared = IndexSet::<Function, FxBuildHasher>::default();
     let (first, mut names) = (program.items.len(), Vec::new());
     for item in large {
@@ -65,6 +61,21 @@ pub(crate) fn outline(program: &mut Program) {
             definition: Definition::Function(function),
         });
     }
+}
+
+/// A kernel stays whole however large, and so does a function whose code has to lie in a section of its own.
+fn large_functions(program: &Program) -> Vec<ItemId> {
+    let (mut large, mut kernels) = (Vec::new(), FxHashSet::default());
+    for (item, function) in program.functions() {
+        large.extend(has_more_than(&function.body.stmts, LARGE_FUNCTION).then_some(item));
+        function.body.walk(&mut |stmt| {
+            if let Kind::Kernel(call) = &stmt.kind {
+                kernels.insert(&call.callee);
+            }
+        });
+    }
+    large.retain(|&item| !kernels.contains(&Symbol::Item(item)) && program.attributes[item].section.is_none());
+    large
 }
 
 fn has_more_than(stmts: &[Stmt], mut most: usize) -> bool {

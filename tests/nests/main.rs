@@ -1,8 +1,8 @@
 //! Random loop nests, which must give the same bits at `-O2` as at `-O0`.
 //!
 //! A seed decides one kernel. `MEMREFC_SEED` is the first seed, and with `MEMREFC_SECONDS` each test
-//! goes on for that long. A kernel that fails is saved as a program: compare `memrefc run -O0` of it
-//! with `-O2`, under the flags that the test names.
+//! goes on for that long. Each is compiled with the search's schedules, and with random legal ones at several vector
+//! widths. A kernel that fails is saved as a program: compare `memrefc run -O0` of it with the flags that the test names.
 
 mod buffers;
 mod kernel;
@@ -27,6 +27,8 @@ use platforms::{EMULATED, HOST, Platform};
 /// Kernels in one program. Linking and starting one costs more than a kernel does.
 const BATCH: u64 = 25;
 const QUICK_RUN: u64 = 2 * BATCH;
+/// Fixed, so that a kernel gets the same schedules when it is tried alone.
+const SCHEDULE_SEEDS: [&str; 2] = ["1", "2"];
 const MOST_FAILURES: usize = 10;
 
 #[test]
@@ -81,19 +83,30 @@ fn failures_among(platform: Platform, seeds: Range<u64>) -> Vec<String> {
 fn compare(platform: Platform, seeds: Range<u64>) -> Result<(), String> {
     let folder = tempfile::tempdir().unwrap();
     let (source, executable) = (folder.path().join("nests.mlir"), folder.path().join("nests"));
+    // Checks forbid most steps, so only some batches have them.
+    let is_checked = (seeds.start / BATCH).is_multiple_of(4);
     fs::write(&source, program::program(seeds)).unwrap();
     let run = |level: &[&str]| {
         let mut compile = Command::new(env!("CARGO_BIN_EXE_memrefc"));
         compile.arg(&source).args(platform.flags).args(["--emit", "exe", "--linker", platform.compiler]);
         let compiled = output_of(compile.args(level).arg("-o").arg(&executable));
-        compiled.map_err(|cause| format!("compiling at {} {cause}", level[0]))?;
-        output_of(&mut platform.runner(&executable)).map_err(|cause| format!("the program at {} {cause}", level[0]))
+        compiled.map_err(|cause| format!("compiling with {} {cause}", level.join(" ")))?;
+        output_of(&mut platform.runner(&executable))
+            .map_err(|cause| format!("the program of {} {cause}", level.join(" ")))
     };
     // The checks show that a kernel is well defined, so that a difference is the compiler's fault.
-    let (plain, optimised) = (run(&["-O0", "--check-bounds"])?, run(&["-O2"])?);
+    let plain = run(&["-O0", "--check-bounds"])?;
     assert!(!plain.is_empty(), "each kernel prints a hash");
-    let same = plain.lines().zip(optimised.lines()).take_while(|(a, b)| a == b).count();
-    if plain == optimised { Ok(()) } else { Err(format!("-O2 and -O0 differ in line {}", same + 1)) }
+    let [first, second] = SCHEDULE_SEEDS.map(|seed| ["-O2", "--random-schedules", seed]);
+    let with_checks = is_checked.then_some("--check-bounds");
+    for flags in [vec!["-O2"], first.into(), second.into_iter().chain(with_checks).collect()] {
+        let optimised = run(&flags)?;
+        if optimised != plain {
+            let same = plain.lines().zip(optimised.lines()).take_while(|(a, b)| a == b).count();
+            return Err(format!("{} and -O0 differ in line {}", flags.join(" "), same + 1));
+        }
+    }
+    Ok(())
 }
 
 fn output_of(command: &mut Command) -> Result<String, String> {

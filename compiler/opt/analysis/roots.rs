@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::lir::{Data, Definition, Expr, Function, Kind, Linkage, Op, Program, Stmt, Symbol, Value, ValueTable};
+use crate::lir::{
+    Data, Definition, Expr, Function, Kind, Linkage, Op, Program, Stmt, Symbol, Touch, Value, ValueTable,
+};
 
 #[derive(Clone)]
 pub(crate) enum Root {
@@ -89,9 +91,13 @@ fn global(symbol: &Symbol, program: &Program) -> Root {
     }
 }
 
-fn each_use_as_number(stmt: &Stmt, values: &ValueTable, visit: &mut impl FnMut(Value)) {
-    match stmt.kind {
+/// Calls `visit` with each value that the statement itself uses for anything but the address of an access.
+pub(crate) fn each_use_as_number(stmt: &Stmt, values: &ValueTable, visit: &mut impl FnMut(Value)) {
+    match &stmt.kind {
         Kind::Free => {}
+        Kind::Kernel(call) => {
+            stmt.args.iter().zip(&call.touches).filter(|(_, touch)| touch.is_none()).for_each(|(&arg, _)| visit(arg));
+        }
         Kind::Clear | Kind::Copy => visit(stmt.args[stmt.args.len() - 1]),
         Kind::Let if let Some((Op::Offset, args)) = values.applied(stmt.results[0]) => visit(args[1]),
         Kind::Let => values.each_operand(stmt.results[0], visit),
@@ -103,13 +109,21 @@ fn each_use_as_number(stmt: &Stmt, values: &ValueTable, visit: &mut impl FnMut(V
     }
 }
 
-/// Calls `visit` with each pointer that the statement itself is known to access, and whether it writes there.
-pub(crate) fn each_touch(stmt: &Stmt, mut visit: impl FnMut(Value, bool)) {
+/// Calls `visit` with each pointer that the statement itself is known to access, and how.
+pub(crate) fn each_touch(stmt: &Stmt, mut visit: impl FnMut(Value, Touch)) {
     match &stmt.kind {
-        Kind::Load(from) => visit(from.base, false),
-        Kind::Store(to) | Kind::Atomic(_, to) | Kind::CompareSwap(to) => visit(to.base, true),
-        Kind::Clear => visit(stmt.args[0], true),
-        Kind::Copy => [(0, true), (1, false)].into_iter().for_each(|(at, writes)| visit(stmt.args[at], writes)),
+        Kind::Load(from) => visit(from.base, Touch::Reads),
+        Kind::Store(to) => visit(to.base, Touch::Writes),
+        Kind::Atomic(_, cell) | Kind::CompareSwap(cell) => visit(cell.base, Touch::Updates),
+        Kind::Clear => visit(stmt.args[0], Touch::Writes),
+        Kind::Copy => {
+            visit(stmt.args[0], Touch::Writes);
+            visit(stmt.args[1], Touch::Reads);
+        }
+        Kind::Kernel(call) => {
+            let pointers = stmt.args.iter().zip(&call.touches).filter_map(|(&arg, &touch)| Some((arg, touch?)));
+            pointers.for_each(|(pointer, touch)| visit(pointer, touch));
+        }
         _ => {}
     }
 }

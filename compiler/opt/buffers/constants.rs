@@ -1,13 +1,13 @@
-//! Runs at compile time a sweep that reads nothing but constants.
+//! Runs at compile time an overwrite that reads nothing but constants.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::sweeps::Sweep;
+use super::overwrites::Overwrite;
 use crate::lir::{Access, Data, Kind, Linear, Move, Recipe, Stride, Type, Value, ValueTable, evaluate};
 
-/// Statements that the interpreter may run for one sweep, and bytes that it may decode.
+/// Statements that the interpreter may run for one overwrite, and bytes that it may decode.
 const MOST_STEPS: i64 = 50_000;
 const MOST_READ_BYTES: u64 = 1 << 16;
 /// A result may be this much larger than what it is made of.
@@ -44,26 +44,27 @@ fn decoded_bytes(data: &Data) -> u64 {
 }
 
 impl Evaluator<'_> {
-    /// The contents of the buffer that the sweep covers.
-    pub fn evaluate(&self, sweep: &Sweep, bytes: u64) -> Option<Data> {
-        let inputs: Vec<_> = sweep.loads().map(|from| (self.constant_at)(from.base)).collect::<Option<_>>()?;
+    /// The contents of the buffer that the overwrite covers.
+    pub fn evaluate(&self, overwrite: &Overwrite, bytes: u64) -> Option<Data> {
+        let inputs: Vec<_> = overwrite.loads().map(|from| (self.constant_at)(from.base)).collect::<Option<_>>()?;
         let read: u64 = inputs.iter().map(|input| input.0.bytes).sum();
         if bytes > read + GROWTH_BYTES || bytes == 0 {
             return None;
         }
-        let counts: Vec<_> = sweep
+        let counts: Vec<_> = overwrite
             .axes
             .iter()
             .map(|axis| self.values.signed(axis.1).filter(|&trips| trips > 0))
             .collect::<Option<_>>()?;
-        let rearranged = sweep.source().and_then(|from| self.rearrange(sweep, from, &inputs[0], &counts, bytes));
-        let recipe = rearranged.or_else(|| self.interpret(sweep, &inputs, &counts, bytes))?;
+        let rearranged =
+            overwrite.source().and_then(|from| self.rearrange(overwrite, from, &inputs[0], &counts, bytes));
+        let recipe = rearranged.or_else(|| self.interpret(overwrite, &inputs, &counts, bytes))?;
         Some(Data::constant(bytes, ALIGNMENT, recipe))
     }
 
     fn rearrange(
         &self,
-        sweep: &Sweep,
+        overwrite: &Overwrite,
         from: &Access,
         (source, start): &(Arc<Data>, i64),
         counts: &[i64],
@@ -72,21 +73,33 @@ impl Evaluator<'_> {
         if lineage(source).count() >= LONGEST_LINEAGE {
             return None;
         }
-        let cell = sweep.to.cell;
-        let (from, reads) = self.walk(sweep, from, *start, counts, source.bytes.checked_sub(cell.into())?)?;
-        let (to, writes) =
-            self.walk(sweep, sweep.to, self.values.constant_offset(sweep.to.base)?, counts, bytes - u64::from(cell))?;
+        let cell = overwrite.to.cell;
+        let (from, reads) = self.walk(overwrite, from, *start, counts, source.bytes.checked_sub(cell.into())?)?;
+        let (to, writes) = self.walk(
+            overwrite,
+            overwrite.to,
+            self.values.constant_offset(overwrite.to.base)?,
+            counts,
+            bytes - u64::from(cell),
+        )?;
         let axes = (0..counts.len()).map(|at| Stride { count: counts[at], from: reads[at], to: writes[at] }).collect();
         Some(Recipe::Rearranged { source: source.clone(), cell: cell as usize, moves: vec![Move { from, to, axes }] })
     }
 
     /// The first place of an access and its stride along each axis, if it stays within `0..=last`.
-    fn walk(&self, sweep: &Sweep, access: &Access, start: i64, counts: &[i64], last: u64) -> Option<(i64, Vec<i64>)> {
+    fn walk(
+        &self,
+        overwrite: &Overwrite,
+        access: &Access,
+        start: i64,
+        counts: &[i64],
+        last: u64,
+    ) -> Option<(i64, Vec<i64>)> {
         let mut place = Linear { constant: start.checked_add(access.offset.into())?, ..Linear::default() };
         for dim in &access.dims {
             place.add_scaled(&Linear::of(self.values, dim.index), self.values.signed(dim.stride)?);
         }
-        let strides: Vec<_> = sweep.axes.iter().map(|axis| place.factor(axis.0)).collect();
+        let strides: Vec<_> = overwrite.axes.iter().map(|axis| place.factor(axis.0)).collect();
         let spans = strides.iter().zip(counts).map(|(&stride, &count)| i128::from(stride) * i128::from(count - 1));
         let (low, high) = spans.fold((0, 0), |(low, high), span| (low + span.min(0), high + span.max(0)));
         let is_affine = place.terms.len() == strides.iter().filter(|&&stride| stride != 0).count();
@@ -94,9 +107,15 @@ impl Evaluator<'_> {
         (is_affine && first + low >= 0 && first + high <= last.into()).then_some((place.constant, strides))
     }
 
-    fn interpret(&self, sweep: &Sweep, inputs: &[(Arc<Data>, i64)], counts: &[i64], bytes: u64) -> Option<Recipe> {
+    fn interpret(
+        &self,
+        overwrite: &Overwrite,
+        inputs: &[(Arc<Data>, i64)],
+        counts: &[i64],
+        bytes: u64,
+    ) -> Option<Recipe> {
         let points = counts.iter().try_fold(1i64, |points, &count| points.checked_mul(count))?;
-        if points.checked_mul(sweep.stmts.len() as i64)? > MOST_STEPS
+        if points.checked_mul(overwrite.stmts.len() as i64)? > MOST_STEPS
             || inputs.iter().map(|it| decoded_bytes(&it.0)).sum::<u64>() > MOST_READ_BYTES
         {
             return None;
@@ -104,12 +123,12 @@ impl Evaluator<'_> {
         let contents: Vec<_> = inputs.iter().map(|(data, start)| (data.contents(self.source), *start)).collect();
         let (values, mut result, mut known) = (self.values, vec![0; bytes as usize], FxHashMap::default());
         for point in 0..points {
-            sweep.axes.iter().zip(counts).fold(point, |rest, (axis, count)| {
+            overwrite.axes.iter().zip(counts).fold(point, |rest, (axis, count)| {
                 known.insert(axis.0, (rest % count) as u128);
                 rest / count
             });
             let mut loads = contents.iter();
-            for stmt in &sweep.stmts {
+            for stmt in &overwrite.stmts {
                 let get = |value| {
                     values.bits(value).or_else(|| known.get(&value).copied()).filter(|_| !values.ty(value).is_vector())
                 };
@@ -133,8 +152,8 @@ impl Evaluator<'_> {
                     }
                     Kind::Store(to) => {
                         let cell =
-                            result.get_mut(range(to, values.constant_offset(to.base)?, values.ty(sweep.value))?)?;
-                        cell.copy_from_slice(&get(sweep.value)?.to_le_bytes()[..cell.len()]);
+                            result.get_mut(range(to, values.constant_offset(to.base)?, values.ty(overwrite.value))?)?;
+                        cell.copy_from_slice(&get(overwrite.value)?.to_le_bytes()[..cell.len()]);
                         if self.is_big_endian {
                             cell.reverse();
                         }

@@ -6,13 +6,13 @@ use rustc_hash::FxHashSet;
 
 use super::constants::Evaluator;
 use super::forward::Forward;
-use super::sweeps::{Sweep, moving_dims};
+use super::overwrites::{Overwrite, moving_dims};
 use crate::lir::{Access, Data, Dim, Kind, Stmt, Type, Value};
 use crate::opt::analysis::{Root, each_touch};
 
 #[derive(Clone)]
 pub(super) enum Contents<'f> {
-    /// Every cell has this value, since this sweep.
+    /// Every cell has this value, since this overwrite.
     Splat(Value, &'f Stmt),
     Constant(Arc<Data>),
     /// The same bytes lie at this pointer.
@@ -44,36 +44,45 @@ impl<'f> Forward<'f> {
         [root, origin.map_or(root, |pointer| self.r.old.root(pointer))]
     }
 
-    pub(super) fn contents_after(&self, stmt: &'f Stmt, sweep: &Sweep<'f>, root: Value) -> Option<Contents<'f>> {
-        let (old, source) = (self.r.old, sweep.source());
-        let same_everywhere = Some(sweep.value).filter(|&value| !sweep.defines(value));
-        if let Some(value) = same_everywhere.or_else(|| self.splat(old.ty(sweep.value), source?)) {
+    pub(super) fn contents_after(
+        &self,
+        stmt: &'f Stmt,
+        overwrite: &Overwrite<'f>,
+        root: Value,
+    ) -> Option<Contents<'f>> {
+        let (old, source) = (self.r.old, overwrite.source());
+        let same_everywhere = Some(overwrite.value).filter(|&value| !overwrite.defines(value));
+        if let Some(value) = same_everywhere.or_else(|| self.splat(old.ty(overwrite.value), source?)) {
             return Some(Contents::Splat(value, stmt));
         }
         let (bytes, constant_at) = (old.bits(self.buffers[&root].alloc.args[0]), |pointer| self.constant_at(pointer));
-        let source = source.filter(|from| old.root(from.base) != root && !sweep.defines(from.base));
+        let source = source.filter(|from| old.root(from.base) != root && !overwrite.defines(from.base));
         let steps = |access| moving_dims(old, access).map(|dim| (dim.index, dim.stride));
-        let copied = source.filter(|from| from.offset == 0 && sweep.to.base == root && steps(from).eq(steps(sweep.to)));
+        let copied =
+            source.filter(|from| from.offset == 0 && overwrite.to.base == root && steps(from).eq(steps(overwrite.to)));
         // A global that is copied whole need not be in the object twice.
         if let Some(from) = copied.filter(|from| matches!(self.roots.get(old.root(from.base)), Some(Root::Constant(_))))
         {
             return Some(Contents::Copy(from.base));
         }
-        // The evaluator reads the buffer as it was, but the sweep may already have written its other cells.
-        let reads_old_cells = sweep.loads().all(|from| old.root(from.base) != root || from == sweep.to);
+        // The evaluator reads the buffer as it was, but the overwrite may already have written its other cells.
+        let reads_old_cells = overwrite.loads().all(|from| old.root(from.base) != root || from == overwrite.to);
         if reads_old_cells
-            && let Some(data) = bytes.and_then(|bytes| self.evaluator(&constant_at).evaluate(sweep, bytes as u64))
+            && let Some(data) = bytes.and_then(|bytes| self.evaluator(&constant_at).evaluate(overwrite, bytes as u64))
         {
             return Some(Contents::Constant(Arc::new(data)));
         }
         // Rows must stay rows, or every later read would have the strides that the copy was made to avoid.
         let last_index = |access| moving_dims(old, access).last().map(|dim| dim.index);
         let is_plain = |dim: &Dim| {
-            let is_counter = sweep.axes.iter().any(|axis| axis.0 == dim.index);
-            (is_counter || !sweep.defines(dim.index)) && !sweep.defines(dim.size) && !sweep.defines(dim.stride)
+            let is_counter = overwrite.axes.iter().any(|axis| axis.0 == dim.index);
+            (is_counter || !overwrite.defines(dim.index))
+                && !overwrite.defines(dim.size)
+                && !overwrite.defines(dim.stride)
         };
-        let viewed = source.filter(|from| from.dims.iter().all(is_plain) && last_index(from) == last_index(sweep.to));
-        copied.map(|from| Contents::Copy(from.base)).or(viewed.map(|from| Contents::View(sweep.to, from)))
+        let viewed =
+            source.filter(|from| from.dims.iter().all(is_plain) && last_index(from) == last_index(overwrite.to));
+        copied.map(|from| Contents::Copy(from.base)).or(viewed.map(|from| Contents::View(overwrite.to, from)))
     }
 
     /// The access that gave the cell of `from` its value, if its buffer is a view.
@@ -118,7 +127,7 @@ impl<'f> Forward<'f> {
     pub(super) fn forget_changed(&mut self, stmt: &Stmt) {
         let (old, mut changed, mut may_change_any) = (self.r.old, FxHashSet::default(), false);
         stmt.walk(&mut |inner| {
-            each_touch(inner, |pointer, writes| changed.extend(writes.then(|| old.root(pointer))));
+            each_touch(inner, |pointer, touch| changed.extend(touch.writes().then(|| old.root(pointer))));
             match inner.kind {
                 Kind::Free if let Some(&root) = self.owners.get(&inner.args[0]) => _ = changed.insert(root),
                 Kind::Free | Kind::Call(..) | Kind::Atomic(..) | Kind::CompareSwap(_) => may_change_any = true,

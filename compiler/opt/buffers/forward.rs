@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::contents::Contents;
-use super::sweeps::{Sweep, moving_dims};
+use super::overwrites::{Overwrite, moving_dims};
 use crate::lir::{
     Access, Block, Build, Builder, Data, Dim, Function, Kind, Op, Program, Rewrite, Rewriter, Stmt, Symbol, Type,
     Value, Values,
@@ -54,7 +54,7 @@ pub(super) struct Forward<'f> {
     pub copies: Vec<Value>,
     /// The roots of the open blocks that have been known.
     learned: Vec<Value>,
-    /// The root of a sweep that reads each cell only just before it writes it. What is known of it holds for those reads.
+    /// The root of an overwrite that reads each cell only just before it writes it. What is known of it holds for those reads.
     pub spared: Option<Value>,
     /// The number of the block of code in hand, and how many there have been.
     block: usize,
@@ -105,8 +105,10 @@ impl<'f> Rewrite<'f> for Forward<'f> {
                 self.owners.insert(stmt.results[0], stmt.results[1]);
                 results
             }
-            Kind::For if let Some(sweep) = Sweep::of(old, stmt).filter(|sweep| self.is_whole(sweep)) => {
-                self.overwrite(stmt, &sweep)
+            Kind::For
+                if let Some(overwrite) = Overwrite::of(old, stmt).filter(|overwrite| self.is_whole(overwrite)) =>
+            {
+                self.overwrite(stmt, &overwrite)
             }
             _ => {
                 if stmt.kind == Kind::For {
@@ -124,18 +126,18 @@ impl<'f> Rewrite<'f> for Forward<'f> {
 }
 
 impl<'f> Forward<'f> {
-    /// Only in the buffer's own block is a sweep sure to run, once, before all that follows it.
-    fn is_whole(&self, sweep: &Sweep) -> bool {
-        let buffer = self.buffers.get(&self.r.old.root(sweep.to.base));
-        buffer.is_some_and(|buffer| buffer.block == self.block && sweep.covers(self.r.old, buffer.alloc.args[0]))
+    /// Only in the buffer's own block is an overwrite sure to run, once, before all that follows it.
+    fn is_whole(&self, overwrite: &Overwrite) -> bool {
+        let buffer = self.buffers.get(&self.r.old.root(overwrite.to.base));
+        buffer.is_some_and(|buffer| buffer.block == self.block && overwrite.covers(self.r.old, buffer.alloc.args[0]))
     }
 
-    fn overwrite(&mut self, stmt: &'f Stmt, sweep: &Sweep<'f>) -> Values {
-        let (old, root) = (self.r.old, self.r.old.root(sweep.to.base));
-        let contents = self.contents_after(stmt, sweep, root);
-        let is_own_cell = |from: &Access| from == sweep.to && self.reads_elsewhere(root);
+    fn overwrite(&mut self, stmt: &'f Stmt, overwrite: &Overwrite<'f>) -> Values {
+        let (old, root) = (self.r.old, self.r.old.root(overwrite.to.base));
+        let contents = self.contents_after(stmt, overwrite, root);
+        let is_own_cell = |from: &Access| from == overwrite.to && self.reads_elsewhere(root);
         let reads_itself =
-            sweep.loads().any(|from| self.origins(old.root(from.base)).contains(&root) && !is_own_cell(from));
+            overwrite.loads().any(|from| self.origins(old.root(from.base)).contains(&root) && !is_own_cell(from));
         let is_computed = matches!(contents, Some(Contents::Constant(_)));
         if is_computed || !reads_itself {
             self.start_anew(root);
@@ -145,7 +147,7 @@ impl<'f> Forward<'f> {
         self.spared = Some(root).filter(|_| !reads_itself);
         self.forget_changed(stmt);
         match &contents {
-            Some(Contents::Constant(data)) => self.copy_constant(data, root, old.ty(sweep.value)),
+            Some(Contents::Constant(data)) => self.copy_constant(data, root, old.ty(overwrite.value)),
             _ => _ = self.copy(stmt),
         }
         self.spared = None;
@@ -173,28 +175,30 @@ impl<'f> Forward<'f> {
     /// Repeats the fill of each buffer that `nest` updates, right before it, where the two can fuse.
     fn fill_again(&mut self, nest: &Stmt) {
         let (old, mut written) = (self.r.old, Vec::new());
-        nest.walk(&mut |stmt| each_touch(stmt, |pointer, writes| written.extend(writes.then(|| old.root(pointer)))));
+        nest.walk(&mut |stmt| {
+            each_touch(stmt, |pointer, touch| written.extend(touch.writes().then(|| old.root(pointer))))
+        });
         for root in written {
             if let Some(&Contents::Splat(value, fill)) = self.known.get(&root)
-                && let Some(sweep) = Sweep::of(old, fill).filter(|sweep| self.is_whole(sweep))
+                && let Some(overwrite) = Overwrite::of(old, fill).filter(|overwrite| self.is_whole(overwrite))
             {
                 self.start_anew(root);
-                self.fill(&sweep, &sweep.axes, value);
+                self.fill(&overwrite, &overwrite.axes, value);
                 self.forget(root);
             }
         }
     }
 
-    fn fill(&mut self, sweep: &Sweep, axes: &[(Value, Value)], value: Value) {
+    fn fill(&mut self, overwrite: &Overwrite, axes: &[(Value, Value)], value: Value) {
         let Some((&(counter, trips), inner)) = axes.split_first() else {
-            let dims = moving_dims(self.r.old, sweep.to).copied().collect();
-            let (value, to) = (self.r.get(value), self.access(&Access { dims, ..*sweep.to }));
+            let dims = moving_dims(self.r.old, overwrite.to).copied().collect();
+            let (value, to) = (self.r.get(value), self.access(&Access { dims, ..*overwrite.to }));
             return self.r.b.store(value, to);
         };
         let trips = self.r.get(trips);
         self.repeat(trips, |pass, new| {
             pass.r.set(counter, new);
-            pass.fill(sweep, inner, value);
+            pass.fill(overwrite, inner, value);
         });
     }
 

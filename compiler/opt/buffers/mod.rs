@@ -1,10 +1,12 @@
 //! Passes on whole private buffers.
 
+mod arena;
 mod constants;
 mod contents;
 mod forward;
+mod lifetimes;
+mod overwrites;
 mod plan;
-mod sweeps;
 mod unread;
 
 pub(super) use forward::forward_contents;

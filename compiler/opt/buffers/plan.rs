@@ -1,147 +1,131 @@
 //! Lets private buffers share memory by lifetime.
 //!
-//! Those of constant size get places in one allocation. The others are freed right after their last
-//! use, so that `malloc` can reuse them.
+//! Those of constant size get offsets in an *arena*, which is one allocation. An arena never lasts through a call that
+//! could use its memory. The other buffers are freed right after their last use, so that `malloc` can reuse them.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
+use rustc_hash::FxHashMap;
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use super::arena::{Request, lay_out};
+use super::lifetimes::{Lifetime, Lifetimes, Span, lifetimes};
+use crate::lir::{Build, Builder, Function, Kind, Rewrite, Rewriter, Stmt, Type, Value, Values};
+use crate::opt::analysis::{Allocators, Roots};
 
-use crate::lir::{
-    Block, Build, Builder, Function, Kind, Program, Rewrite, Rewriter, Stmt, Type, Value, ValueTable, Values,
-};
-use crate::opt::analysis::{Roots, each_touch};
-
-/// Nothing can see a private buffer's address, so this serves for all.
+/// A cache line. Nothing can see a private buffer's address, so this serves for all.
 const ALIGNMENT: u32 = 64;
-const LARGEST_ON_THE_STACK: u64 = 1024;
-/// A larger buffer that a branch may never need keeps its own allocation.
-const LARGEST_IN_A_BRANCH: u64 = 1 << 20;
+/// What a stack slot has without being rounded up at run time, on most targets.
+const STACK_ALIGNMENT: u32 = 16;
+const LARGEST_ON_THE_STACK: u64 = 4096;
 
 /// `None` if there is nothing to gain.
-pub(crate) fn plan_memory(function: &Function, recurses: bool, program: &Program) -> Option<Function> {
-    let (values, roots) = (&function.values, Roots::of(function, program));
-    let mut survey = Survey { values, roots, buffers: IndexMap::default(), open: Vec::new(), now: 0 };
-    survey.block(&function.body, false);
-    let mut buffers: Vec<_> = survey.buffers.into_values().filter(|buffer| buffer.is_contained).collect();
-    // The arena lasts through all calls, so each level of a recursion would hold one.
-    let arena_bytes = if recurses { 0 } else { assign_places(&mut buffers) };
+pub(crate) fn plan_memory(function: &Function, roots: &Roots, allocators: &Allocators) -> Option<Function> {
+    let Lifetimes { buffers, other_allocations } = lifetimes(function, roots, allocators);
     if buffers.is_empty() {
         return None;
     }
-    let mut pass =
-        Plan { r: Rewriter::new(values), arena: None, blocks: FxHashMap::default(), ends: FxHashMap::default() };
+    // Otherwise a chain of calls, or a recursion, would pile its arenas up on the stack.
+    let mut is_call = |stmt: &Stmt| matches!(stmt.kind, Kind::Call(..));
+    let may_use_stack = !function.body.stmts.iter().any(|stmt| stmt.any(&mut is_call));
+    let mut plan = Plan {
+        r: Rewriter::new(&function.values),
+        offsets: FxHashMap::default(),
+        before: FxHashMap::default(),
+        after: FxHashMap::default(),
+        largest_on_the_stack: if may_use_stack { LARGEST_ON_THE_STACK } else { 0 },
+        stack_bytes: 0,
+        slot: None,
+        arena: None,
+    };
+    for (span, members) in arenas(&buffers, &other_allocations) {
+        plan.add_arena(span, &members);
+    }
     for buffer in &buffers {
-        pass.blocks.insert(buffer.alloc.results[0], buffer.place);
-        if let (None, Some(last)) = (buffer.place, buffer.last) {
-            pass.ends.entry(std::ptr::from_ref(last)).or_default().push(buffer.alloc.results[0]);
+        let block = buffer.alloc.results[0];
+        if plan.offsets.entry(block).or_default().is_none() {
+            plan.after.entry(buffer.last_use).or_default().push(Release::Buffer(block));
         }
     }
-    let params: Values = function.body.params.iter().map(|&param| pass.r.b.param(0, values.ty(param))).collect();
-    pass.r.b.place = function.body.stmts[0].place;
-    let (bytes, b) = (pass.r.b.i64(arena_bytes as i64), &mut pass.r.b);
-    let on_heap = (arena_bytes > LARGEST_ON_THE_STACK).then(|| b.alloc(bytes, ALIGNMENT));
-    pass.arena = Some(on_heap.map_or_else(|| b.slot(arena_bytes as u32, 16), |(_, start)| start));
-    let results = pass.block(&function.body, &params);
-    on_heap.into_iter().for_each(|(block, _)| pass.r.b.free(block));
-    Some(pass.r.b.finish(function.signature.clone(), &results))
+    Some(plan.run(function))
 }
 
-struct Buffer<'f> {
-    alloc: &'f Stmt,
-    /// `None` if it keeps its own allocation.
-    bytes: Option<u64>,
-    /// Its block, by depth and by the time at which that began.
-    home: (usize, usize),
-    /// Whether all its uses lie in its block. In a graph they may not.
-    is_contained: bool,
-    life: Option<Range<usize>>,
-    /// The last statement of its block that uses it.
-    last: Option<&'f Stmt>,
-    place: Option<u64>,
-}
-
-/// Time is counted in statements, in the order of the text.
-struct Survey<'f> {
-    values: &'f ValueTable,
-    roots: Roots,
-    buffers: IndexMap<Value, Buffer<'f>, FxBuildHasher>,
-    /// When each open block began, and the buffers of its own that its present statement uses.
-    open: Vec<(usize, Vec<Value>)>,
-    now: usize,
-}
-
-impl<'f> Survey<'f> {
-    fn block(&mut self, block: &'f Block, in_branch: bool) {
-        self.now += 1;
-        let home = (self.open.len(), self.now);
-        self.open.push((self.now, Vec::new()));
-        for stmt in &block.stmts {
-            let start = self.now;
-            self.now += 1;
-            if matches!(stmt.kind, Kind::Alloc { .. }) && self.roots.is_private(stmt.results[1]) {
-                let largest = if in_branch { LARGEST_IN_A_BRANCH } else { crate::limits::STATIC_BYTES >> 12 };
-                let bytes = self.values.bits(stmt.args[0]).map(|bytes| bytes as u64).filter(|&bytes| bytes <= largest);
-                let buffer =
-                    Buffer { alloc: stmt, bytes, home, is_contained: true, life: None, last: None, place: None };
-                self.buffers.insert(stmt.results[1], buffer);
+/// Groups the buffers of each stretch. Where none is live and the function allocates anything else, a group ends too.
+fn arenas<'b, 'f>(buffers: &'b [Lifetime<'f>], other_allocations: &[usize]) -> Vec<(Span<'f>, Vec<&'b Lifetime<'f>>)> {
+    let allocations_until = |time| other_allocations.partition_point(|&at| at <= time);
+    let mut arenas: Vec<(Span, Vec<_>)> = Vec::new();
+    for buffer in buffers.iter().filter(|buffer| buffer.bytes.is_some()) {
+        let Some(own) = buffer.span else { continue };
+        let continues = |span: &Span| {
+            let has_gap = span.last.time < own.first.time;
+            span.stretch == own.stretch
+                && !(has_gap && allocations_until(span.last.time) < allocations_until(own.first.time))
+        };
+        match arenas.last_mut().filter(|(span, _)| continues(span)) {
+            Some((span, members)) => {
+                span.last = std::cmp::max_by_key(span.last, own.last, |moment| moment.time);
+                members.push(buffer);
             }
-            each_touch(stmt, |pointer, _| self.touch(self.values.root(pointer)));
-            stmt.blocks
-                .iter()
-                .for_each(|inner| self.block(inner, in_branch || !matches!(stmt.kind, Kind::For | Kind::While)));
-            for root in std::mem::take(&mut self.open[home.0].1) {
-                let buffer = &mut self.buffers[&root];
-                (buffer.life, buffer.last) =
-                    (Some(buffer.life.as_ref().map_or(start, |life| life.start)..self.now), Some(stmt));
-            }
-        }
-        self.open.pop();
-    }
-
-    fn touch(&mut self, root: Value) {
-        let Some(buffer) = self.buffers.get_mut(&root) else { return };
-        match self.open.get_mut(buffer.home.0).filter(|open| open.0 == buffer.home.1) {
-            Some((_, used)) => used.extend(Some(root).filter(|root| used.last() != Some(root))),
-            None => buffer.is_contained = false,
+            None => arenas.push((own, vec![buffer])),
         }
     }
-}
-
-/// Gives each buffer, as its life begins, the lowest place that is free. Gives the bytes that all need.
-fn assign_places(buffers: &mut [Buffer]) -> u64 {
-    /// Looking through all gaps each time would be quadratic.
-    const MOST_GAPS: usize = 256;
-    buffers.sort_by_key(|buffer| buffer.life.as_ref().map(|life| life.start));
-    let (mut taken, mut ending, mut total) = (BTreeMap::<u64, u64>::new(), BTreeSet::new(), 0);
-    for buffer in buffers {
-        let (Some(bytes), Some(life)) = (buffer.bytes, &buffer.life) else { continue };
-        while let Some(&(end, place)) = ending.first()
-            && end <= life.start
-        {
-            ending.pop_first();
-            taken.remove(&place);
-        }
-        let bytes = bytes.max(1).next_multiple_of(ALIGNMENT.into());
-        let starts = std::iter::once(0).chain(taken.values().copied());
-        let gap = starts.zip(taken.keys()).take(MOST_GAPS).find(|&(start, &end)| end - start >= bytes);
-        let place = gap.map_or_else(|| taken.last_key_value().map_or(0, |last| *last.1), |gap| gap.0);
-        taken.insert(place, place + bytes);
-        ending.insert((life.end, place));
-        (buffer.place, total) = (Some(place), total.max(place + bytes));
-    }
-    total
+    arenas
 }
 
 struct Plan<'f> {
     r: Rewriter<'f>,
-    arena: Option<Value>,
-    /// The old block of each planned buffer, and its place in the arena.
-    blocks: FxHashMap<Value, Option<u64>>,
-    /// The old blocks to free after each statement.
-    ends: FxHashMap<*const Stmt, Values>,
+    /// For the old block of each buffer whose `Free` is dropped, its offset if it lies in an arena.
+    offsets: FxHashMap<Value, Option<u64>>,
+    /// The size of the arena that starts with a statement.
+    before: FxHashMap<*const Stmt, u64>,
+    after: FxHashMap<*const Stmt, Vec<Release>>,
+    largest_on_the_stack: u64,
+    /// No two arenas exist at once, so all small ones share a slot.
+    stack_bytes: u64,
+    slot: Option<Value>,
+    arena: Option<Arena>,
+}
+
+enum Release {
+    Arena,
+    /// By its old block.
+    Buffer(Value),
+}
+
+#[derive(Clone, Copy)]
+struct Arena {
+    start: Value,
+    /// `None` on the stack.
+    block: Option<Value>,
+}
+
+impl Plan<'_> {
+    fn add_arena(&mut self, span: Span, members: &[&Lifetime]) {
+        let request = |buffer: &&Lifetime| Request {
+            bytes: buffer.bytes.unwrap_or(0).max(1).next_multiple_of(ALIGNMENT.into()),
+            life: buffer.life.clone(),
+        };
+        let layout = lay_out(&members.iter().map(request).collect::<Vec<_>>());
+        // Gaps that no later buffer fits in cost `malloc` only addresses, since it gives large blocks back to the system.
+        if layout.bytes > 2 * layout.live_peak + LARGEST_ON_THE_STACK {
+            return;
+        }
+        if layout.bytes <= self.largest_on_the_stack {
+            self.stack_bytes = self.stack_bytes.max(layout.bytes);
+        }
+        let blocks = members.iter().map(|buffer| buffer.alloc.results[0]);
+        self.offsets.extend(blocks.zip(layout.offsets.into_iter().map(Some)));
+        self.before.insert(span.first.stmt, layout.bytes);
+        self.after.entry(span.last.stmt).or_default().push(Release::Arena);
+    }
+
+    fn open_arena(&mut self, bytes: u64) -> Arena {
+        let b = &mut self.r.b;
+        if bytes <= self.largest_on_the_stack {
+            let slot = || b.at_depth(0, |b| b.slot(self.stack_bytes as u32, STACK_ALIGNMENT));
+            return Arena { start: *self.slot.get_or_insert_with(slot), block: None };
+        }
+        let bytes = b.i64(bytes as i64);
+        let (block, start) = b.alloc(bytes, ALIGNMENT);
+        Arena { start, block: Some(block) }
+    }
 }
 
 impl Build for Plan<'_> {
@@ -156,17 +140,24 @@ impl<'f> Rewrite<'f> for Plan<'f> {
     }
 
     fn stmt(&mut self, stmt: &'f Stmt) -> Values {
+        let key = std::ptr::from_ref(stmt);
+        if let Some(&bytes) = self.before.get(&key) {
+            self.arena = Some(self.open_arena(bytes));
+        }
         let results = match (&stmt.kind, self.arena) {
-            (Kind::Free, _) if self.blocks.contains_key(&stmt.args[0]) => Values::new(),
-            (Kind::Alloc { .. }, Some(start)) if let Some(&Some(place)) = self.blocks.get(&stmt.results[0]) => {
-                let place = self.r.b.i64(place as i64);
-                [self.r.b.zero(Type::POINTER), self.r.b.offset(start, place)][..].into()
+            (Kind::Free, _) if self.offsets.contains_key(&stmt.args[0]) => Values::new(),
+            (Kind::Alloc { .. }, Some(arena)) if let Some(&Some(offset)) = self.offsets.get(&stmt.results[0]) => {
+                let offset = self.r.b.i64(offset as i64);
+                Values::from_slice(&[self.r.b.zero(Type::POINTER), self.r.b.offset(arena.start, offset)])
             }
             _ => self.copy(stmt),
         };
-        for block in self.ends.remove(&std::ptr::from_ref(stmt)).unwrap_or_default() {
-            let block = self.r.get(block);
-            self.r.b.free(block);
+        for release in self.after.remove(&key).unwrap_or_default() {
+            let block = match release {
+                Release::Arena => self.arena.take().and_then(|arena| arena.block),
+                Release::Buffer(block) => Some(self.r.get(block)),
+            };
+            block.into_iter().for_each(|block| self.r.b.free(block));
         }
         results
     }

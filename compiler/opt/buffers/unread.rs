@@ -13,8 +13,9 @@ pub(crate) fn drop_unread(function: &mut Function, program: &Program) {
     for _ in 0..MOST_ROUNDS {
         let (values, mut read, mut unread) = (&function.values, FxHashSet::default(), FxHashSet::default());
         function.body.walk(&mut |stmt| {
-            let only_stores = matches!(stmt.kind, Kind::Store(_) | Kind::Clear | Kind::Copy);
-            each_touch(stmt, |pointer, writes| read.extend((!writes || !only_stores).then(|| values.root(pointer))));
+            // A kernel cannot be told to leave out one of its stores.
+            let is_kept = matches!(stmt.kind, Kind::Kernel(_));
+            each_touch(stmt, |pointer, touch| read.extend((is_kept || touch.reads()).then(|| values.root(pointer))));
         });
         function.body.walk(&mut |stmt| match (&stmt.kind, stmt.results.last()) {
             (Kind::Alloc { .. } | Kind::Slot { .. }, Some(&root))
@@ -36,7 +37,7 @@ fn drop_uses(block: &mut Block, values: &ValueTable, unread: &FxHashSet<Value>) 
     block.stmts.retain_mut(|stmt| {
         stmt.blocks.iter_mut().for_each(|inner| drop_uses(inner, values, unread));
         let mut is_dropped = stmt.kind == Kind::Free && unread.contains(&stmt.args[0]);
-        each_touch(stmt, |pointer, writes| is_dropped |= writes && unread.contains(&values.root(pointer)));
+        each_touch(stmt, |pointer, touch| is_dropped |= touch.writes() && unread.contains(&values.root(pointer)));
         !is_dropped
     });
 }

@@ -2,19 +2,27 @@
 
 use super::elementary;
 use crate::lir::{Build, Builder, Expr, Function, Kind, Op, Rewrite, Rewriter, Stmt, Value, Values};
-use crate::target::Target;
+use crate::opt::cpu::Cpu;
+
+/// How often the code outside a function's loops runs. In a kernel, that code is the rest of a loop.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Runs {
+    Once,
+    Often,
+}
 
 /// `None` if there is nothing to do.
-pub(crate) fn finish(function: &Function, target: &Target) -> Option<Function> {
+pub(crate) fn finish(function: &Function, cpu: &Cpu, runs: Runs) -> Option<Function> {
     let values = &function.values;
     let mut has_work = |stmt: &Stmt| {
         let Some(Expr::Apply(op, _, relax)) = stmt.results.first().and_then(|&result| values.expr(result)) else {
             return false;
         };
-        relax.contract && target.has_fma || elementary::is_inlined(*op, values.ty(stmt.results[0]).scalar)
+        relax.contract && cpu.has_fma || elementary::is_inlined(*op, values.ty(stmt.results[0]).scalar)
     };
     let has_work = function.body.stmts.iter().any(|stmt| stmt.any(&mut has_work));
-    has_work.then(|| Finish { r: Rewriter::new(values), has_fma: target.has_fma, loops: 0 }.run(function))
+    let loops = usize::from(runs == Runs::Often);
+    has_work.then(|| Finish { r: Rewriter::new(values), has_fma: cpu.has_fma, loops }.run(function))
 }
 
 struct Finish<'f> {

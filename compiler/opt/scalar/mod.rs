@@ -7,5 +7,5 @@ mod finish;
 mod simplify;
 
 pub(super) use elementary::is_inlined;
-pub(super) use finish::finish;
+pub(super) use finish::{Runs, finish};
 pub(super) use simplify::simplify;

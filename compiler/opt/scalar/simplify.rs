@@ -90,8 +90,8 @@ impl<'f> Rewrite<'f> for Simplify<'f> {
             }
             _ if self.cells.is_empty() => {}
             _ => stmt.walk(&mut |inner| {
-                each_touch(inner, |pointer, writes| {
-                    if writes {
+                each_touch(inner, |pointer, touch| {
+                    if touch.writes() {
                         self.cells.forget(old.root(pointer))
                     }
                 })

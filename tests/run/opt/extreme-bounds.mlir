@@ -1,8 +1,8 @@
 // Transforms that add to bounds leave those near the ends of `index` to the source's loops.
-// remark: as a wavefront
+// remark: for a wavefront
 // remark: split a loop
 // remark: interchanged loops
-// remark: tiles of 8 rows
+// remark: take turns
 
 func.func @wavefront(%a: memref<40x40xi32>, %first: index, %end: index) {
   %c1 = arith.constant 1 : index

@@ -27,7 +27,7 @@ func.func @product(%c: memref<?x?xf32>, %a: memref<?x?xf32>, %b: memref<?x?xf32>
 }
 
 // The lower triangle of a matrix times its transpose.
-// remark: vectorised in blocks
+// remark: vectorised with
 // remark: packed panels
 func.func @triangle(%c: memref<?x?xf32>, %a: memref<?x?xf32>) {
   affine.for %i = 0 to 29 {
@@ -46,7 +46,7 @@ func.func @triangle(%c: memref<?x?xf32>, %a: memref<?x?xf32>) {
 }
 
 // Each cell needs its new left and upper neighbours.
-// remark: as a wavefront
+// remark: for a wavefront
 func.func @relax(%a: memref<?x?xf32>) {
   %third = arith.constant 0.3 : f32
   affine.for %i = 1 to 29 {

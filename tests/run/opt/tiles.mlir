@@ -1,5 +1,5 @@
 // Two passes over the rows of a large matrix take turns, and the last tile is short.
-// remark: tiles of 8 rows
+// remark: strips of 8; let nests take turns
 
 func.func @center(%a: memref<?x?xi32>, %sums: memref<?xi32>) {
   %c0 = arith.constant 0 : index

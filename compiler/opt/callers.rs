@@ -1,0 +1,199 @@
+//! Puts scheduled kernels into the functions that they came from.
+//!
+//! The caller keeps all that is not the loops themselves: it tests the guards, allocates the scratch memory, stops the
+//! program at a failed check, and runs the source's own loops if a guard fails.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::analysis::{Root, Roots, each_touch, each_use_as_number};
+use super::form::CallSite;
+use super::nest::Copier;
+use super::schedule::{Argument, Code, SCRATCH_ALIGNMENT, result_offsets};
+use crate::lir::{
+    Access, Build, Builder, Data, Function, IntCond, ItemId, KernelCall, Kind, Op, Recipe, Rewrite, Rewriter, Stmt,
+    Symbol, Touch, Type, Value, Values,
+};
+
+/// A kernel that has code, at one of the places that it came from.
+pub(super) struct Use<'k> {
+    pub site: &'k CallSite,
+    pub code: &'k Code,
+    /// `None` if the code is to be copied in.
+    pub call: Option<&'k Arc<KernelCall>>,
+}
+
+/// How to call `function`, once it is the definition of `item`.
+pub(super) fn describe_call(item: ItemId, function: &Function) -> KernelCall {
+    let (mut touches, mut numbers) = (FxHashMap::default(), FxHashSet::default());
+    function.body.walk(&mut |stmt| {
+        each_use_as_number(stmt, &function.values, &mut |value| _ = numbers.insert(function.values.root(value)));
+        each_touch(stmt, |pointer, touch| {
+            let known = touches.entry(function.values.root(pointer)).or_insert(touch);
+            *known = if *known == touch { touch } else { Touch::Updates };
+        });
+    });
+    let touch = |param| touches.get(param).copied().filter(|_| !numbers.contains(param));
+    KernelCall {
+        callee: Symbol::Item(item),
+        signature: function.signature.clone(),
+        touches: function.body.params.iter().map(touch).collect(),
+    }
+}
+
+pub(super) fn put_in(function: &Function, roots: &Roots, uses: &[Use]) -> Function {
+    let by_counter = uses.iter().flat_map(|used| used.site.loops.iter().map(move |&counter| (counter, used)));
+    Callers { r: Rewriter::new(&function.values), roots, uses: by_counter.collect() }.run(function)
+}
+
+struct Callers<'f> {
+    r: Rewriter<'f>,
+    roots: &'f Roots,
+    /// Under the counter of each loop that it stands for.
+    uses: FxHashMap<Value, &'f Use<'f>>,
+}
+
+/// The values of a kernel's prologue, in its caller.
+struct Entry {
+    captured: Values,
+    holds: Value,
+    scratch_bytes: Value,
+    ranges: Option<[Value; 3]>,
+}
+
+impl Build for Callers<'_> {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.r.b
+    }
+}
+
+impl<'f> Rewrite<'f> for Callers<'f> {
+    fn rewriter(&mut self) -> &mut Rewriter<'f> {
+        &mut self.r
+    }
+
+    /// A kernel runs where the last of its loops stood. What was freed between them is freed after it.
+    fn stmts(&mut self, stmts: &'f [Stmt]) {
+        let (mut loops, mut frees) = (Vec::new(), Vec::new());
+        for stmt in stmts {
+            match stmt.as_for().and_then(|source| self.uses.get(&source.counter)).copied() {
+                Some(used) => {
+                    loops.push(stmt);
+                    if loops.len() == used.site.loops.len() {
+                        self.guarded(used, &std::mem::take(&mut loops));
+                        frees.drain(..).for_each(|free| self.keep(free));
+                    }
+                }
+                None if stmt.kind == Kind::Free && !loops.is_empty() => frees.push(stmt),
+                None => self.keep(stmt),
+            }
+        }
+    }
+}
+
+impl<'f> Callers<'f> {
+    fn keep(&mut self, stmt: &'f Stmt) {
+        self.r.b.place = stmt.place;
+        let results = self.copy(stmt);
+        self.r.set_all(&stmt.results, &results);
+    }
+
+    /// Only a kernel of one loop has results.
+    fn guarded(&mut self, used: &Use, loops: &[&'f Stmt]) {
+        self.r.b.place = used.site.place;
+        let entry = self.entry(used);
+        let results = self.branch(entry.holds, true, |callers, holds| match holds {
+            true => callers.with_scratch(used, &entry),
+            false => loops.iter().flat_map(|stmt| callers.r.copy(stmt)).collect(),
+        });
+        self.r.set_all(&loops[0].results, &results);
+    }
+
+    fn entry(&mut self, Use { site, code, .. }: &Use) -> Entry {
+        let captured = self.r.get_all(&site.arguments);
+        let mut copier = Copier::new(&code.kernel.terms, &mut self.r.b);
+        code.kernel.captured.iter().zip(&captured).for_each(|(&variable, &value)| copier.bind(variable, value));
+        let prologue = &code.applied.prologue;
+        Entry {
+            holds: copier.copy(prologue.holds),
+            scratch_bytes: copier.copy(prologue.scratch_bytes),
+            ranges: prologue.ranges.map(|terms| terms.map(|term| copier.copy(term))),
+            captured,
+        }
+    }
+
+    fn with_scratch(&mut self, used: &Use, entry: &Entry) -> Values {
+        let b = &mut self.r.b;
+        let needs_scratch = used.code.applied.arguments.iter().any(|argument| matches!(argument, Argument::Scratch));
+        let allocation = needs_scratch.then(|| b.alloc(entry.scratch_bytes, SCRATCH_ALIGNMENT));
+        let scratch = allocation.map_or(b.zero(Type::POINTER), |(_, start)| start);
+        let results = match entry.ranges {
+            Some(ranges) => self.in_ranges(ranges, |callers, range| _ = callers.run_once(used, entry, scratch, range)),
+            None => self.run_once(used, entry, scratch, [scratch; 2]),
+        };
+        allocation.into_iter().for_each(|(block, _)| self.r.b.free(block));
+        results
+    }
+
+    /// Generated code has one thread, so the ranges run in turn: the last first, so that nothing comes to rely on
+    /// their order.
+    fn in_ranges(&mut self, [lower, upper, stride]: [Value; 3], run: impl FnOnce(&mut Self, [Value; 2])) -> Values {
+        let b = &mut self.r.b;
+        let span = b.sub(upper, lower);
+        let count = b.rounded_quotient(span, stride, true);
+        self.repeat(count, |callers, done| {
+            let b = &mut callers.r.b;
+            let left = b.sub(count, done);
+            let length = b.mul(left, stride);
+            let end = b.add(lower, length);
+            let range = [b.sub(end, stride), b.apply(Op::MinS, &[end, upper])];
+            run(callers, range);
+        });
+        Values::new()
+    }
+
+    fn run_once(&mut self, used: &Use, entry: &Entry, scratch: Value, [start, end]: [Value; 2]) -> Values {
+        let applied = &used.code.applied;
+        let argument = |argument: &Argument| match *argument {
+            Argument::Captured(number) => entry.captured[number],
+            Argument::PackedConstant(number) => self.packed_constant(used, number),
+            Argument::Scratch => scratch,
+            Argument::RangeStart => start,
+            Argument::RangeEnd => end,
+        };
+        let args: Values = applied.arguments.iter().map(argument).collect();
+        let Some(call) = used.call else { return self.r.b.inline(&applied.function, &args) };
+
+        let b = &mut self.r.b;
+        let types = call.signature.results.iter().map(|piece| piece.ty);
+        if let [status] = b.push(Kind::Kernel(call.clone()), &args, types, Vec::new())[..] {
+            stop_at_failure(b, used.code, status, scratch);
+        }
+        let types = used.code.kernel.results.iter().map(|&result| used.code.kernel.terms.ty(result));
+        result_offsets(types).map(|(ty, offset)| b.load(ty, Access::raw(scratch, offset))).collect()
+    }
+
+    fn packed_constant(&mut self, Use { site, code, .. }: &Use, number: usize) -> Value {
+        let packed = &code.kernel.packed_constants[number];
+        let position = code.kernel.captured.iter().position(|&variable| variable == packed.source);
+        let Some(Root::Constant(source)) = position.and_then(|position| self.roots.get(site.arguments[position]))
+        else {
+            unreachable!("only a captured constant is packed at compile time");
+        };
+        let recipe = Recipe::Rearranged { source: source.clone(), cell: packed.cell, moves: packed.moves.clone() };
+        self.r.b.address(Symbol::Constant(Arc::new(Data::constant(packed.bytes, SCRATCH_ALIGNMENT.into(), recipe))))
+    }
+}
+
+fn stop_at_failure(b: &mut Builder, code: &Code, status: Value, report: Value) {
+    let is_fine = b.with(Op::Cmp(IntCond::Eq), status, 0);
+    b.branch(is_fine, true, |b, is_fine| {
+        for (number, failure) in (1..).zip(&code.applied.failures).filter(|_| !is_fine) {
+            let is_other = b.with(Op::Cmp(IntCond::Ne), status, number);
+            let printed = b.load_rows(report, Type::I64, failure.printed);
+            b.check(is_other, &failure.format, &printed);
+        }
+        Values::new()
+    });
+}

@@ -1,0 +1,182 @@
+//! Turns a `for` statement into a tree, if it can be a nest.
+
+use rustc_hash::FxHashMap;
+
+use super::import::Importer;
+use crate::diagnostics::Place;
+use crate::lir::{Access, Kind, Stmt, Symbol, Value, ValueTable};
+use crate::opt::nest::{
+    Axis, Carried, Check, Loop, Memory, Node, Origin, Variables, accesses, all_loops, bounds, may_trap,
+};
+
+/// Dependence tests take time for each pair of accesses, and terms are walked by recursion.
+const MOST_ACCESSES: usize = 160;
+const MOST_STATEMENTS: usize = 3000;
+const MOST_LOOPS: usize = 40;
+
+/// What keeps a loop from being a nest.
+pub(crate) enum Blocker {
+    /// Without a symbol, it is through a pointer.
+    Call(Option<Symbol>, Place),
+    Branch(Place),
+    Atomic(Place),
+    Allocation(Place),
+    BulkCopy(Place),
+    BarePointer(Place),
+    Size,
+    ChangingView,
+    TrappingDivision,
+    LoadedBound,
+    ManyBuffers,
+}
+
+pub(super) struct Converted {
+    pub nest: Loop,
+    /// The terms that must be small for its loops to have the trips that they seem to have.
+    pub small: Vec<Value>,
+}
+
+pub(super) fn convert(importer: &mut Importer, stmt: &Stmt) -> Result<Converted, Blocker> {
+    if let Some(blocker) = first_blocker(importer.values, stmt) {
+        return Err(blocker);
+    }
+    let nest = Converter { importer, inside: FxHashMap::default() }.nest(stmt);
+    let terms = &importer.terms;
+    let varying = nest.variables();
+    let views = accesses(&nest.body).map(|memory| &memory.access);
+    let views = views.flat_map(|view| view.dims.iter().flat_map(|dim| [dim.size, dim.stride]).chain([view.base]));
+    if varying.occur_in(terms, views.clone()) {
+        return Err(Blocker::ChangingView);
+    }
+    // Guards and exchanged loops compute views and bounds even where the source has no trip.
+    if may_trap(terms, views.chain(all_loops(&nest.body).flat_map(|inner| inner.axis.bounds()))) {
+        return Err(Blocker::TrappingDivision);
+    }
+    let mut small = Vec::new();
+    add_small_terms(terms, &varying, &nest, &mut Vec::new(), &mut small).ok_or(Blocker::LoadedBound)?;
+    Ok(Converted { nest, small })
+}
+
+fn add_small_terms(
+    terms: &ValueTable,
+    varying: &Variables,
+    nest: &Loop,
+    path: &mut Vec<Axis>,
+    small: &mut Vec<Value>,
+) -> Option<()> {
+    path.push(nest.axis);
+    if bounds::are_relative(terms, &nest.axis) {
+        small.extend(bounds::small_terms(terms, varying, path, 1)?);
+    }
+    nest.inner_loops().try_for_each(|inner| add_small_terms(terms, varying, inner, path, small))?;
+    path.pop().map(drop)
+}
+
+fn first_blocker(values: &ValueTable, nest: &Stmt) -> Option<Blocker> {
+    let (mut statements, mut accesses, mut loops) = (0, 0, 0);
+    let mut blocker = None;
+    nest.any(&mut |stmt| {
+        statements += 1;
+        accesses += usize::from(stmt.kind.access().is_some());
+        loops += usize::from(stmt.kind == Kind::For);
+        let is_too_large = statements > MOST_STATEMENTS || accesses > MOST_ACCESSES || loops > MOST_LOOPS;
+        blocker = if is_too_large { Some(Blocker::Size) } else { blocker_of(values, stmt) };
+        blocker.is_some()
+    });
+    blocker
+}
+
+fn blocker_of(values: &ValueTable, stmt: &Stmt) -> Option<Blocker> {
+    let place = stmt.place;
+    match &stmt.kind {
+        Kind::Load(access) | Kind::Store(access) => {
+            let ty = values.ty(*stmt.args.iter().chain(&stmt.results).next()?);
+            let is_in_cell = u32::try_from(access.offset).is_ok_and(|offset| offset + ty.scalar.bytes() <= access.cell);
+            (!is_in_cell).then_some(Blocker::BarePointer(place))
+        }
+        Kind::Let | Kind::Check(_) | Kind::For => None,
+        Kind::If { .. } | Kind::While | Kind::Graph(_) | Kind::Return => Some(Blocker::Branch(place)),
+        Kind::Call(callee, _) => Some(Blocker::Call(callee.clone(), place)),
+        Kind::Kernel(call) => Some(Blocker::Call(Some(call.callee.clone()), place)),
+        Kind::Clear | Kind::Copy => Some(Blocker::BulkCopy(place)),
+        Kind::Atomic(..) | Kind::CompareSwap(_) => Some(Blocker::Atomic(place)),
+        Kind::Alloc { .. } | Kind::Free | Kind::Slot { .. } => Some(Blocker::Allocation(place)),
+    }
+}
+
+struct Converter<'c, 'f> {
+    importer: &'c mut Importer<'f>,
+    /// The terms for the values that the nest defines.
+    inside: FxHashMap<Value, Value>,
+}
+
+impl Converter<'_, '_> {
+    fn term(&mut self, value: Value) -> Value {
+        self.inside.get(&value).copied().unwrap_or_else(|| self.importer.import(value))
+    }
+
+    fn variable(&mut self, value: Value) -> Value {
+        let variable = self.importer.terms.variable(self.importer.values.ty(value));
+        self.inside.insert(value, variable);
+        variable
+    }
+
+    fn nest(&mut self, stmt: &Stmt) -> Loop {
+        let source = stmt.as_for().expect("only a `for` is converted");
+        let [lower, upper, step] = source.bounds.map(|bound| self.term(bound));
+        let axis = Axis { counter: self.variable(source.counter), lower, upper, step };
+        let params: Vec<_> = source.params.iter().map(|&param| self.variable(param)).collect();
+        let body = source.body.stmts.iter().filter_map(|stmt| self.node(stmt)).collect();
+        let carried = params.into_iter().enumerate().map(|(number, param)| Carried {
+            init: self.term(source.inits[number]),
+            param,
+            next: self.term(source.body.yields[number]),
+            result: self.variable(stmt.results[number]),
+        });
+        Loop { carried: carried.collect(), ..Loop::new(axis, body, Origin(stmt.place)) }
+    }
+
+    fn node(&mut self, stmt: &Stmt) -> Option<Node> {
+        let origin = Origin(stmt.place);
+        Some(match &stmt.kind {
+            Kind::Load(from) => {
+                let access = self.access(from, stmt.results[0]);
+                Node::Load(Memory { value: self.variable(stmt.results[0]), access, origin })
+            }
+            Kind::Store(to) => {
+                Node::Store(Memory { access: self.access(to, stmt.args[0]), value: self.term(stmt.args[0]), origin })
+            }
+            Kind::Check(format) => Node::Check(Check {
+                condition: self.term(stmt.args[0]),
+                format: format.clone(),
+                printed: stmt.args[1..].iter().map(|&arg| self.term(arg)).collect(),
+                origin,
+            }),
+            Kind::For => Node::Loop(self.nest(stmt)),
+            _ => {
+                self.define(stmt.results[0]);
+                return None;
+            }
+        })
+    }
+
+    fn define(&mut self, value: Value) {
+        let values = self.importer.values;
+        let expr = values.expr(value).expect("all other statements are `Let`s").map(|operand| self.term(operand));
+        let term = self.importer.terms.build(values.ty(value), &expr);
+        self.inside.insert(value, term);
+    }
+
+    fn access(&mut self, source: &Access, value: Value) -> Access {
+        let values = self.importer.values;
+        let mut access = source.map(|value| self.term(value));
+        // Without its unit dimensions, a view compares with more of the others.
+        access.dims.retain(|dim| self.importer.terms.signed(dim.size) != Some(1));
+        // A vector that spans several cells is taken for one cell, of a view whose cells overlap.
+        access.cell = source.cell.max(source.offset as u32 + values.ty(value).bytes());
+        access.one_to_one &= access.cell == source.cell;
+        // Its base may have become a variable, which hides that it is a subview.
+        access.always_exists &= values.root(source.base) == source.base;
+        access
+    }
+}

@@ -1,0 +1,213 @@
+//! Estimates the cycles and the code that a nest takes with a given register tile.
+
+mod profile;
+
+use smallvec::SmallVec;
+
+pub(super) use profile::{Level, Loops, Operation, Profile, USUAL_TRIPS, Work, likely_trips};
+
+use crate::lir::{Op, Scalar, Type};
+use crate::opt::cpu::{Cpu, OpCost};
+use crate::opt::kernel::Kernel;
+use crate::opt::nest::{Loop, Node};
+use crate::opt::scalar::is_inlined;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cost {
+    pub cycles: f64,
+    pub instructions: f64,
+}
+
+/// The sides of a register tile, and the loads that are packed for it.
+#[derive(Clone, Default)]
+pub(super) struct Tiling {
+    pub sides: SmallVec<[Side; 2]>,
+    pub packs: SmallVec<[Pack; 2]>,
+}
+
+/// One loop's part in a register tile.
+#[derive(Clone, Copy)]
+pub(super) struct Side {
+    pub level: usize,
+    pub lanes: usize,
+    pub copies: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Pack {
+    /// Its position among the profile's operations.
+    pub load: usize,
+    /// The loops that the copy runs in. With none, it is made at compile time.
+    pub copied_in: Loops,
+}
+
+/// Of one run of a kernel, with the tiles that its loops are marked with. `None` if it has too many loops.
+pub(super) fn of_kernel(kernel: &Kernel, cpu: &Cpu) -> Option<Cost> {
+    let of_nest = |nest: &Loop| {
+        let profile = Profile::of(&kernel.scope(), cpu, nest)?;
+        let side = |(level, Level { nest, .. }): (usize, &Level)| {
+            nest.tile().map(|tile| Side { level, lanes: tile.lanes, copies: tile.copies })
+        };
+        let sides = profile.levels.iter().enumerate().filter_map(side).collect();
+        Some(estimate(&profile, cpu, &Tiling { sides, packs: SmallVec::new() }))
+    };
+    kernel.body.iter().filter_map(Node::as_loop).try_fold(Cost::default(), |total, nest| {
+        let own = of_nest(nest)?;
+        Some(Cost { cycles: total.cycles + own.cycles, instructions: total.instructions + own.instructions })
+    })
+}
+
+/// Of one run of the profiled nest.
+pub(super) fn estimate(profile: &Profile, cpu: &Cpu, tiling: &Tiling) -> Cost {
+    let costs = cpu.costs;
+    let mut total = Price::default();
+    let mut add = |price: Price, around, varies| {
+        let count = executions(profile, tiling, around, varies);
+        total.arithmetic += price.arithmetic * count;
+        total.memory += price.memory * count;
+        total.instructions += price.instructions * repetitions(profile, tiling, around, varies);
+    };
+    for (number, operation) in profile.operations.iter().enumerate() {
+        let price = price(cpu, tiling, operation);
+        let Some(pack) = tiling.packs.iter().find(|pack| pack.load == number) else {
+            add(price, operation.around, operation.varies);
+            continue;
+        };
+        add(Price { arithmetic: 0.0, memory: costs.load, instructions: 1.0 }, operation.around, operation.varies);
+        add(Price { memory: price.memory + costs.store, ..price }, pack.copied_in, operation.varies);
+    }
+    let counting = costs.simple.cycles;
+    let overhead = Price { arithmetic: counting, memory: counting, instructions: costs.loop_instructions };
+    profile.levels.iter().for_each(|level| add(overhead, level.around, Loops::NONE));
+
+    let waiting: f64 = profile.levels.iter().map(|level| waiting(profile, cpu, tiling, level)).sum();
+    let busiest = total.arithmetic.max(total.memory).max(waiting);
+    let cycles = (1.0 - costs.contention) * busiest + costs.contention * (total.arithmetic + total.memory);
+    Cost { cycles: cycles * (1.0 + streams(profile, cpu, tiling) * costs.stream), instructions: total.instructions }
+}
+
+/// What one instance of an operation takes.
+#[derive(Clone, Copy, Default)]
+struct Price {
+    /// Cycles of the units that compute.
+    arithmetic: f64,
+    /// Cycles of those that load and store.
+    memory: f64,
+    instructions: f64,
+}
+
+/// Cycles that the loop's carried values wait for each other.
+fn waiting(profile: &Profile, cpu: &Cpu, tiling: &Tiling, level: &Level) -> f64 {
+    if level.latency == 0.0 {
+        return 0.0;
+    }
+    // The core starts on the next tile's chain before a short one has ended.
+    let chained = Loops::of(level.around.iter().filter(|&outer| profile.levels[outer].latency > 0.0));
+    let length = profile.points(chained);
+    let exposed = length / (length + cpu.costs.overlapped_trips);
+    level.latency * executions(profile, tiling, level.around, Loops::NONE) * exposed
+}
+
+/// How often something runs that lies in the loops `around`.
+fn executions(profile: &Profile, tiling: &Tiling, around: Loops, varies: Loops) -> f64 {
+    let of_level = |number: usize| {
+        let Level { trips, likely_trips, .. } = profile.levels[number];
+        let Some(side) = tiling.sides.iter().find(|side| side.level == number) else { return likely_trips };
+        let together = if varies.has(number) { side.lanes } else { side.lanes * side.copies } as f64;
+        match trips {
+            Some(trips) => (trips as f64 / together).ceil(),
+            // A whole strip, whose rest is done in single copies.
+            None if likely_trips < USUAL_TRIPS => {
+                (likely_trips / together).floor() + (likely_trips % together / side.lanes as f64).ceil()
+            }
+            None => likely_trips / together + 0.5,
+        }
+    };
+    around.iter().map(of_level).product()
+}
+
+/// How often it stands in the code: in the whole tiles, and in what is left over.
+fn repetitions(profile: &Profile, tiling: &Tiling, around: Loops, varies: Loops) -> f64 {
+    let of_side = |side: &Side| {
+        let width = side.lanes * side.copies;
+        let copies_in_parts = match profile.levels[side.level].trips.map(|trips| trips as usize) {
+            Some(trips) => [side.copies * usize::from(trips >= width), (trips % width).div_ceil(side.lanes), 0],
+            None => [side.copies, usize::from(side.copies > 1), usize::from(side.lanes > 1)],
+        };
+        let most = if varies.has(side.level) { usize::MAX } else { 1 };
+        copies_in_parts.iter().map(|&copies| copies.min(most)).sum::<usize>() as f64
+    };
+    tiling.sides.iter().filter(|side| around.has(side.level)).map(of_side).product()
+}
+
+/// The most places that lie apart which one access touches in a tile. Those in other pages count double.
+fn streams(profile: &Profile, cpu: &Cpu, tiling: &Tiling) -> f64 {
+    let of_access = |access: &Operation| {
+        let of_side = |side: &Side| match access.stride(side.level).map_or(i64::MAX, i64::saturating_abs) {
+            bytes if bytes <= cpu.cache_line_bytes / 4 => 1,
+            bytes if bytes <= cpu.page_bytes => side.lanes * side.copies,
+            _ => 2 * side.lanes * side.copies,
+        };
+        tiling.sides.iter().map(of_side).product::<usize>()
+    };
+    let accesses = profile.operations.iter().filter(|operation| matches!(operation.work, Work::Access { .. }));
+    accesses.map(of_access).max().unwrap_or(0) as f64
+}
+
+fn price(cpu: &Cpu, tiling: &Tiling, operation: &Operation) -> Price {
+    let costs = cpu.costs;
+    let across = tiling.sides.iter().find(|side| side.lanes > 1 && operation.varies.has(side.level));
+    let lanes = across.map_or(1, |side| side.lanes);
+    let registers = registers(cpu, operation.ty, lanes) as f64;
+    let writes = match operation.work {
+        Work::Compute(op) => return compute_price(cpu, op, operation.ty.scalar, lanes, registers),
+        Work::Access { writes, .. } => writes,
+    };
+    let cell = i64::from(operation.ty.bytes());
+    let step = |side: &Side| operation.stride(side.level).filter(|bytes| bytes % cell == 0).map(|bytes| bytes / cell);
+    let is_square = |side: &Side| side.lanes == 1 && side.copies.is_multiple_of(lanes) && step(side) == Some(1);
+    let (accesses, shuffles) = match across.map_or(Some(1), step) {
+        Some(1) => (registers, 0.0),
+        Some(-1) => (registers, registers),
+        Some(step) if !writes && is_dense(step, lanes) => (step as f64 * registers, (step - 1) as f64 * registers),
+        // The rows share a square of cells, which is loaded along its other side and transposed.
+        _ if !writes && tiling.sides.iter().any(is_square) => (registers, lanes as f64 / 2.0),
+        _ => (lanes as f64 * costs.gather, lanes as f64),
+    };
+    Price {
+        arithmetic: shuffles * costs.shuffle,
+        memory: accesses * if writes { costs.store } else { costs.load },
+        instructions: accesses + shuffles,
+    }
+}
+
+/// Whether lanes that lie `step` cells apart are best picked from whole vectors.
+pub(super) fn is_dense(step: i64, lanes: usize) -> bool {
+    (2..=4).contains(&step) && lanes as i64 >= 2 * step - 2
+}
+
+/// For a value of type `ty` in each of `lanes` iterations.
+pub(super) fn registers(cpu: &Cpu, ty: Type, lanes: usize) -> usize {
+    cpu.registers_for(ty.scalar.times(ty.lanes() * lanes))
+}
+
+fn compute_price(cpu: &Cpu, op: Op, scalar: Scalar, lanes: usize, registers: f64) -> Price {
+    let costs = cpu.costs;
+    let each_lane = if lanes > 1 { lanes as f64 * costs.lane_by_lane } else { 1.0 };
+    let (OpCost { cycles, instructions }, times) = match op {
+        Op::Math(_) if is_inlined(op, scalar) => (costs.inline_function, registers),
+        Op::Math(_) => (costs.libm_call, each_lane),
+        Op::FDiv | Op::Sqrt => (costs.float_division, registers),
+        Op::FMin | Op::FMax => (costs.float_extreme, registers),
+        _ if op.is_division() => (costs.integer_division, each_lane),
+        Op::MulHighS | Op::MulHighU | Op::LeadingZeros | Op::TrailingZeros | Op::CountOnes => {
+            (costs.bit_count, each_lane)
+        }
+        _ if scalar == Scalar::I128 => (costs.i128, each_lane),
+        Op::Mul | Op::ShrS | Op::MinS | Op::MinU | Op::MaxS | Op::MaxU if scalar == Scalar::I64 && lanes > 1 => {
+            (costs.long_lanes, registers)
+        }
+        _ => (costs.simple, registers),
+    };
+    Price { arithmetic: cycles * times, memory: 0.0, instructions: instructions * times }
+}

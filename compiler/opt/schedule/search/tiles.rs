@@ -1,0 +1,327 @@
+//! Chooses a nest's register tile, the order of its loops, and what is packed.
+
+use smallvec::SmallVec;
+
+use super::draft::{Draft, Reason};
+use crate::lir::{Expr, Op, Value};
+use crate::opt::cpu::Cpu;
+use crate::opt::kernel::{Kernel, Located};
+use crate::opt::nest::{Carried, Scope, all_loops};
+use crate::opt::scalar::is_inlined;
+use crate::opt::schedule::cost::{self, Cost, Loops, Operation, Pack, Profile, Side, Tiling, USUAL_TRIPS, Work};
+use crate::opt::schedule::legality::{Obstacle, Verdict, check_tile};
+use crate::opt::schedule::steps::{PackLevel, Step};
+use crate::opt::schedule::transform::{ConstantBox, Operand};
+
+/// Cycles that one more instruction has to save, for the time that it takes to compile.
+const CYCLES_AN_INSTRUCTION: f64 = 6.0;
+/// The same for unrolling, which saves only the counting.
+const CYCLES_AN_UNROLLED_INSTRUCTION: f64 = 2000.0;
+/// Code of this many instructions has to be twice as fast.
+const LARGE_CODE: f64 = 4000.0;
+/// Each row at a distance that is not constant takes an address register.
+const ROWS_WITH_REGISTERS: usize = 4;
+/// Rows that have to share a panel for the copy to pay.
+const FEWEST_ROWS: f64 = 12.0;
+const LONGEST_PANEL: f64 = 65536.0;
+
+/// Which loops may be used.
+pub(super) struct Freedom {
+    /// This many outer loops are parallel, and may stand in any order.
+    pub band: usize,
+    /// Those that vectors may run along.
+    pub columns: Vec<Value>,
+    /// Those that may be jammed.
+    pub rows: Vec<Value>,
+}
+
+/// The loops of a tile, by their numbers in the profile.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Orientation {
+    across: Option<usize>,
+    down: Option<usize>,
+}
+
+/// The best tile of one orientation.
+struct Candidate {
+    orientation: Orientation,
+    score: f64,
+    steps: Vec<Step>,
+}
+
+/// Takes the steps of the cheapest tile that is legal. Gives the loop that is outermost afterwards.
+pub(super) fn choose(draft: &mut Draft, cpu: &Cpu, axis: Value, freedom: &Freedom) -> Value {
+    // The candidates refer to the nest as it is now.
+    let before = draft.clone();
+    let Located { scope, nest, .. } = before.locate(axis);
+    let Some(profile) = Profile::of(&scope, cpu, nest) else {
+        draft.explain(Reason::TooManyLoops);
+        return axis;
+    };
+    let runs = scope.outer.iter().map(|outer| cost::likely_trips(scope.terms, outer)).product::<f64>();
+    let runs = if before.preview.is_repeated { runs * USUAL_TRIPS } else { runs };
+    let chooser = Chooser { kernel: &before.preview, scope: &scope, cpu, profile, band: freedom.band, runs };
+
+    let mut candidates = chooser.candidates(freedom);
+    let mut refused_packs = Vec::new();
+    let mut obstacle = None;
+    loop {
+        candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let best = candidates.pop().expect("the nest as it stands is a candidate, and is legal");
+        let mut refused = None;
+        match draft.attempt(|draft| take_all(draft, axis, &best.steps, &mut refused)) {
+            Ok(outermost) => {
+                if best.orientation.across.is_none() {
+                    draft.explain(obstacle.map_or_else(|| chooser.reason_for_scalars(freedom), Reason::Illegal));
+                }
+                return outermost;
+            }
+            Err(_) if let Some(pack) = refused => {
+                refused_packs.push(pack);
+                candidates.extend(chooser.candidate(best.orientation, &refused_packs));
+            }
+            Err(found) => obstacle = obstacle.or(best.orientation.across.map(|_| found)),
+        }
+    }
+}
+
+/// Gives the outermost loop. If it is a pack that fails, that goes into `refused`.
+fn take_all(draft: &mut Draft, mut outermost: Value, steps: &[Step], refused: &mut Option<Step>) -> Verdict<Value> {
+    for step in steps {
+        let verdict = draft.take(step.clone());
+        match step {
+            Step::Reorder { axes } => outermost = axes[0],
+            Step::Pack { .. } if verdict.is_err() => *refused = Some(step.clone()),
+            _ => {}
+        }
+        verdict?;
+    }
+    // A fringe runs without tiles, which only a deep nest makes up for.
+    let Located { scope, nest, .. } = draft.locate(outermost);
+    let tiled = all_loops(&nest.body).chain([nest]).filter(|level| level.tile().is_some());
+    let mut fringed = tiled.filter_map(|level| level.slanted_loop(scope.terms));
+    if fringed.any(|inner| inner.chain().last().is_some_and(|last| last.is_innermost())) {
+        return Err(Obstacle::UnevenBounds);
+    }
+    Ok(outermost)
+}
+
+struct Chooser<'c> {
+    kernel: &'c Kernel,
+    scope: &'c Scope<'c>,
+    cpu: &'c Cpu,
+    profile: Profile<'c>,
+    band: usize,
+    /// How often the nest runs in a call.
+    runs: f64,
+}
+
+impl Chooser<'_> {
+    fn counter(&self, level: usize) -> Value {
+        self.profile.levels[level].nest.counter()
+    }
+
+    fn levels_of(&self, counters: &[Value]) -> impl Iterator<Item = usize> {
+        (0..self.profile.levels.len()).filter(|&level| counters.contains(&self.counter(level)))
+    }
+
+    /// The levels below the band.
+    fn sums(&self) -> Loops {
+        Loops::of(self.band..self.profile.levels.len())
+    }
+
+    fn candidates(&self, freedom: &Freedom) -> Vec<Candidate> {
+        let choices = |counters: &[Value]| {
+            let has_unit_step = |&level: &usize| self.profile.levels[level].nest.axis.has_unit_step(self.scope.terms);
+            [None].into_iter().chain(self.levels_of(counters).filter(has_unit_step).map(Some)).collect::<Vec<_>>()
+        };
+        let has_vectors = self.profile.operations.iter().any(|operation| operation.ty.is_vector());
+        let columns = choices(if self.cpu.has_vectors() && !has_vectors { &freedom.columns } else { &[] });
+        let mut candidates = Vec::new();
+        for &across in &columns {
+            for down in choices(&freedom.rows).into_iter().filter(|&down| down.is_none() || down != across) {
+                candidates.extend(self.candidate(Orientation { across, down }, &[]));
+            }
+        }
+        // Of two that score the same, the last is tried first.
+        candidates.reverse();
+        candidates
+    }
+
+    fn candidate(&self, orientation: Orientation, refused_packs: &[Step]) -> Option<Candidate> {
+        let tiled = Loops::of(orientation.across.into_iter().chain(orientation.down));
+        if self.sums().iter().any(|level| self.profile.levels[level].bounds.meets(tiled)) {
+            return None;
+        }
+        let order = self.order(orientation);
+        let mut packs = orientation.across.map_or(Vec::new(), |across| self.packs(&order, across));
+        packs.retain(|(_, step)| !refused_packs.contains(step));
+        let scored = self.tiles(orientation).into_iter().map(|sides| {
+            let tiling = Tiling { sides, packs: packs.iter().map(|(pack, _)| *pack).collect() };
+            let cost = cost::estimate(&self.profile, self.cpu, &tiling);
+            (tiling, cost)
+        });
+        let (tiling, cost) = scored.min_by(|(_, a), (_, b)| self.score(*a).total_cmp(&self.score(*b)))?;
+
+        let mut steps = Vec::new();
+        if !order.is_sorted() {
+            steps.push(Step::Reorder { axes: order.iter().map(|&level| self.counter(level)).collect() });
+        }
+        steps.extend(tiling.sides.iter().map(|side| match side.lanes {
+            1 => Step::Jam { axis: self.counter(side.level), rows: side.copies },
+            lanes => Step::Vectorize { axis: self.counter(side.level), lanes, vectors: side.copies },
+        }));
+        steps.extend(self.unrolling(orientation, cost));
+        steps.extend(packs.into_iter().map(|(_, step)| step));
+        Some(Candidate { orientation, score: self.score(cost), steps })
+    }
+
+    /// Less is better.
+    fn score(&self, cost: Cost) -> f64 {
+        cost.cycles * self.runs * (1.0 + cost.instructions / LARGE_CODE) + cost.instructions * CYCLES_AN_INSTRUCTION
+    }
+
+    /// The order of the band: the tile's loops innermost, unless its rows all read the same vectors. Those then stay
+    /// in the cache while the rows go by.
+    fn order(&self, Orientation { across, down }: Orientation) -> Vec<usize> {
+        let is_vector_operand = |load: &&Operation| {
+            load.as_load().is_some() && load.varies.meets(self.sums()) && across.is_some_and(|it| load.varies.has(it))
+        };
+        let operands = self.profile.operations.iter().filter(is_vector_operand);
+        let panel = operands.fold(Loops::NONE, |all, load| all.with(load.varies));
+        let shares_panel = panel != Loops::NONE && down.is_some_and(|down| !panel.has(down));
+        let mut order: Vec<_> = (0..self.band).collect();
+        order.sort_by_key(|&level| match Some(level) {
+            it if it == across && shares_panel => 1,
+            it if it == across => 4,
+            it if it == down => 3,
+            _ if shares_panel && !panel.has(level) => 2,
+            _ => 0,
+        });
+        order
+    }
+
+    /// The tiles that fit in the registers.
+    fn tiles(&self, Orientation { across, down }: Orientation) -> Vec<SmallVec<[Side; 2]>> {
+        let lanes = across.map_or(1, |level| self.lanes(level));
+        let registers_of =
+            |level: &cost::Level| level.carried.iter().map(|&ty| cost::registers(self.cpu, ty, lanes)).sum();
+        let accumulators: usize = self.profile.levels.iter().map(registers_of).max().unwrap_or(0);
+        let sides = |level: Option<usize>, lanes: usize, counts: &[usize]| -> Vec<Option<Side>> {
+            let Some(level) = level else { return vec![None] };
+            let is_filled =
+                |&&copies: &&usize| ((copies - 1) * lanes + 1) as f64 <= self.profile.levels[level].likely_trips;
+            counts.iter().filter(is_filled).map(|&copies| Some(Side { level, lanes, copies })).collect()
+        };
+        let is_irregular = |level| self.profile.operations.iter().any(|access| access.stride(level).is_none());
+        let most_rows = if down.is_some_and(is_irregular) { ROWS_WITH_REGISTERS } else { usize::MAX };
+        let mut tiles = Vec::new();
+        for columns in sides(across, lanes, if lanes == 1 { &[] } else { &[1, 2, 3, 4, 6, 8] }) {
+            for rows in sides(down, 1, &[2, 3, 4, 5, 6, 7, 8]) {
+                let [wide, high] = [columns, rows].map(|side| side.map_or(1, |side| side.copies));
+                let held = accumulators * wide * high;
+                // The shorter side's operands stay in registers, beside one of the other's and a product.
+                let fits = held <= self.cpu.accumulators && held + wide.min(high) + 2 <= self.cpu.registers;
+                if high <= most_rows && (fits || wide * high == 1) && (accumulators > 0 || wide.max(high) <= 4) {
+                    tiles.push(columns.into_iter().chain(rows).collect());
+                }
+            }
+        }
+        tiles
+    }
+
+    /// Enough to fill a register with the narrowest of the common types that vary along `level`.
+    fn lanes(&self, level: usize) -> usize {
+        let varying = self.profile.operations.iter().filter(|operation| operation.varies.has(level));
+        let sizes = varying.clone().map(|operation| operation.ty.bytes());
+        let bytes = sizes.clone().filter(|&bytes| bytes >= 4).min().or(sizes.max()).unwrap_or(4);
+        // A function is one long chain. Two registers' worth, an instruction of each in turn, keep more units busy.
+        let is_function = |it: &Operation| matches!(it.work, Work::Compute(op) if is_inlined(op, it.ty.scalar));
+        let is_doubled = varying.clone().any(is_function) && self.profile.levels[level].likely_trips >= 64.0;
+        let registers = if is_doubled { 2 } else { 1 };
+        (registers * self.cpu.vector_bytes / bytes).max(1) as usize
+    }
+
+    /// The loads that are worth packing for vectors along `across`, with the band in this `order`.
+    fn packs(&self, order: &[usize], across: usize) -> Vec<(Pack, Step)> {
+        let Some(position) = order.iter().position(|&level| level == across) else { return Vec::new() };
+        let reusing = Loops::of(order[position + 1..].iter().copied());
+        let along = self.counter(across);
+        let pack = |(number, operation): (usize, &Operation)| {
+            let load = operation.as_load().filter(|_| operation.varies.has(across))?.value;
+            let summed = operation.around.without(Loops::of(0..self.band));
+            let cell = i64::from(operation.ty.bytes());
+            let is_near = operation.stride(summed.innermost()?).is_some_and(|by| by.abs() <= self.cpu.cache_line_bytes);
+            // It then stays in the first cache, beside the other operands, wherever its rows lie.
+            let is_small = self.profile.points(operation.varies) * cell as f64 <= self.cpu.l1_bytes as f64 / 2.0;
+            if operation.stride(across) == Some(cell) && (is_near || is_small) {
+                return None;
+            }
+            let whole = Operand::find(self.kernel, load, along, PackLevel::CompileTime)?;
+            if ConstantBox::of(self.kernel, &whole).is_some() {
+                let step = Step::Pack { load, along, level: PackLevel::CompileTime };
+                return Some((Pack { load: number, copied_in: Loops::NONE }, step));
+            }
+            let pays = !operation.varies.meets(reusing) && self.profile.points(reusing) >= FEWEST_ROWS;
+            let rows = Loops::of(summed.iter().filter(|&level| operation.varies.has(level)));
+            let is_known = rows.iter().all(|level| self.profile.levels[level].trips.is_some());
+            let fits = !is_known || self.profile.points(rows) <= LONGEST_PANEL;
+            let pack = Pack { load: number, copied_in: operation.around.without(reusing) };
+            (pays && fits).then_some((pack, Step::Pack { load, along, level: PackLevel::EachTile }))
+        };
+        self.profile.operations.iter().enumerate().filter_map(pack).collect()
+    }
+
+    /// For an innermost sum whose own loop would cost much of its time.
+    fn unrolling(&self, orientation: Orientation, cost: Cost) -> Option<Step> {
+        const MOST_TRIPS: i64 = 5;
+        let (number, last) = self.profile.levels.iter().enumerate().next_back()?;
+        let is_fused = |carried: &Carried| match self.scope.terms.expr(carried.next) {
+            Some(Expr::Apply(op, _, relax)) => *op == Op::Fma || relax.contract && self.cpu.has_fma,
+            _ => false,
+        };
+        let times = match last.trips {
+            Some(trips @ 2..=MOST_TRIPS) if number > 0 => trips as usize,
+            // Cranelift has no FMA that overwrites its addend, so it moves each sum to another register once a trip.
+            _ if last.nest.carried.iter().any(is_fused) && last.likely_trips >= 16.0 => 4,
+            _ => return None,
+        };
+        let pays = cost.cycles * self.runs > cost.instructions * times as f64 * CYCLES_AN_UNROLLED_INSTRUCTION;
+        let is_free = last.nest.axis.has_unit_step(self.scope.terms) && orientation.across != Some(number);
+        (pays && is_free && !last.carried.is_empty()).then(|| Step::Unroll { axis: last.nest.counter(), times })
+    }
+
+    /// Why the cheapest tile has no vectors, where none that has was refused.
+    fn reason_for_scalars(&self, freedom: &Freedom) -> Reason {
+        let verdict = |level: usize| {
+            let located = self.kernel.locate(self.counter(level)).expect("the profile is of this kernel");
+            check_tile(&located.scope, located.nest, 2)
+        };
+        let levels: Vec<_> = self.levels_of(&freedom.columns).collect();
+        let call = |operation: &Operation| match operation.work {
+            Work::Compute(op @ Op::Math(function)) if !is_inlined(op, operation.ty.scalar) => Some(function),
+            _ => None,
+        };
+        let scattered = |access: &Operation| {
+            let Work::Access { memory, .. } = access.work else { return None };
+            let is_in_order =
+                |&level: &usize| access.stride(level).is_some_and(|by| by.abs() <= access.ty.bytes().into());
+            (!levels.iter().any(is_in_order)).then_some(memory.origin.0)
+        };
+        // Vectors along a sum are the first that a reader would think of.
+        let innermost = self.profile.levels.len() - 1;
+        let obstacle = match self.profile.levels[innermost].carried.is_empty() {
+            true => levels.iter().map(|&level| verdict(level)).reduce(Result::or).and_then(Result::err),
+            false => verdict(innermost).err(),
+        };
+        if !self.cpu.has_vectors() {
+            Reason::NoVectorUnit
+        } else if let Some(obstacle) = obstacle {
+            Reason::Illegal(obstacle)
+        } else if let Some(function) = self.profile.operations.iter().find_map(call) {
+            Reason::Call(function)
+        } else {
+            self.profile.operations.iter().find_map(scattered).map_or(Reason::Unprofitable, Reason::Scattered)
+        }
+    }
+}
