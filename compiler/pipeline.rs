@@ -52,7 +52,7 @@ impl<'a> Pipeline<'a> {
     fn front_end(&mut self, role: Role) -> Result<()> {
         let Self { source, options, progress, .. } = *self;
         let chunks = chunks(source, options)?;
-        let parse = |chunk| syntax::parse(source, chunk, dialects::grammar);
+        let parse = |chunk| syntax::parse(source, chunk, dialects::GRAMMAR);
         let parsed: Vec<_> = stage(progress, "parse", || Ok(chunks.into_par_iter().map(parse).collect()))?;
         let modules = stage(progress, "verify", || in_order(parsed.into_par_iter().map(|module| verified(module?))))?;
         self.machine.target.index_bits = dialects::fit_target(&modules, self.machine.target, options)?;
@@ -153,7 +153,7 @@ impl<'a> Pipeline<'a> {
         }
         let (first, baseline) = (ItemId::new(self.program.items.len()), self.machine.baseline()?);
         let settings = settings(&Options::new(), &baseline, Role::Runtime);
-        let parse = |text| verified(syntax::parse(text, 0..text.len(), dialects::grammar)?);
+        let parse = |text| verified(syntax::parse(text, 0..text.len(), dialects::GRAMMAR)?);
         in_order(texts.par_iter().map(|text| parse(text.as_bytes())))
             .and_then(|modules| lower::lower(&mut self.program, &modules, &settings, dialects::lowering))
             .map_err(|fault| Fault::internal(format_args!("in the runtime: {}", fault.0.message)))?;
@@ -206,7 +206,7 @@ fn machine_for(options: &Options) -> Result<Machine> {
         return Err(Fault::new(ErrorKind::Invalid, None, format!("`index` has 32 or 64 bits, not {bits}")));
     }
     let machine = Machine::new(options.target.as_deref(), options.cpu.as_deref(), bits)?;
-    if options.optimize { Ok(machine) } else { machine.hasty() }
+    if options.optimize { Ok(machine) } else { machine.with_fast_allocator() }
 }
 
 fn chunks(source: &[u8], options: &Options) -> Result<Vec<Range<usize>>> {

@@ -14,11 +14,11 @@ type Live = FxHashMap<BlockId, Vec<ValueId>>;
 impl Rewriter<'_, '_, '_> {
     /// `entry` defines the arguments of the first block.
     pub fn graph(&mut self, op: OpId, id: RegionId, entry: fn(&mut Self, &[ValueId])) -> Result<()> {
-        let region = RegionRef { op: self.editor.op(op), id };
+        let region = RegionRef { op: self.b.op(op), id };
         let blocks: Vec<_> = blocks_in_order(region).iter().map(|block| block.id).collect();
         let live = self.live_on_entry(region.op.id, id, &blocks)?;
-        (0..).zip(&blocks).for_each(|(number, &block)| self.editor.module.blocks[block].number = number);
-        self.editor.module.regions[id].blocks = blocks.iter().copied().collect();
+        (0..).zip(&blocks).for_each(|(number, &block)| self.b.module.blocks[block].number = number);
+        self.b.module.regions[id].blocks = blocks.iter().copied().collect();
 
         for (number, &block) in blocks.iter().enumerate() {
             self.enter(block, true);
@@ -27,14 +27,14 @@ impl Rewriter<'_, '_, '_> {
             let needed = self.successors(block).iter().filter_map(|next| live.get(next)).flatten().copied().collect();
             self.scope().needed_later = needed;
             live.get(&block).into_iter().flatten().for_each(|&value| self.keep_if_needed(value, self.held[&value]));
-            let arguments = self.editor.module.blocks[block].arguments.clone();
+            let arguments = self.b.module.blocks[block].arguments.clone();
             if number == 0 {
                 entry(self, &arguments)
             } else {
                 self.own_all(&arguments)
             }
             let terminator = self.ops()?;
-            if self.editor.module.ops[terminator].successors.is_empty() {
+            if self.b.module.ops[terminator].successors.is_empty() {
                 self.exit(terminator);
             } else {
                 self.jump(terminator, &live);
@@ -44,7 +44,7 @@ impl Rewriter<'_, '_, '_> {
     }
 
     fn live_on_entry(&self, op: OpId, region: RegionId, blocks: &[BlockId]) -> Result<Live> {
-        let (mut live, mut seen, op) = (Live::default(), FxHashSet::default(), self.editor.op(op));
+        let (mut live, mut seen, op) = (Live::default(), FxHashSet::default(), self.b.op(op));
         let mut predecessors = FxHashMap::<_, Vec<_>>::default();
         for &block in blocks {
             self.successors(block).iter().for_each(|&next| predecessors.entry(next).or_default().push(block));
@@ -67,7 +67,7 @@ impl Rewriter<'_, '_, '_> {
     }
 
     fn successors(&self, block: BlockId) -> &[BlockId] {
-        let module = &self.editor.module;
+        let module = &self.b.module;
         module.blocks[block].ops.last().map_or(&[], |&last| &module.ops[last].successors)
     }
 
@@ -87,14 +87,14 @@ impl Rewriter<'_, '_, '_> {
         let open: Vec<_> = owned.keys().copied().filter(|&storage| scope.last_read(storage) >= end).collect();
         owned.retain(|&storage, _| scope.last_read(storage) < end);
 
-        let (mut operands, data) = (self.operands(terminator), &self.editor.module.ops[terminator]);
+        let (mut operands, data) = (self.operands(terminator), &self.b.module.ops[terminator]);
         let (successors, mut rest) = (data.successors.clone(), data.operands.len());
         // The operands for the successors come last, in their order.
         for (number, &to) in successors.iter().enumerate().rev() {
-            let range = rest - self.editor.module.blocks[to].arguments.len()..rest;
+            let range = rest - self.b.module.blocks[to].arguments.len()..rest;
             let kept: FxHashSet<_> = self.allocations(live, to).into_iter().collect();
             self.scope().owned = open.iter().filter(|id| !kept.contains(id)).map(|&id| (id, end)).collect();
-            let mut passed = self.editor.module.ops[terminator].operands[range.clone()].to_vec();
+            let mut passed = self.b.module.ops[terminator].operands[range.clone()].to_vec();
             let mut given = passed.clone();
             for (at, held) in operands.split_off(range.start).into_iter().enumerate() {
                 if let Some(held) = held {
@@ -103,27 +103,27 @@ impl Rewriter<'_, '_, '_> {
             }
             for storage in std::mem::take(&mut self.scope().owned).into_keys() {
                 let free = self.free(storage);
-                self.editor.add(free);
+                self.b.add(free);
             }
-            if successors.len() > 1 && !self.editor.added.is_empty() {
-                self.editor.module.ops[terminator].successors[number] = self.split_edge(to, &passed, &given);
+            if successors.len() > 1 && !self.b.added.is_empty() {
+                self.b.module.ops[terminator].successors[number] = self.split_edge(to, &passed, &given);
                 given = passed;
             }
             rest = range.start;
-            self.editor.module.ops[terminator].operands[range].copy_from_slice(&given);
+            self.b.module.ops[terminator].operands[range].copy_from_slice(&given);
         }
         self.scope().owned = owned;
         self.leave(terminator);
     }
 
-    /// A block that takes `passed`, runs the editor's new ops, and goes on to `to` with `given`.
+    /// A block that takes `passed`, runs the builder's new ops, and goes on to `to` with `given`.
     fn split_edge(&mut self, to: BlockId, passed: &[ValueId], given: &[ValueId]) -> BlockId {
-        let types = passed.iter().map(|&value| self.editor.ty(value).clone()).collect();
-        let block = self.editor.new_block(self.editor.module.blocks[to].parent, types);
-        let (jump, mut ops) = (self.editor.create("cf.br", given, []), std::mem::take(&mut self.editor.added));
-        self.editor.module.ops[jump].successors.push(to);
+        let types: Vec<_> = passed.iter().map(|&value| self.b.ty(value).clone()).collect();
+        let block = self.b.new_block(self.b.module.blocks[to].parent, types);
+        let (jump, mut ops) = (self.b.create("cf.br", given, []), std::mem::take(&mut self.b.added));
+        self.b.module.ops[jump].successors.push(to);
         ops.push(jump);
-        self.editor.set_ops(block, ops);
+        self.b.set_ops(block, ops);
         block
     }
 }

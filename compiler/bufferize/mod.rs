@@ -11,8 +11,8 @@
 //! The program's own memrefs are seen to first: those that an op has to write (`homes`), and those
 //! that tensors lend (`loans`).
 
-mod editor;
 mod effect;
+mod expand;
 mod graph;
 mod homes;
 mod loans;
@@ -28,11 +28,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-pub(crate) use editor::Editor;
 pub(crate) use effect::{Cells, Destination, Effect, Slice};
 
-use crate::diagnostics::Result;
-use crate::ir::{Attr, FunctionType, Module, OpId, OpKind, OpRef, TYPE_ON_TENSORS, Type};
+use crate::diagnostics::{Place, Result};
+use crate::ir::{Attr, Builder, FunctionType, KindOf, Module, OpId, OpKind, OpRef, TYPE_ON_TENSORS, Type};
 use loans::Loans;
 use storage::Rewriter;
 use uses::Uses;
@@ -48,12 +47,12 @@ pub(crate) enum OnTensors {
     Has(fn(OpRef<'_>) -> Result<Effect>),
     /// It adds the ops that take its place, unless it has results and neither takes nor gives a tensor.
     /// That of a global changes the op where it stands.
-    Expands(fn(&mut Editor<'_, '_>, OpId) -> Result<()>),
+    Expands(fn(&mut Builder<'_, '_>, OpId) -> Result<()>),
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Table {
-    pub kind: fn(&str) -> OpKind,
+    pub kind_of: KindOf,
     pub on_tensors: fn(OpKind) -> OnTensors,
 }
 
@@ -66,28 +65,28 @@ pub(crate) fn bufferize(module: &mut Module<'_>, table: Table, in_place: bool) -
     if module.ops.keys().any(|op| is_snapshot(module.op(op))) {
         members.iter().try_for_each(|&member| snapshots::refuse_stale(module.op(member), table))?;
     }
-    let mut editor = Editor::new(module, table);
-    let functions: Vec<_> = members.iter().copied().filter(|&member| editor.op(member).is_function()).collect();
+    let mut b = Builder::new(module, table.kind_of, Place::default());
+    let functions: Vec<_> = members.iter().copied().filter(|&member| b.op(member).is_function()).collect();
     let mut with_tensors = FxHashSet::default();
     for &function in &functions {
-        if has_bodies && editor.expand_inside(function)? {
+        if has_bodies && expand::expand_inside(&mut b, table, function)? {
             with_tensors.insert(function);
         }
     }
-    homes::write_homes(&mut editor, &functions, table)?;
-    let loans = Loans::of(editor.module, &functions);
+    homes::write_homes(&mut b, &functions, table)?;
+    let loans = Loans::of(b.module, &functions);
     for member in members {
-        let op = editor.op(member);
+        let op = b.op(member);
         if op.is_function() {
             if with_tensors.contains(&member) {
                 let uses = Uses::new(op, table, &loans, in_place)?;
-                Rewriter::new(&mut editor, &uses, &loans, in_place).function(member)?;
+                Rewriter::new(&mut b, &uses, &loans, in_place).function(member)?;
             }
-            change_signature(editor.module, member)?;
+            change_signature(b.module, member)?;
         } else if let OnTensors::Expands(expand) = (table.on_tensors)(op.kind())
             && op.name().ends_with(".global")
         {
-            expand(&mut editor, member)?;
+            expand(&mut b, member)?;
         }
     }
     Ok(())

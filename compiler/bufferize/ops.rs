@@ -10,12 +10,12 @@ impl Rewriter<'_, '_, '_> {
     /// Rewrites all of the current block but its terminator, and gives that.
     pub fn ops(&mut self) -> Result<OpId> {
         let block = self.scope().block;
-        let mut ops = self.editor.module.blocks[block].ops.clone();
+        let mut ops = self.b.module.blocks[block].ops.clone();
         let terminator = ops.pop().expect("the verifier has seen the terminator");
         for op in ops {
             self.advance_to(op);
             if self.uses.effects.get(&op).map_or(Ok(true), |effect| self.op(op, effect))? {
-                self.editor.add(op);
+                self.b.add(op);
             }
             self.flush();
         }
@@ -25,17 +25,17 @@ impl Rewriter<'_, '_, '_> {
 
     fn advance_to(&mut self, op: OpId) {
         self.scope().position += 1;
-        self.editor.place = self.editor.module.ops[op].place;
+        self.b.place = self.b.module.ops[op].place;
     }
 
     /// The buffer of each operand that is a tensor.
     pub fn operands(&self, op: OpId) -> Vec<Option<Held>> {
         let tensor = |operand| self.held.get(operand).filter(|_| !self.loans.kinds.contains_key(operand)).copied();
-        self.editor.module.ops[op].operands.iter().map(tensor).collect()
+        self.b.module.ops[op].operands.iter().map(tensor).collect()
     }
 
     pub fn set_operands(&mut self, op: OpId, buffers: impl IntoIterator<Item = Option<ValueId>>) {
-        for (operand, buffer) in self.editor.module.ops[op].operands.iter_mut().zip(buffers) {
+        for (operand, buffer) in self.b.module.ops[op].operands.iter_mut().zip(buffers) {
             *operand = buffer.unwrap_or(*operand);
         }
     }
@@ -43,9 +43,9 @@ impl Rewriter<'_, '_, '_> {
     /// Gives each of `values` that is a tensor an allocation of its own.
     pub fn own_all(&mut self, values: &[ValueId]) {
         for &value in values {
-            match self.editor.ty(value) {
+            match self.b.ty(value) {
                 ty if ty.is_tensor() => _ = self.own(value),
-                ty @ Type::Function(_) => self.editor.module.values[value].ty = on_buffers(ty),
+                ty @ Type::Function(_) => self.b.module.values[value].ty = on_buffers(ty),
                 _ => {}
             }
         }
@@ -53,7 +53,7 @@ impl Rewriter<'_, '_, '_> {
 
     /// Tells whether the op stays.
     fn op(&mut self, op: OpId, effect: &Effect) -> Result<bool> {
-        let (mut operands, results) = (self.operands(op), self.editor.module.ops[op].results.clone());
+        let (mut operands, results) = (self.operands(op), self.b.module.ops[op].results.clone());
         let put_back = self.put_back(op, effect);
         self.count_users(op);
         match *effect {
@@ -67,7 +67,7 @@ impl Rewriter<'_, '_, '_> {
             Effect::ReadsRowMajor => {
                 for held in operands.iter_mut().flatten() {
                     // An unranked memref has no layout but that in its descriptor.
-                    if matches!(self.editor.ty(held.buffer), Type::MemRef(_)) {
+                    if matches!(self.b.ty(held.buffer), Type::MemRef(_)) {
                         *held = self.arranged(*held, Cells::RowMajor);
                     }
                 }
@@ -100,8 +100,8 @@ impl Rewriter<'_, '_, '_> {
             Effect::Writes(ref destinations) => self.write(op, &mut operands, destinations),
             Effect::Borrows { writable } => {
                 let tenure = if writable { Tenure::Writable } else { Tenure::ReadOnly };
-                if let Some(&buffer) = self.editor.module.ops[op].operands.first() {
-                    let (storage, cells) = (self.new_storage(tenure), Cells::of(self.editor.ty(buffer)));
+                if let Some(&buffer) = self.b.module.ops[op].operands.first() {
+                    let (storage, cells) = (self.new_storage(tenure), Cells::of(self.b.ty(buffer)));
                     self.define(results[0], Held { buffer, depth: self.depth(), storage, cells, is_blank: false });
                     return Ok(false);
                 }
@@ -128,7 +128,7 @@ impl Rewriter<'_, '_, '_> {
     /// If `op` puts a slice back, makes that one with its whole again, and gives its buffer.
     fn put_back(&mut self, op: OpId, effect: &Effect) -> Option<ValueId> {
         let Effect::Inserts { .. } = effect else { return None };
-        let part = self.uses.original(self.editor.module.ops[op].operands[0]);
+        let part = self.uses.original(self.b.module.ops[op].operands[0]);
         self.uses.put_back.get(&part).filter(|&&(insert, _)| insert == op)?;
         self.join(self.held[&part].storage);
         Some(self.held[&part].buffer)
@@ -151,7 +151,7 @@ impl Rewriter<'_, '_, '_> {
             let held = self.arranged(held, if destination.is_read { destination.needs } else { held.cells });
             operands[destination.operand] = Some(self.claim(held, destination.is_read, alongside));
         }
-        let results = std::mem::take(&mut self.editor.module.ops[op].results);
+        let results = std::mem::take(&mut self.b.module.ops[op].results);
         for (result, destination) in results.into_iter().zip(destinations) {
             self.define(result, tensor(operands, destination.operand));
         }
@@ -165,9 +165,8 @@ impl Rewriter<'_, '_, '_> {
                 if writable { self.claim(held, true, 0) } else { held }
             }
             Loan::Scoped => {
-                let ty = Cells::RowMajor.memref_like(self.editor.ty(held.buffer));
-                let buffer =
-                    self.editor.compute("bufferization.clone", &[held.buffer], [(SCOPED_CLONE, Attr::Unit)], ty);
+                let ty = Cells::RowMajor.memref_like(self.b.ty(held.buffer));
+                let buffer = self.b.compute("bufferization.clone", &[held.buffer], [(SCOPED_CLONE, Attr::Unit)], ty);
                 Held { buffer, storage: self.new_storage(Tenure::ReadOnly), ..held }
             }
             Loan::GivenAway => Held { buffer: self.take(held), storage: self.new_storage(Tenure::ReadOnly), ..held },

@@ -15,7 +15,7 @@ impl Rewriter<'_, '_, '_> {
     pub fn function(&mut self, op: OpId) -> Result<()> {
         self.repeated_regions(op, |rewriter, arguments| {
             for &argument in arguments {
-                match rewriter.editor.ty(argument) {
+                match rewriter.b.ty(argument) {
                     ty if ty.is_tensor() => _ = rewriter.settle(argument, Tenure::ReadOnly, Cells::of(&on_buffers(ty))),
                     _ => rewriter.own_all(&[argument]),
                 }
@@ -26,11 +26,11 @@ impl Rewriter<'_, '_, '_> {
     /// Rewrites regions that may run any number of times. Each gives allocations of its own.
     /// `entry` defines the arguments of their first blocks.
     pub fn repeated_regions(&mut self, op: OpId, entry: fn(&mut Self, &[ValueId])) -> Result<()> {
-        let added = std::mem::take(&mut self.editor.added);
-        for region in self.editor.module.ops[op].regions.clone() {
+        let added = std::mem::take(&mut self.b.added);
+        for region in self.b.module.ops[op].regions.clone() {
             self.graph(op, region, entry)?;
         }
-        self.editor.added = added;
+        self.b.added = added;
         Ok(())
     }
 
@@ -47,12 +47,12 @@ impl Rewriter<'_, '_, '_> {
 
     /// The one block of each region that has any, unless there is a jump.
     fn plain_bodies(&self, op: OpId) -> Option<Vec<BlockId>> {
-        let regions = self.editor.op(op).regions().filter(|region| region.entry().is_some());
+        let regions = self.b.op(op).regions().filter(|region| region.entry().is_some());
         regions.map(|region| Some(region.entry().filter(|_| region.blocks().len() == 1)?.id)).collect()
     }
 
     pub fn choice(&mut self, op: OpId) -> Result<()> {
-        let results = self.editor.module.ops[op].results.clone();
+        let results = self.b.module.ops[op].results.clone();
         let Some(bodies) = self.plain_bodies(op) else {
             self.repeated_regions(op, Self::own_all)?;
             self.own_all(&results);
@@ -93,19 +93,19 @@ impl Rewriter<'_, '_, '_> {
         for (mut scope, terminator) in arms {
             scope.owned.extend(passed.iter().map(|&storage| (storage, scope.position)));
             self.scopes.push(scope);
-            remove_known(&mut self.editor.module.ops[terminator].operands, 0, &known);
+            remove_known(&mut self.b.module.ops[terminator].operands, 0, &known);
             self.exit(terminator);
         }
-        self.own_all(&self.editor.module.ops[op].results.clone());
+        self.own_all(&self.b.module.ops[op].results.clone());
         Ok(())
     }
 
     /// Takes the results whose buffers are `known` away from the op.
     fn define_known(&mut self, op: OpId, known: &[Option<Held>]) {
-        for (result, held) in self.editor.module.ops[op].results.clone().into_iter().zip(known) {
+        for (result, held) in self.b.module.ops[op].results.clone().into_iter().zip(known) {
             held.iter().for_each(|&held| self.define(result, held));
         }
-        remove_known(&mut self.editor.module.ops[op].results, 0, known);
+        remove_known(&mut self.b.module.ops[op].results, 0, known);
     }
 
     pub fn cycle(&mut self, op: OpId, bounds: usize, counters: usize, tests: bool) -> Result<()> {
@@ -126,8 +126,7 @@ impl Rewriter<'_, '_, '_> {
 
         for (number, block) in self.plain_bodies(op).unwrap_or_default().into_iter().enumerate() {
             self.enter(block, true);
-            let mut arguments =
-                self.editor.module.blocks[block].arguments.iter().copied().collect::<SmallVec<[_; 4]>>();
+            let mut arguments = self.b.module.blocks[block].arguments.iter().copied().collect::<SmallVec<[_; 4]>>();
             for ((&argument, &held), &how) in arguments[counters..].iter().zip(&known).zip(carried) {
                 let Some(held) = held else { continue };
                 let storage = if how == Carried::Updated { self.new_storage(Tenure::Writable) } else { held.storage };
@@ -135,24 +134,23 @@ impl Rewriter<'_, '_, '_> {
             }
             remove_known(&mut arguments, counters, &known);
             self.own_all(&arguments);
-            self.editor.module.blocks[block].arguments = arguments.to_vec();
+            self.b.module.blocks[block].arguments = arguments.to_vec();
             let terminator = self.ops()?;
             self.end_iteration(terminator, usize::from(tests && number == 0), &known);
         }
         self.define_known(op, &known);
-        self.own_all(&self.editor.module.ops[op].results.clone());
+        self.own_all(&self.b.module.ops[op].results.clone());
         Ok(())
     }
 
     /// An update that had to go to a copy is copied back, after all else has been read.
     fn end_iteration(&mut self, terminator: OpId, first: usize, known: &[Option<Held>]) {
         let updates = self.operands(terminator).split_off(first);
-        remove_known(&mut self.editor.module.ops[terminator].operands, first, known);
+        remove_known(&mut self.b.module.ops[terminator].operands, first, known);
         self.hand_over_operands(terminator);
         for (from, to) in updates.into_iter().zip(known).filter_map(|(from, to)| from.zip(*to)) {
             if from.buffer != to.buffer {
-                let copy = self.editor.create(MATERIALIZE, &[from.buffer, to.buffer], []);
-                self.editor.add(copy);
+                self.b.perform(MATERIALIZE, &[from.buffer, to.buffer], []);
             }
         }
         self.leave(terminator);
@@ -160,7 +158,7 @@ impl Rewriter<'_, '_, '_> {
 
     /// They are all in the op's last group of operands.
     fn remove_operands(&mut self, op: OpId, first: usize, known: &[Option<Held>]) {
-        let op = &mut self.editor.module.ops[op];
+        let op = &mut self.b.module.ops[op];
         remove_known(&mut op.operands, first, known);
         for (_, attr) in
             op.attrs.0.iter_mut().filter(|(name, _)| matches!(&**name, "operandSegmentSizes" | "operand_segment_sizes"))

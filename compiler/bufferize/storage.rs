@@ -4,13 +4,13 @@ use cranelift_entity::{PrimaryMap, entity_impl};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::Cells;
 use super::loans::Loans;
 use super::uses::{LastReads, Position, Uses};
-use super::{Cells, Editor};
-use crate::ir::{BlockId, OpId, Type, ValueId};
+use crate::ir::{BlockId, Builder, OpId, Type, ValueId};
 
 pub(super) struct Rewriter<'r, 'm, 's> {
-    pub editor: &'r mut Editor<'m, 's>,
+    pub b: &'r mut Builder<'m, 's>,
     pub uses: &'r Uses,
     pub loans: &'r Loans,
     in_place: bool,
@@ -86,9 +86,9 @@ impl Scope {
 
 /// Blocks.
 impl<'r, 'm, 's> Rewriter<'r, 'm, 's> {
-    pub fn new(editor: &'r mut Editor<'m, 's>, uses: &'r Uses, loans: &'r Loans, in_place: bool) -> Self {
+    pub fn new(b: &'r mut Builder<'m, 's>, uses: &'r Uses, loans: &'r Loans, in_place: bool) -> Self {
         let (held, storages, scopes, users) = Default::default();
-        Self { editor, uses, loans, in_place, held, storages, scopes, users }
+        Self { b, uses, loans, in_place, held, storages, scopes, users }
     }
 
     pub fn scope(&mut self) -> &mut Scope {
@@ -107,9 +107,9 @@ impl<'r, 'm, 's> Rewriter<'r, 'm, 's> {
         }
     }
 
-    /// Puts the editor's new ops into the block.
+    /// Puts the builder's new ops into the block.
     pub fn flush(&mut self) {
-        let (added, scope) = (std::mem::take(&mut self.editor.added), self.scope());
+        let (added, scope) = (std::mem::take(&mut self.b.added), self.scope());
         scope.ops.extend(added.into_iter().map(|op| (scope.position, op)));
     }
 
@@ -121,12 +121,12 @@ impl<'r, 'm, 's> Rewriter<'r, 'm, 's> {
             scope.ops.push((last_write.max(scope.last_read(storage)), self.free(storage)));
         }
         scope.ops.sort_by_key(|&(position, _)| position);
-        self.editor.set_ops(scope.block, scope.ops.into_iter().map(|(_, op)| op).chain([terminator]).collect());
+        self.b.set_ops(scope.block, scope.ops.into_iter().map(|(_, op)| op).chain([terminator]).collect());
     }
 
     pub fn free(&mut self, storage: StorageId) -> OpId {
         let Tenure::Owned(buffer) = self.storages[storage].tenure else { unreachable!("only allocations are freed") };
-        self.editor.create("memref.dealloc", &[buffer], [])
+        self.b.create("memref.dealloc", &[buffer], [])
     }
 }
 
@@ -162,7 +162,7 @@ impl Rewriter<'_, '_, '_> {
     }
 
     pub fn retype(&mut self, value: ValueId, cells: Cells) {
-        self.editor.module.values[value].ty = cells.memref_like(self.editor.ty(value));
+        self.b.module.values[value].ty = cells.memref_like(self.b.ty(value));
     }
 
     pub fn new_storage(&mut self, tenure: Tenure) -> StorageId {
@@ -282,15 +282,15 @@ impl Rewriter<'_, '_, '_> {
 
     /// A row-major copy, which is in no storage.
     pub fn copy(&mut self, held: Held) -> ValueId {
-        match Cells::RowMajor.memref_like(self.editor.ty(held.buffer)) {
+        match Cells::RowMajor.memref_like(self.b.ty(held.buffer)) {
             Type::MemRef(_) if held.is_blank => self.allocate_like(held.buffer),
-            ty => self.editor.compute("bufferization.clone", &[held.buffer], [], ty),
+            ty => self.b.compute("bufferization.clone", &[held.buffer], [], ty),
         }
     }
 
     fn allocate_like(&mut self, buffer: ValueId) -> ValueId {
-        let (sizes, ty) = (self.editor.dynamic_sizes(buffer), Cells::RowMajor.memref_like(self.editor.ty(buffer)));
+        let (sizes, ty) = (self.b.dynamic_sizes(buffer), Cells::RowMajor.memref_like(self.b.ty(buffer)));
         // A `memref.alloc` would give null on failure.
-        self.editor.compute("tensor.empty", &sizes, [], ty)
+        self.b.compute("tensor.empty", &sizes, [], ty)
     }
 }

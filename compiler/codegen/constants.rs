@@ -29,14 +29,14 @@ pub(super) struct Slot {
 impl Emitter<'_> {
     pub(super) fn get(&mut self, value: Value) -> clif::Value {
         if let (Some(emitted), None) = (self.emitted[value].expand(), self.made_in[value].expand()) {
-            return self.at_hand(value, emitted);
+            return self.available_in_loop(value, emitted);
         }
         let (ty, here) = (self.values.ty(value), self.current_block());
         let is_immediate = !ty.is_vector() && !ty.scalar.is_float();
         if is_immediate && self.values.signed(value).is_some_and(|number| i32::try_from(number).is_ok()) {
             return self.make(value);
         }
-        let is_stored = |entry: &_| self.parked.get(&value).is_none_or(|parked| parked.hot_loop != Some(*entry));
+        let is_stored = |entry: &_| self.spilled.get(&value).is_none_or(|spilled| spilled.hot_loop != Some(*entry));
         let home = self.hot.as_ref().map(|hot| hot.entry).filter(is_stored).unwrap_or(here);
         if self.made_in[value] != home.into() {
             // More would be spilled. Made for one use, a constant becomes an operand in memory.
@@ -60,8 +60,8 @@ impl Emitter<'_> {
         let (values, ty) = (self.values, clif_type(self.values.ty(value)));
         let bits = |lane| values.bits(lane).expect("a value is defined before it is used");
         match values.expr(value) {
-            _ if let Some(parked) = self.parked.get(&value) => {
-                let loaded = self.at.ins().stack_load(types::I64, ty, parked.slot, 0);
+            _ if let Some(spilled) = self.spilled.get(&value) => {
+                let loaded = self.at.ins().stack_load(types::I64, ty, spilled.slot, 0);
                 self.kept_apart(loaded)
             }
             None => self.slot_address(self.slots[&value]),

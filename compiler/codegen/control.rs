@@ -5,7 +5,7 @@ use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, InstructionData, SourceLoc, TrapCode};
 use smallvec::SmallVec;
 
-use super::parking::is_short_and_innermost;
+use super::spills::is_short_and_innermost;
 use super::{Emitter, clif_type};
 use crate::diagnostics::Result;
 use crate::lir::{Block, Exit, Kind, Op, Stmt, Value};
@@ -17,11 +17,11 @@ struct Edge(clif::Block, SmallVec<[BlockArg; 8]>);
 
 impl Emitter<'_> {
     pub(super) fn statements(&mut self, block: &Block) -> Result<()> {
-        self.park(&block.params);
+        self.spill(&block.params);
         for stmt in &block.stmts {
             self.locate(stmt);
             self.statement(stmt)?;
-            self.park(&stmt.results);
+            self.spill(&stmt.results);
             stmt.each_operand(self.values, |operand| self.uses.count_off(operand));
         }
         Ok(())
@@ -95,7 +95,7 @@ impl Emitter<'_> {
     }
 
     fn enter_loop(&mut self, stmt: &Stmt, top: clif::Block, args: &[Value]) {
-        if !self.machine.is_hasty() && is_short_and_innermost(stmt) {
+        if !self.machine.has_fast_allocator() && is_short_and_innermost(stmt) {
             self.enter_hot_loop(stmt, top, args);
         } else {
             self.jump(top, args);
@@ -161,7 +161,7 @@ impl Emitter<'_> {
     /// Gives values new names, as the parameters of a new block. Cranelift makes a load the memory
     /// operand of an instruction only if all that is computed from it has a single use.
     pub(super) fn pass_on(&mut self, values: &mut [clif::Value]) {
-        if values.is_empty() || self.machine.target.isa != Isa::X86_64 || self.machine.is_hasty() {
+        if values.is_empty() || self.machine.target.isa != Isa::X86_64 || self.machine.has_fast_allocator() {
             return;
         }
         let next = self.block_for(&[]);

@@ -56,7 +56,7 @@ impl Convention {
         let given = Taken::of(&results);
         let returns_by_stub = given.exceeds_cranelift(target);
         let struct_return = uncut.struct_return().map(|position| {
-            let value = uncut.params[..position].iter().map(|piece| abi::cut(target, piece).count).sum();
+            let value: usize = uncut.params[..position].iter().map(|piece| abi::cut(target, piece).count).sum();
             arguments.parts.iter().find(|part| part.value == value).expect("each value has a part").location
         });
         let call_conv = machine.isa().default_call_conv();

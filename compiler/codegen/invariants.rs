@@ -64,7 +64,7 @@ impl Emitter<'_> {
     }
 
     /// `value`, which is what was emitted for `source`, or the loop's copy of it.
-    pub(super) fn at_hand(&mut self, source: Value, value: clif::Value) -> clif::Value {
+    pub(super) fn available_in_loop(&mut self, source: Value, value: clif::Value) -> clif::Value {
         let is_shared =
             |hot: &&HotLoop| value.index() < if hot.outliving.contains(&source) { hot.start } else { hot.settled };
         let Some(hot) = self.hot.as_ref().filter(is_shared) else { return value };

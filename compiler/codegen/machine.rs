@@ -40,16 +40,16 @@ impl Machine {
     /// The same target with the CPU that every machine of its kind has.
     pub fn baseline(&self) -> Result<Self> {
         let baseline = Self::for_cpu(self.triple, None, self.target.index_bits)?;
-        if self.is_hasty() { baseline.hasty() } else { Ok(baseline) }
+        if self.has_fast_allocator() { baseline.with_fast_allocator() } else { Ok(baseline) }
     }
 
     /// The same machine with the quick register allocator, which keeps nothing in a register between blocks.
-    pub fn hasty(self) -> Result<Self> {
+    pub fn with_fast_allocator(self) -> Result<Self> {
         let isa = isa::Builder::from_target_isa(self.isa()).finish(shared_settings("single_pass")?);
         Ok(Self { isa: isa.map_err(Fault::internal)?, ..self })
     }
 
-    pub(super) fn is_hasty(&self) -> bool {
+    pub(super) fn has_fast_allocator(&self) -> bool {
         self.isa.flags().regalloc_algorithm() == settings::RegallocAlgorithm::SinglePass
     }
 

@@ -14,10 +14,10 @@ mod lanes;
 mod machine;
 mod memory;
 mod operations;
-mod parking;
 mod passing;
 mod selects;
 mod shuffles;
+mod spills;
 mod stubs;
 mod triple;
 mod uses;
@@ -167,7 +167,7 @@ struct Emitter<'f> {
     slots: FxHashMap<Value, constants::Slot>,
     frame_bytes: u64,
     long_lived: EntitySet<Value>,
-    parked: FxHashMap<Value, parking::Parked>,
+    spilled: FxHashMap<Value, spills::Spilled>,
     uses: uses::Uses,
     steps: FxHashMap<(clif::Block, shuffles::Step), clif::Value>,
     symbols: Symbols,
@@ -198,8 +198,8 @@ impl<'f> Emitter<'f> {
             made_in: SecondaryMap::new(),
             slots: FxHashMap::default(),
             frame_bytes: 0,
-            long_lived: parking::long_lived(function),
-            parked: FxHashMap::default(),
+            long_lived: spills::long_lived(function),
+            spilled: FxHashMap::default(),
             uses: uses::Uses::of(machine, function),
             steps: FxHashMap::default(),
             symbols: Symbols::default(),

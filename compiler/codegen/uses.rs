@@ -18,7 +18,7 @@ pub(super) struct Uses {
 impl Uses {
     pub fn of(machine: &Machine, function: &Function) -> Self {
         let (values, mut uses) = (&function.values, Self::default());
-        if machine.is_hasty() {
+        if machine.has_fast_allocator() {
             return uses;
         }
         function.body.stmts.iter().for_each(|stmt| stmt.each_use(values, &mut |value| uses.left[value] += 1));

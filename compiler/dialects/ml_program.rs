@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::OpDef;
 use super::func::{VISIBILITIES, verify_symbol};
 use super::memref::globals::view_of_global;
-use crate::bufferize::{Editor, Effect, OnTensors};
+use crate::bufferize::{Effect, OnTensors};
 use crate::diagnostics::Result;
-use crate::ir::{Attr, ElementData, Elements, MemRefType, OpId, OpRef, Type};
+use crate::ir::{Attr, Builder, ElementData, Elements, MemRefType, OpId, OpRef, Type};
 use crate::lower::{Cx, Lower};
 use crate::syntax::{Draft, Parser};
 
@@ -48,8 +48,8 @@ fn verify_global(op: OpRef<'_>) -> Result<()> {
 }
 
 /// It becomes a `memref.global`, of rank 0 if it is no tensor.
-fn expand_global(editor: &mut Editor<'_, '_>, id: OpId) -> Result<()> {
-    let op = editor.op(id);
+fn expand_global(b: &mut Builder<'_, '_>, id: OpId) -> Result<()> {
+    let op = b.op(id);
     let (ty, is_mutable) = (op.type_attr("type")?, op.has_attr("is_mutable"));
     let (shape, element) = if ty.is_tensor() { (ty.shape(), ty.scalar()) } else { (Some(Vec::new()), ty) };
     let shape = shape.filter(|shape| !shape.contains(&None));
@@ -67,14 +67,14 @@ fn expand_global(editor: &mut Editor<'_, '_>, id: OpId) -> Result<()> {
         Some(_) => return Err(op.unsupported(format!("this value for a global of type `{ty}`"))),
     };
     let buffer = Attr::Type(MemRefType::row_major(shape, element.clone()).into());
-    editor.rename(id, "memref.global");
+    b.rename(id, "memref.global");
     if value.is_none() {
         // Another object has the value, and a private `memref.global` would be zeros.
-        editor.module.ops[id].attrs.set("sym_visibility", Attr::string("public"));
+        b.module.ops[id].attrs.set("sym_visibility", Attr::string("public"));
     }
     let attrs = [("type", Some(buffer)), ("initial_value", value), ("constant", (!is_mutable).then_some(Attr::Unit))];
     for (name, attr) in attrs {
-        attr.into_iter().for_each(|attr| editor.module.ops[id].attrs.set(name, attr));
+        attr.into_iter().for_each(|attr| b.module.ops[id].attrs.set(name, attr));
     }
     Ok(())
 }

@@ -36,7 +36,7 @@ use crate::bufferize::{self, OnTensors};
 use crate::diagnostics::{Place, Result};
 use crate::ir::{OpKind, OpRef};
 use crate::lower::{Lower, LowerFn};
-use crate::syntax::{OpSyntax, ParseFn};
+use crate::syntax::{Grammar, OpSyntax, ParseFn};
 
 /// Each dialect's tables, one for each file of it.
 const DIALECTS: &[&[&[OpDef]]] = &[
@@ -172,7 +172,12 @@ pub(crate) fn op_names() -> impl Iterator<Item = &'static str> {
     names.into_iter()
 }
 
-pub(crate) const BUFFERIZING: bufferize::Table = bufferize::Table { kind: |name| TABLE.by_name[name], on_tensors };
+pub(crate) const GRAMMAR: Grammar = Grammar { syntax_of, kind_of };
+pub(crate) const BUFFERIZING: bufferize::Table = bufferize::Table { kind_of, on_tensors };
+
+fn kind_of(name: &str) -> OpKind {
+    TABLE.by_name[name]
+}
 
 /// An op of arith or math works element by element, unless its row says otherwise.
 fn on_tensors(kind: OpKind) -> OnTensors {
@@ -188,7 +193,7 @@ pub(crate) fn lowering(kind: OpKind) -> Lower {
     definition(kind).lower
 }
 
-pub(crate) fn grammar(name: &str, place: Place) -> Result<OpSyntax> {
+fn syntax_of(name: &str, place: Place) -> Result<OpSyntax> {
     let kind = TABLE.by_name.get(name).copied().or_else(|| in_former_dialect(name));
     let kind = kind.ok_or_else(|| unknown::refusal(name, place))?;
     let &OpDef { name, parse, isolated, position, .. } = definition(kind);

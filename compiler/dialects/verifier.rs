@@ -8,7 +8,9 @@ use crate::ir::{Attr, BlockRef, Dominance, Module, OpId, OpRef, Origin, RegionId
 use crate::lower::Lower;
 
 /// Fills the module's symbol tables and checks every op. Of several faults it gives the first.
+/// It may be run again after a rewrite.
 pub(crate) fn verify(module: &mut Module<'_>) -> Result<()> {
+    module.symbols.clear();
     let mut members = Vec::new();
     module.top_ops().for_each(|op| collect_members(op, &mut members));
     for &id in &members {
@@ -48,7 +50,8 @@ struct Step {
     /// Only for a region of several blocks.
     dominance: Option<Dominance>,
     block: usize,
-    op: Option<OpId>,
+    /// That of the op in the block.
+    position: usize,
 }
 
 impl Verifier {
@@ -74,10 +77,11 @@ impl Verifier {
     fn region(&mut self, region: RegionRef<'_>, open_ended: bool) -> Result<()> {
         let dominance = (region.blocks().len() > 1).then(|| Dominance::new(region));
         let level = self.path.len();
-        self.path.push(Step { region: region.id, dominance, block: 0, op: None });
+        self.path.push(Step { region: region.id, dominance, block: 0, position: 0 });
         for block in region.blocks() {
-            for op in block.ops() {
-                (self.path[level].block, self.path[level].op) = (block.number(), Some(op.id));
+            self.path[level].block = block.number();
+            for (position, op) in block.ops().enumerate() {
+                self.path[level].position = position;
                 self.op(op)?;
             }
             match block.last_op() {
@@ -101,6 +105,10 @@ impl Verifier {
         };
         // Ops outside functions have no order, and lowering refuses those that compute anything.
         let Some(block) = block.map(|block| &module.blocks[block]) else { return true };
+        // A rewrite may have dropped the op.
+        if defining_op.is_some_and(|op| block.ops.get(module.ops[op].position as usize) != Some(&op)) {
+            return false;
+        }
         let in_module = || module.regions[block.parent].parent.is_some_and(|parent| is_module(module.op(parent)));
         let Some(step) = self.path.iter().rfind(|step| step.region == block.parent) else { return in_module() };
         match &step.dominance {
@@ -108,8 +116,7 @@ impl Verifier {
             Some(dominance) if block.number as usize != step.block => {
                 dominance.dominates(block.number as usize, step.block)
             }
-            // The ops of one block are numbered in their order.
-            _ => defining_op < step.op,
+            _ => defining_op.is_none_or(|op| (module.ops[op].position as usize) < step.position),
         }
     }
 }

@@ -5,6 +5,7 @@
 mod affine;
 mod aliases;
 mod attribute;
+mod builder;
 mod display;
 mod dominance;
 mod elements;
@@ -26,6 +27,7 @@ use smallvec::SmallVec;
 pub(crate) use affine::{AffineExpr, AffineMap, AffineOp, IntegerSet};
 pub(crate) use aliases::Aliases;
 pub(crate) use attribute::{Attr, Attrs, DYNAMIC, DialectAttr};
+pub(crate) use builder::{Builder, KindOf};
 pub(crate) use dominance::Dominance;
 pub(crate) use elements::{ElementData, Elements, decode_hex, little_endian};
 pub(crate) use flow::Forwarding;
@@ -84,6 +86,8 @@ pub(crate) struct Module<'s> {
     pub layout_spellings: FxHashMap<Strides, Attr>,
     /// Each symbol, under the op that holds its table (`None` at the top).
     pub symbols: FxHashMap<(Option<OpId>, Arc<str>), OpId>,
+    /// The names of the globals that a builder has added, by their symbol table and contents.
+    constant_globals: FxHashMap<(Option<OpId>, Attr), Arc<str>>,
 }
 
 pub(crate) struct Op {
@@ -91,6 +95,8 @@ pub(crate) struct Op {
     pub name: &'static str,
     pub place: Place,
     pub parent: Option<BlockId>,
+    /// In that block.
+    pub position: u32,
     pub operands: SmallVec<[ValueId; 4]>,
     pub results: SmallVec<[ValueId; 2]>,
     /// Properties and discardable attributes alike, under their names in the generic form.
@@ -139,11 +145,20 @@ impl<'s> Module<'s> {
             resources: FxHashMap::default(),
             layout_spellings: FxHashMap::default(),
             symbols: FxHashMap::default(),
+            constant_globals: FxHashMap::default(),
         }
     }
 
     pub fn op(&self, id: OpId) -> OpRef<'_> {
         OpRef { module: self, id }
+    }
+
+    /// Puts the op at the end of the block.
+    pub fn append(&mut self, block: BlockId, op: OpId) {
+        let siblings = &mut self.blocks[block].ops;
+        self.ops[op].parent = Some(block);
+        self.ops[op].position = siblings.len() as u32;
+        siblings.push(op);
     }
 
     pub fn top_ops(&self) -> impl Iterator<Item = OpRef<'_>> {

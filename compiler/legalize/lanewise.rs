@@ -35,7 +35,7 @@ impl Splitter<'_> {
         let result = if ty.scalar == Scalar::BOOL { register.as_int() } else { register };
         let apply = |at: usize| {
             let args: Values = operands.iter().map(|parts| parts[at]).collect();
-            self.detour(op, &args)
+            self.expansion(op, &args)
                 .or_else(|| is_native(self.target, &self.b, op, &args).then(|| self.b.apply_as(op, result, &args)))
         };
         (0..operands[0].len()).map(apply).collect()

@@ -5,8 +5,8 @@
 //! all zeros. Only operations that Cranelift has for the target are left.
 
 mod conversions;
-mod detours;
 mod expand;
+mod expansions;
 mod fission;
 mod halves;
 mod integers;

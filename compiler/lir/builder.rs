@@ -94,7 +94,7 @@ impl Builder {
     pub fn finish(mut self, signature: Arc<Signature>, results: &[Value]) -> Function {
         let body = self.close(results);
         let mut function = Function { signature, values: self.values, body };
-        function.sweep();
+        function.eliminate_dead_code();
         function
     }
 

@@ -12,13 +12,15 @@ use super::Cx;
 use crate::diagnostics::{Place, Result};
 use crate::ir::{Aliases, OpId, OpRef, ValueId, ValueRef};
 use crate::lir::{Access, Build, Builder, IntCond, Op, Type, Value, Values};
-use crate::target::VECTOR_BYTES;
 
 /// What one function's `alloca`s take of the stack. Threads often have no more than a few times this much.
 const SLOT_BUDGET: i64 = 1 << 20;
 
 /// Up to this size, an `alloca` is a slot even when the budget is spent.
 const SMALL_SLOT: i64 = 1 << 12;
+
+/// What C's stack gives without more ado, and enough for any scalar.
+const SLOT_ALIGNMENT: u32 = 16;
 
 /// Smaller scratch memory is not shared, which keeps it plain to the optimiser.
 const SHARED_SCRATCH: u32 = 256;
@@ -95,11 +97,11 @@ impl Cx<'_> {
     /// Memory that only the current op needs.
     pub fn scratch_memory(&mut self, bytes: u32) -> Value {
         if bytes < SHARED_SCRATCH {
-            return self.b.slot(bytes, VECTOR_BYTES);
+            return self.b.slot(bytes, SLOT_ALIGNMENT);
         }
         let (slots, place) = (self.stack.scratch.entry(bytes).or_default(), self.b.place);
         let free = slots.iter().position(|&(_, user)| user != place).map(|at| slots.remove(at).0);
-        let slot = free.unwrap_or_else(|| self.b.at_depth(0, |b| b.slot(bytes, VECTOR_BYTES)));
+        let slot = free.unwrap_or_else(|| self.b.at_depth(0, |b| b.slot(bytes, SLOT_ALIGNMENT)));
         slots.push((slot, place));
         slot
     }
@@ -112,7 +114,7 @@ impl Cx<'_> {
         }
         let depth = rows.iter().map(|&row| self.b.depth_of(row)).max().unwrap_or_default().min(self.b.depth());
         let slot = self.b.at_depth(depth, |b| {
-            let slot = b.slot(rows.iter().map(|&row| b.ty(row).bytes()).sum(), VECTOR_BYTES);
+            let slot = b.slot(rows.iter().map(|&row| b.ty(row).bytes()).sum(), SLOT_ALIGNMENT);
             b.store_rows(slot, rows);
             slot
         });

@@ -50,7 +50,7 @@ pub(crate) fn outline(program: &mut Program) {
             let callee = Symbol::Item(ItemId::from_u32((first + number) as u32));
             (nest.kind, nest.args, nest.blocks) = (Kind::Call(Some(callee), signature), args, Vec::new());
         }
-        function.sweep();
+        function.eliminate_dead_code();
         program.items[item].definition = Definition::Function(function);
     }
     for (function, (name, place)) in shared.into_iter().zip(names) {

@@ -28,7 +28,7 @@ pub(crate) use foreign::expect_text;
 pub(crate) use names::{Argument, Use};
 
 use crate::diagnostics::{Place, Result};
-use crate::ir::{Attr, Attrs, BlockId, Module, OpKind, RegionId, Type, ValueId};
+use crate::ir::{Attr, Attrs, BlockId, KindOf, Module, OpKind, RegionId, Type, ValueId};
 
 /// Parses the part `chunk` of `source` as one module.
 pub(crate) fn parse(source: &[u8], chunk: Range<usize>, grammar: Grammar) -> Result<Module<'_>> {
@@ -47,8 +47,12 @@ pub(crate) fn parse(source: &[u8], chunk: Range<usize>, grammar: Grammar) -> Res
     Ok(parser.module)
 }
 
-/// Finds the op that a name stands for, or says why there is none.
-pub(crate) type Grammar = fn(&str, Place) -> Result<OpSyntax>;
+#[derive(Clone, Copy)]
+pub(crate) struct Grammar {
+    /// Finds the op that a name stands for, or says why there is none.
+    pub syntax_of: fn(&str, Place) -> Result<OpSyntax>,
+    pub kind_of: KindOf,
+}
 
 /// Parses an op's custom form, from just after its name.
 pub(crate) type ParseFn = fn(&mut Parser<'_>, &mut Draft) -> Result<()>;

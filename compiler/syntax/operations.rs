@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Argument, Draft, OpSyntax, Parser, Use};
 use crate::diagnostics::{Fault, Place, Result, count};
-use crate::ir::{Attr, Attrs, Block, BlockId, Op, OpId, Origin, Region, RegionId, Type, Value, ValueId};
+use crate::ir::{Attr, Attrs, Block, BlockId, Builder, Op, OpId, Origin, Region, RegionId, Value, ValueId};
 
 impl<'s> Parser<'s> {
     /// `%a, %b:2 = name ... loc(...)`. An op of a transform schedule gives nothing.
@@ -58,7 +58,7 @@ impl<'s> Parser<'s> {
     }
 
     pub fn syntax_of(&self, name: &str, place: Place) -> Result<OpSyntax> {
-        (self.grammar)(name, place)
+        (self.grammar.syntax_of)(name, place)
     }
 
     fn create(&mut self, draft: Draft, names: &[(Use<'s>, usize)]) -> Result<OpId> {
@@ -74,7 +74,18 @@ impl<'s> Parser<'s> {
             self.module.regions[region].parent = Some(id);
         }
         let Draft { syntax: OpSyntax { kind, name, .. }, place, operands, attrs, regions, successors, .. } = draft;
-        Ok(self.module.ops.push(Op { kind, name, place, parent: None, operands, results, attrs, regions, successors }))
+        Ok(self.module.ops.push(Op {
+            kind,
+            name,
+            place,
+            parent: None,
+            position: 0,
+            operands,
+            results,
+            attrs,
+            regions,
+            successors,
+        }))
     }
 
     /// `(operands)[successors] <{properties}> (regions) {attributes} : type`
@@ -152,20 +163,29 @@ impl<'s> Parser<'s> {
     }
 
     /// A region that may leave out its `terminator`, if that has no operands.
-    pub fn region_ending_in(&mut self, draft: &mut Draft, arguments: &[Argument<'s>], terminator: &str) -> Result<()> {
+    pub fn region_ending_in(
+        &mut self,
+        draft: &mut Draft,
+        arguments: &[Argument<'s>],
+        terminator: &'static str,
+    ) -> Result<()> {
         let Some(block) = self.unterminated_region(draft, arguments)? else { return Ok(()) };
-        let terminator = self.draft(terminator, draft.place)?;
-        self.append_new(block, terminator).map(drop)
+        self.terminate(block, terminator, &[], draft.place);
+        Ok(())
     }
 
     /// A region that may leave out a `terminator` whose operands are the results of the op before it.
-    pub fn region_yielding_results(&mut self, draft: &mut Draft, terminator: &str) -> Result<()> {
+    pub fn region_yielding_results(&mut self, draft: &mut Draft, terminator: &'static str) -> Result<()> {
         let Some(block) = self.unterminated_region(draft, &[])? else { return Ok(()) };
-        let mut terminator = self.draft(terminator, draft.place)?;
-        terminator
-            .operands
-            .extend(self.module.blocks[block].ops.last().iter().flat_map(|&&op| self.module.ops[op].results.clone()));
-        self.append_new(block, terminator).map(drop)
+        let last = self.module.blocks[block].ops.last();
+        let results = last.map(|&op| self.module.ops[op].results.clone()).unwrap_or_default();
+        self.terminate(block, terminator, &results, draft.place);
+        Ok(())
+    }
+
+    fn terminate(&mut self, block: BlockId, name: &'static str, operands: &[ValueId], place: Place) {
+        let terminator = self.builder(place).create(name, operands, []);
+        self.module.append(block, terminator);
     }
 
     /// A region, and its last block if that lacks a terminator.
@@ -190,26 +210,9 @@ impl<'s> Parser<'s> {
         self.module.regions[region].blocks.is_empty()
     }
 
-    /// Adds a region that the custom form only implies: one block, with arguments of `types`.
-    pub fn implied_block(&mut self, draft: &mut Draft, types: &[Type]) -> (BlockId, Vec<ValueId>) {
-        let region = self.empty_region(draft);
-        let block = self.new_block(region);
-        let argument = |ty: &Type| self.module.values.push(Value { ty: ty.clone(), origin: Origin::Argument(block) });
-        let arguments: Vec<_> = types.iter().map(argument).collect();
-        self.module.blocks[block].arguments.clone_from(&arguments);
-        (block, arguments)
-    }
-
-    /// Adds an op that the custom form only implies, and gives its results.
-    pub fn append_new(&mut self, block: BlockId, draft: Draft) -> Result<Vec<ValueId>> {
-        let op = self.create(draft, &[])?;
-        self.append(block, op);
-        Ok(self.module.ops[op].results.to_vec())
-    }
-
-    fn append(&mut self, block: BlockId, op: OpId) {
-        self.module.ops[op].parent = Some(block);
-        self.module.blocks[block].ops.push(op);
+    /// For what the custom form only implies.
+    pub fn builder(&mut self, place: Place) -> Builder<'_, 's> {
+        Builder::new(&mut self.module, self.grammar.kind_of, place)
     }
 
     fn new_block(&mut self, parent: RegionId) -> BlockId {
@@ -259,7 +262,7 @@ impl<'s> Parser<'s> {
         }
         while !matches!(self.next_byte(), b'^' | b'}') {
             if let Some(op) = self.operation()? {
-                self.append(block, op);
+                self.module.append(block, op);
             }
         }
         Ok(())

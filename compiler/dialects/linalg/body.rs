@@ -2,8 +2,8 @@
 
 use super::syntax::Signature;
 use super::table;
-use crate::diagnostics::{Fault, Place, Result, count};
-use crate::ir::{Attr, BlockId, Type, ValueId};
+use crate::diagnostics::{Fault, Result, count};
+use crate::ir::{Attr, Builder, Type, ValueId};
 use crate::syntax::{Draft, Parser};
 
 /// What an op stores in a cell of its init. Functions are named as in `FUNCTIONS`.
@@ -36,97 +36,81 @@ pub(super) enum Casts {
     Chosen,
 }
 
-/// A name, the number of arguments, and the op for floats, integers, `i1` and complex numbers.
-const FUNCTIONS: &[(&str, usize, [&str; 4])] = &[
-    ("abs", 1, ["math.absf", "", "", ""]),
-    ("ceil", 1, ["math.ceil", "", "", ""]),
-    ("erf", 1, ["math.erf", "", "", ""]),
-    ("exp", 1, ["math.exp", "", "", ""]),
-    ("floor", 1, ["math.floor", "", "", ""]),
-    ("log", 1, ["math.log", "", "", ""]),
-    ("negf", 1, ["arith.negf", "", "", ""]),
-    ("reciprocal", 1, ["arith.divf", "", "", ""]),
-    ("round", 1, ["math.round", "", "", ""]),
-    ("rsqrt", 1, ["math.rsqrt", "", "", ""]),
-    ("sqrt", 1, ["math.sqrt", "", "", ""]),
-    ("square", 1, ["arith.mulf", "", "", ""]),
-    ("tanh", 1, ["math.tanh", "", "", ""]),
-    ("add", 2, ["arith.addf", "arith.addi", "arith.ori", "complex.add"]),
-    ("sub", 2, ["arith.subf", "arith.subi", "", "complex.sub"]),
-    ("mul", 2, ["arith.mulf", "arith.muli", "arith.andi", "complex.mul"]),
-    ("div", 2, ["arith.divf", "arith.divsi", "", "complex.div"]),
-    ("div_unsigned", 2, ["", "arith.divui", "", ""]),
-    ("max_signed", 2, ["arith.maximumf", "arith.maxsi", "arith.maxsi", ""]),
-    ("min_signed", 2, ["arith.minimumf", "arith.minsi", "arith.minsi", ""]),
-    ("max_unsigned", 2, ["arith.maximumf", "arith.maxui", "arith.maxui", ""]),
-    ("min_unsigned", 2, ["arith.minimumf", "arith.minui", "arith.minui", ""]),
-    ("powf", 2, ["math.powf", "", "", ""]),
-    ("select", 3, ["arith.select"; 4]),
+struct Function {
+    name: &'static str,
+    arguments: usize,
+    /// For floats, integers, `i1` and complex numbers.
+    ops: [&'static str; 4],
+}
+
+const fn function(name: &'static str, arguments: usize, ops: [&'static str; 4]) -> Function {
+    Function { name, arguments, ops }
+}
+
+const FUNCTIONS: &[Function] = &[
+    function("abs", 1, ["math.absf", "", "", ""]),
+    function("ceil", 1, ["math.ceil", "", "", ""]),
+    function("erf", 1, ["math.erf", "", "", ""]),
+    function("exp", 1, ["math.exp", "", "", ""]),
+    function("floor", 1, ["math.floor", "", "", ""]),
+    function("log", 1, ["math.log", "", "", ""]),
+    function("negf", 1, ["arith.negf", "", "", ""]),
+    function("reciprocal", 1, ["arith.divf", "", "", ""]),
+    function("round", 1, ["math.round", "", "", ""]),
+    function("rsqrt", 1, ["math.rsqrt", "", "", ""]),
+    function("sqrt", 1, ["math.sqrt", "", "", ""]),
+    function("square", 1, ["arith.mulf", "", "", ""]),
+    function("tanh", 1, ["math.tanh", "", "", ""]),
+    function("add", 2, ["arith.addf", "arith.addi", "arith.ori", "complex.add"]),
+    function("sub", 2, ["arith.subf", "arith.subi", "", "complex.sub"]),
+    function("mul", 2, ["arith.mulf", "arith.muli", "arith.andi", "complex.mul"]),
+    function("div", 2, ["arith.divf", "arith.divsi", "", "complex.div"]),
+    function("div_unsigned", 2, ["", "arith.divui", "", ""]),
+    function("max_signed", 2, ["arith.maximumf", "arith.maxsi", "arith.maxsi", ""]),
+    function("min_signed", 2, ["arith.minimumf", "arith.minsi", "arith.minsi", ""]),
+    function("max_unsigned", 2, ["arith.maximumf", "arith.maxui", "arith.maxui", ""]),
+    function("min_unsigned", 2, ["arith.minimumf", "arith.minui", "arith.minui", ""]),
+    function("powf", 2, ["math.powf", "", "", ""]),
+    function("select", 3, ["arith.select"; 4]),
 ];
 
-type Typed = (ValueId, Type);
-
-struct Writer<'p, 's> {
-    p: &'p mut Parser<'s>,
+/// Writes the ops of one body.
+struct Writer<'w, 'm, 's> {
+    b: &'w mut Builder<'m, 's>,
+    /// That of the op whose body it is.
     name: &'static str,
-    place: Place,
-    block: BlockId,
     unsigned: bool,
 }
 
 /// Gives the op its body.
 pub(super) fn imply(p: &mut Parser<'_>, draft: &mut Draft, signature: &Signature) -> Result<()> {
     let row = table::find(draft.syntax.name).expect("only a row's op is parsed as one");
-    let (mut writer, mut inputs, cell) = Writer::start(p, draft, signature)?;
-    writer.unsigned = match (row.casts, draft.attrs.get("cast").map(Attr::as_case)) {
-        (Casts::Unsigned, _) | (Casts::Chosen, Some(Some("cast_unsigned"))) => true,
-        (Casts::Chosen, Some(case)) if !matches!(case, Some("cast_signed" | "cast")) => {
-            return Err(writer.invalid("needs cast_signed or cast_unsigned as its `cast`"));
+    let attrs = draft.attrs.clone();
+    write_body(p, draft, signature, |writer, inputs, cell| {
+        writer.unsigned = match (row.casts, attrs.get("cast").map(Attr::as_case)) {
+            (Casts::Unsigned, _) | (Casts::Chosen, Some(Some("cast_unsigned"))) => true,
+            (Casts::Chosen, Some(case)) if !matches!(case, Some("cast_signed" | "cast")) => {
+                return Err(writer.invalid("needs cast_signed or cast_unsigned as its `cast`"));
+            }
+            _ => false,
+        };
+        let function = match row.body {
+            Body::Apply(function) => function,
+            Body::Chosen(name, default) => attrs.get(name).map_or(default, |attr| attr.as_case().unwrap_or("")),
+            _ => "",
+        };
+        let wanted = match row.body {
+            Body::Written | Body::Copy => 1,
+            Body::Product | Body::Pool(_) => 2,
+            Body::Random => 3,
+            Body::QuantizedProduct => 4,
+            Body::Apply(_) | Body::Chosen(..) => writer.function(function)?.arguments,
+        };
+        if inputs.len() != wanted || signature.inits.len() != 1 {
+            return Err(writer.invalid(format!("needs {} and 1 init", count(wanted, "input"))));
         }
-        _ => false,
-    };
-    let function = match row.body {
-        Body::Apply(function) => function,
-        Body::Chosen(name, default) => draft.attrs.get(name).map_or(default, |attr| attr.as_case().unwrap_or("")),
-        _ => "",
-    };
-    let wanted = match row.body {
-        Body::Written | Body::Copy => 1,
-        Body::Product | Body::Pool(_) => 2,
-        Body::Random => 3,
-        Body::QuantizedProduct => 4,
-        Body::Apply(_) | Body::Chosen(..) => writer.function(function)?.1,
-    };
-    if inputs.len() != wanted || signature.inits.len() != 1 {
-        return Err(writer.invalid(format!("needs {} and 1 init", count(wanted, "input"))));
-    }
-    if matches!(row.body, Body::Pool(_)) {
-        inputs.pop();
-    }
-    if row.casts != Casts::Never {
-        inputs = inputs.into_iter().map(|input| writer.cast(input, &cell.1)).collect::<Result<_>>()?;
-    }
-    if matches!(row.body, Body::QuantizedProduct) {
-        let centred = |at: usize| writer.apply("sub", vec![inputs[at].clone(), inputs[at + 2].clone()]);
-        inputs = (0..2).map(centred).collect::<Result<_>>()?;
-    }
-    let result = match row.body {
-        Body::Written | Body::Copy => inputs.remove(0),
-        Body::Apply(_) | Body::Chosen(..) => writer.apply(function, inputs)?,
-        Body::Pool(function) => writer.apply(function, vec![cell.clone(), inputs.remove(0)])?,
-        Body::Random => {
-            let number = writer.random(&inputs)?;
-            writer.cast(number, &cell.1)?
-        }
-        Body::Product | Body::QuantizedProduct => {
-            let product = writer.apply("mul", inputs)?;
-            writer.apply("add", vec![cell.clone(), product])?
-        }
-    };
-    if result.1 != cell.1 {
-        return Err(writer.invalid(format!("computes `{}`, but its init holds `{}`", result.1, cell.1)));
-    }
-    writer.finish(&[result.0])
+        writer.new_cell(row.body, row.casts, function, inputs, cell)
+    })
 }
 
 /// Gives the op a body of just `payload`, which takes the inputs, after the init's cell if it `reduces`.
@@ -134,87 +118,111 @@ pub(super) fn around(
     p: &mut Parser<'_>,
     draft: &mut Draft,
     signature: &Signature,
-    mut payload: Draft,
+    payload: Draft,
     reduces: bool,
 ) -> Result<()> {
-    let (writer, inputs, cell) = Writer::start(p, draft, signature)?;
-    payload.operands.extend(reduces.then_some(cell.0).into_iter().chain(inputs.iter().map(|input| input.0)));
-    payload.results.push(cell.1);
-    let results = writer.p.append_new(writer.block, payload)?;
-    writer.finish(&results)
+    write_body(p, draft, signature, |Writer { b, .. }, inputs, cell| {
+        let operands: Vec<_> = reduces.then_some(cell).into_iter().chain(inputs.iter().copied()).collect();
+        let op = b.perform(payload.syntax.name, &operands, []);
+        b.module.ops[op].attrs = payload.attrs;
+        b.module.ops[op].place = payload.place;
+        Ok(b.new_result(op, b.ty(cell).clone()))
+    })
 }
 
-impl<'p, 's> Writer<'p, 's> {
-    /// Also gives the block's arguments, of which the last is the init's cell.
-    fn start(p: &'p mut Parser<'s>, draft: &mut Draft, signature: &Signature) -> Result<(Self, Vec<Typed>, Typed)> {
-        let types = signature.elements();
-        let (block, arguments) = p.implied_block(draft, &types);
-        let writer = Self { p, name: draft.syntax.name, place: draft.place, block, unsigned: false };
-        let mut arguments: Vec<_> = arguments.into_iter().zip(types).collect();
-        let cell = arguments.pop().filter(|_| !signature.inits.is_empty());
-        let cell = cell.ok_or_else(|| writer.invalid("needs an init"))?;
-        Ok((writer, arguments, cell))
-    }
+/// `compute` gets the cells of the inputs and that of the last init, and gives what is to be stored there.
+fn write_body(
+    p: &mut Parser<'_>,
+    draft: &mut Draft,
+    signature: &Signature,
+    compute: impl FnOnce(&mut Writer, &[ValueId], ValueId) -> Result<ValueId>,
+) -> Result<()> {
+    let body = p.builder(draft.place).region(signature.elements(), |b, arguments| {
+        let mut writer = Writer { b, name: draft.syntax.name, unsigned: false };
+        let cells = arguments.split_last().filter(|_| !signature.inits.is_empty());
+        let (&cell, inputs) = cells.ok_or_else(|| writer.invalid("needs an init"))?;
+        let result = compute(&mut writer, inputs, cell)?;
+        b.perform("linalg.yield", &[result], []);
+        Ok(())
+    })?;
+    draft.regions.push(body);
+    Ok(())
+}
 
-    fn finish(self, results: &[ValueId]) -> Result<()> {
-        let mut last = self.p.draft("linalg.yield", self.place)?;
-        last.operands.extend_from_slice(results);
-        self.p.append_new(self.block, last).map(drop)
-    }
-
+impl Writer<'_, '_, '_> {
     fn invalid(&self, complaint: impl std::fmt::Display) -> Fault {
-        Fault::invalid(self.place, format!("`{}` {complaint}", self.name))
+        Fault::invalid(self.b.place, format!("`{}` {complaint}", self.name))
     }
 
-    fn op(&mut self, name: &str, operands: &[Typed], ty: &Type) -> Result<Typed> {
-        let mut op = self.p.draft(name, self.place)?;
-        op.operands.extend(operands.iter().map(|operand| operand.0));
-        op.results.push(ty.clone());
-        Ok((self.p.append_new(self.block, op)?[0], ty.clone()))
+    fn new_cell(
+        &mut self,
+        body: Body,
+        casts: Casts,
+        function: &str,
+        inputs: &[ValueId],
+        cell: ValueId,
+    ) -> Result<ValueId> {
+        let ty = self.b.ty(cell).clone();
+        let mut inputs = if matches!(body, Body::Pool(_)) { &inputs[..1] } else { inputs }.to_vec();
+        if casts != Casts::Never {
+            inputs = inputs.into_iter().map(|input| self.cast(input, &ty)).collect::<Result<_>>()?;
+        }
+        if matches!(body, Body::QuantizedProduct) {
+            inputs = (0..2).map(|at| self.apply("sub", &[inputs[at], inputs[at + 2]])).collect::<Result<_>>()?;
+        }
+        let result = match body {
+            Body::Written | Body::Copy => inputs[0],
+            Body::Apply(_) | Body::Chosen(..) => self.apply(function, &inputs)?,
+            Body::Pool(function) => self.apply(function, &[cell, inputs[0]])?,
+            Body::Random => {
+                let number = self.random(inputs[0], inputs[1], inputs[2])?;
+                self.cast(number, &ty)?
+            }
+            Body::Product | Body::QuantizedProduct => {
+                let product = self.apply("mul", &inputs)?;
+                self.apply("add", &[cell, product])?
+            }
+        };
+        match self.b.ty(result) {
+            computed if *computed == ty => Ok(result),
+            computed => Err(self.invalid(format!("computes `{computed}`, but its init holds `{ty}`"))),
+        }
     }
 
-    /// An op with one attribute and no operands.
-    fn leaf(&mut self, name: &str, (key, attr): (&'static str, Attr), ty: Type) -> Result<Typed> {
-        let mut op = self.p.draft(name, self.place)?;
-        op.attrs.set(key, attr);
-        op.results.push(ty.clone());
-        Ok((self.p.append_new(self.block, op)?[0], ty))
-    }
-
-    fn number(&mut self, value: i64, ty: &Type) -> Result<Typed> {
-        let integer = self.leaf("arith.constant", ("value", Attr::i64(value)), Type::I64)?;
+    fn number(&mut self, value: i64, ty: &Type) -> Result<ValueId> {
+        let integer = self.b.constant(Attr::i64(value));
         self.cast(integer, ty)
     }
 
     /// One step of a linear congruential generator for each counter, scaled from the range of `i32`.
-    fn random(&mut self, inputs: &[Typed]) -> Result<Typed> {
-        let [least, most, mut state] = [0, 1, 2].map(|at| inputs[at].clone());
+    fn random(&mut self, least: ValueId, most: ValueId, mut state: ValueId) -> Result<ValueId> {
         for dim in 0..2 {
-            let counter = self.leaf("linalg.index", ("dim", Attr::i64(dim)), Type::Index)?;
+            let counter = self.b.compute("linalg.index", &[], [("dim", Attr::i64(dim))], Type::Index);
             let counter = self.cast(counter, &Type::I32)?;
-            state = self.apply("add", vec![counter, state])?;
+            state = self.apply("add", &[counter, state])?;
             for (function, number) in [("mul", 1_103_515_245), ("add", 12_345)] {
                 let number = self.number(number, &Type::I32)?;
-                state = self.apply(function, vec![state, number])?;
+                state = self.apply(function, &[state, number])?;
             }
         }
-        let unit =
-            self.leaf("arith.constant", ("value", Attr::Float(2.3283064e-10_f64.to_bits(), Type::F64)), Type::F64)?;
-        let (span, centred) = (self.apply("sub", vec![most, least.clone()])?, self.cast(state, &Type::F64)?);
-        let (scale, half) = (self.apply("mul", vec![span, unit])?, self.number(i32::MAX.into(), &Type::F64)?);
-        let positive = self.apply("add", vec![half, centred])?;
-        let scaled = self.apply("mul", vec![positive, scale])?;
-        self.apply("add", vec![scaled, least])
+        let unit = self.b.constant(Attr::Float(2.3283064e-10_f64.to_bits(), Type::F64));
+        let span = self.apply("sub", &[most, least])?;
+        let centred = self.cast(state, &Type::F64)?;
+        let scale = self.apply("mul", &[span, unit])?;
+        let half = self.number(i32::MAX.into(), &Type::F64)?;
+        let positive = self.apply("add", &[half, centred])?;
+        let scaled = self.apply("mul", &[positive, scale])?;
+        self.apply("add", &[scaled, least])
     }
 
-    fn function(&self, name: &str) -> Result<&'static (&'static str, usize, [&'static str; 4])> {
-        let found = FUNCTIONS.iter().find(|function| function.0 == name);
+    fn function(&self, name: &str) -> Result<&'static Function> {
+        let found = FUNCTIONS.iter().find(|function| function.name == name);
         found.ok_or_else(|| self.invalid("needs the name of an elementwise function, such as `add` or `exp`"))
     }
 
-    fn apply(&mut self, function: &str, mut arguments: Vec<Typed>) -> Result<Typed> {
-        let ([floats, integers, booleans, complex], ty) =
-            (self.function(function)?.2, arguments[arguments.len() - 1].1.clone());
+    fn apply(&mut self, function: &str, arguments: &[ValueId]) -> Result<ValueId> {
+        let [floats, integers, booleans, complex] = self.function(function)?.ops;
+        let ty = self.b.ty(arguments[arguments.len() - 1]).clone();
         let name = match &ty {
             _ if ty.is_float() || function == "select" => floats,
             _ if ty == Type::I1 => booleans,
@@ -225,21 +233,26 @@ impl<'p, 's> Writer<'p, 's> {
         if name.is_empty() {
             return Err(self.invalid(format!("cannot compute `{function}` of `{ty}`")));
         }
-        let wanted = |at: usize| if function == "select" && at == 0 { Type::I1 } else { ty.clone() };
-        if let Some(at) = (0..arguments.len()).find(|&at| arguments[at].1 != wanted(at)) {
-            return Err(self.invalid(format!("needs `{}` in input {at}, found `{}`", wanted(at), arguments[at].1)));
+        for (number, &argument) in arguments.iter().enumerate() {
+            let wanted = if function == "select" && number == 0 { &Type::I1 } else { &ty };
+            if self.b.ty(argument) != wanted {
+                return Err(
+                    self.invalid(format!("needs `{wanted}` in input {number}, found `{}`", self.b.ty(argument)))
+                );
+            }
         }
-        match function {
-            "reciprocal" => arguments.insert(0, self.number(1, &ty)?),
-            "square" => arguments.push(arguments[0].clone()),
-            _ => {}
-        }
-        self.op(name, &arguments, &ty)
+        let operands = match function {
+            "reciprocal" => vec![self.number(1, &ty)?, arguments[0]],
+            "square" => vec![arguments[0]; 2],
+            _ => arguments.to_vec(),
+        };
+        Ok(self.b.compute(name, &operands, [], ty))
     }
 
-    fn cast(&mut self, value: Typed, to: &Type) -> Result<Typed> {
-        let from = &value.1;
-        let (widens, sign) = (from.bits() < to.bits(), usize::from(self.unsigned));
+    fn cast(&mut self, value: ValueId, to: &Type) -> Result<ValueId> {
+        let from = self.b.ty(value);
+        let widens = from.bits() < to.bits();
+        let sign = usize::from(self.unsigned);
         let name = match to {
             _ if from == to => return Ok(value),
             Type::Complex(part) => return self.cast_to_complex(value, part, to),
@@ -252,18 +265,17 @@ impl<'p, 's> Writer<'p, 's> {
             _ if from.is_float() && to.is_float() && from.bits() > to.bits() => "arith.truncf",
             _ => return Err(self.invalid(format!("cannot convert `{from}` to `{to}`"))),
         };
-        self.op(name, &[value], to)
+        Ok(self.b.compute(name, &[value], [], to.clone()))
     }
 
-    fn cast_to_complex(&mut self, value: Typed, part: &Type, to: &Type) -> Result<Typed> {
-        let (real, imaginary) = match &value.1 {
+    fn cast_to_complex(&mut self, value: ValueId, part: &Type, to: &Type) -> Result<ValueId> {
+        let [real, imaginary] = match self.b.ty(value).clone() {
             Type::Complex(from) => {
-                let whole = std::slice::from_ref(&value);
-                (self.op("complex.re", whole, from)?, self.op("complex.im", whole, from)?)
+                ["complex.re", "complex.im"].map(|name| self.b.compute(name, &[value], [], (*from).clone()))
             }
-            _ => (value, self.number(0, part)?),
+            _ => [value, self.number(0, part)?],
         };
         let parts = [self.cast(real, part)?, self.cast(imaginary, part)?];
-        self.op("complex.create", &parts, to)
+        Ok(self.b.compute("complex.create", &parts, [], to.clone()))
     }
 }

@@ -26,7 +26,7 @@ fn parse_if(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 }
 
 /// `-> (types) { ... } else { ... } {attributes}`
-pub fn parse_arms(p: &mut Parser<'_>, draft: &mut Draft, terminator: &str) -> Result<()> {
+pub fn parse_arms(p: &mut Parser<'_>, draft: &mut Draft, terminator: &'static str) -> Result<()> {
     draft.results = p.arrow_types()?;
     p.region_ending_in(draft, &[], terminator)?;
     if p.eat("else") {

@@ -71,7 +71,7 @@ fn check_emulated(isa: &str, cpu: &str, emulated: &str) {
 fn check(triple: Option<&str>, cpu: Option<&str>, linker: &str, emulator: &[&str]) {
     let machine = Machine::new(triple, cpu, 64).unwrap();
     check_machine(&machine, linker, emulator);
-    check_machine(&machine.hasty().unwrap(), linker, emulator);
+    check_machine(&machine.with_fast_allocator().unwrap(), linker, emulator);
 }
 
 fn check_machine(machine: &Machine, linker: &str, emulator: &[&str]) {

@@ -29,7 +29,7 @@ pub(crate) fn drop_unread(function: &mut Function, program: &Program) {
             return;
         }
         drop_uses(&mut function.body, values, &unread);
-        function.sweep();
+        function.eliminate_dead_code();
     }
 }
 

@@ -1,11 +1,11 @@
-//! Drops the statements whose results nothing needs and which do nothing else.
+//! Dead-code elimination: drops the statements whose results nothing needs and which do nothing else.
 
 use cranelift_entity::EntitySet;
 
 use super::{Block, Definition, Function, ItemId, Kind, Linkage, Program, Stmt, Symbol, Value, ValueTable};
 
 impl Function {
-    pub fn sweep(&mut self) {
+    pub fn eliminate_dead_code(&mut self) {
         let mut live = Live { values: &self.values, set: EntitySet::with_capacity(self.values.len()) };
         live.block(&mut self.body);
     }

@@ -5,7 +5,7 @@ use crate::lir::{Expr, Op, Scalar, Value, ValueTable, Values};
 use crate::target::Isa;
 
 impl Splitter<'_> {
-    pub fn detour(&mut self, op: Op, args: &[Value]) -> Option<Value> {
+    pub fn expansion(&mut self, op: Op, args: &[Value]) -> Option<Value> {
         let (lane, is_x86) = (self.b.ty(args[0]).scalar, self.target.isa == Isa::X86_64);
         match (op, args) {
             // Cranelift would make the mask again each time.

@@ -16,7 +16,7 @@ const FEW_BLOCKS: u32 = 256;
 const REACH: u32 = 48;
 
 #[derive(Clone, Copy)]
-pub(super) struct Parked {
+pub(super) struct Spilled {
     pub slot: clif::StackSlot,
     /// The entry of the hot loop that defines it. It cannot be loaded there, as it is not yet stored.
     pub hot_loop: Option<clif::Block>,
@@ -24,7 +24,7 @@ pub(super) struct Parked {
 
 impl Emitter<'_> {
     /// Stores those of the `defined` values that are long-lived.
-    pub(super) fn park(&mut self, defined: &[Value]) {
+    pub(super) fn spill(&mut self, defined: &[Value]) {
         for &value in defined {
             // Addresses are made again anyway, and have no instruction yet.
             let Some(emitted) = self.emitted[value].expand().filter(|_| self.long_lived.contains(value)) else {
@@ -34,7 +34,7 @@ impl Emitter<'_> {
             let slot = self.at.func.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, bytes, 3));
             self.at.ins().stack_store(types::I64, emitted, slot, 0);
             self.made_in[value] = self.current_block().into();
-            self.parked.insert(value, Parked { slot, hot_loop: self.hot.as_ref().map(|hot| hot.entry) });
+            self.spilled.insert(value, Spilled { slot, hot_loop: self.hot.as_ref().map(|hot| hot.entry) });
         }
     }
 }
