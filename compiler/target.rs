@@ -29,6 +29,8 @@ pub(crate) struct Target {
     /// Floats round to integers without a call.
     pub has_rounding: bool,
     pub has_fma: bool,
+    /// RISC-V's Zfhmin, and with vectors Zvfhmin, which change how LLVM passes vectors of `f16`.
+    pub has_halves: bool,
     /// Bytes in the widest register that LLVM would pass a vector in.
     pub widest_register: u32,
 }

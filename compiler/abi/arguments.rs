@@ -2,7 +2,7 @@
 
 use super::cuts::{Class, Form, Item, Items, items};
 use super::results::take;
-use super::{Buffer, Location, Placement, REGISTER_BYTES, integer_arguments};
+use super::{Buffer, Location, Placement, REGISTER_BYTES, groups, integer_arguments};
 use crate::lir::{Piece, Scalar, Signature};
 use crate::target::{Format, Isa, Target};
 
@@ -174,21 +174,9 @@ impl<'t> Placer<'t> {
     fn riscv64(&mut self, items: &Items) {
         let Items { piece, form, list } = items;
         match list[0].class {
-            _ if matches!(form, Form::Group | Form::Bits) => {
-                if self.placement.add_in_groups(items).is_none() {
-                    self.placement.mismatch = Some("more vectors than fit the vector registers");
-                    self.by_address(list, REGISTER_BYTES);
-                }
-                return;
-            }
-            Class::Integer { .. } if list.len() > 2 => {
-                // LLVM writes the rest of an aggregate over the same buffer.
-                if !ends_argument(piece) {
-                    self.placement.mismatch =
-                        Some("an aggregate, or a vector of rank 2 or more, with long rows of integers");
-                }
-                return self.by_address(list, WORD);
-            }
+            _ if matches!(form, Form::Group | Form::Bits) => return self.riscv64_vector(items),
+            // LLVM writes the rest of an aggregate over the same buffer, and so cannot be followed there.
+            Class::Integer { .. } if list.len() > 2 => return self.by_address(list, WORD),
             Class::Integer { .. } if list.len() == 2 && alignment(piece) == 16 => {
                 if self.is_variadic {
                     self.integers = self.integers.next_multiple_of(2);
@@ -203,6 +191,34 @@ impl<'t> Placer<'t> {
             let wants_float = matches!(item.class, Class::Float { .. }) && !self.is_variadic;
             let location = if wants_float { self.float() } else { None }.unwrap_or_else(|| self.word());
             self.placement.add(item, location);
+        }
+    }
+
+    /// What finds no group goes by address if a register is left for that, and else on the stack. Later chunks
+    /// share the buffer, though each still uses up a location.
+    fn riscv64_vector(&mut self, items: &Items) {
+        let mut buffer = None;
+        for chunk in groups::chunks(items) {
+            if self.placement.add_in_group(chunk).is_some() {
+                continue;
+            }
+            let location = self.integer().unwrap_or_else(|| self.slot(chunk.bytes, items.piece.ty.scalar.bytes()));
+            if let (None, Location::Stack { offset: start, .. }) = (buffer, location) {
+                for (item, offset) in chunk.items() {
+                    let bytes = item.class.bytes().min(chunk.bytes);
+                    self.placement.add(item, Location::Stack { offset: start + offset, bytes });
+                }
+                continue;
+            }
+            let number = *buffer.get_or_insert_with(|| {
+                self.placement.buffers.push(Buffer { bytes: 0, address: location });
+                self.placement.buffers.len() - 1
+            });
+            let start = self.placement.buffers[number].bytes;
+            self.placement.buffers[number].bytes += chunk.bytes;
+            for (item, offset) in chunk.items() {
+                self.placement.add(item, Location::Buffer { number, offset: start + offset });
+            }
         }
     }
 

@@ -23,7 +23,7 @@ pub(crate) enum Form {
     Vectors {
         bytes: u32,
     },
-    /// The values lie one after the other in a group of RISC-V's vector registers.
+    /// The values lie one after the other in groups of RISC-V's vector registers.
     Group,
     /// The same for words that have a bit for each lane.
     Bits,
@@ -32,7 +32,7 @@ pub(crate) enum Form {
 pub(crate) fn cut(target: &Target, piece: &Piece) -> Cut {
     let in_vectors = match target.isa {
         _ if !piece.is_vector || !target.has_vectors => None,
-        Isa::Riscv64 => groups::cut(piece.ty),
+        Isa::Riscv64 => groups::cut(target, piece.ty),
         _ => in_registers(target.isa, piece.ty),
     };
     in_vectors.unwrap_or(Cut { ty: piece.ty.scalar.into(), count: piece.ty.lanes(), form: Form::Scalars })
@@ -124,7 +124,7 @@ pub(super) fn items<'p>(target: &'p Target, pieces: &'p [Piece]) -> impl Iterato
         let cut = cut(target, piece);
         let lane = cut.ty.scalar;
         let class = match cut.form {
-            Form::Scalars => class_of_lanes(target.isa, piece),
+            Form::Scalars => class_of_lanes(target, piece),
             Form::Vectors { bytes } => Class::Vector { bytes },
             Form::Group | Form::Bits => Class::Vector { bytes: cut.ty.bytes() },
         };
@@ -141,10 +141,11 @@ pub(super) fn items<'p>(target: &'p Target, pieces: &'p [Piece]) -> impl Iterato
     })
 }
 
-fn class_of_lanes(isa: Isa, piece: &Piece) -> Class {
+fn class_of_lanes(target: &Target, piece: &Piece) -> Class {
+    let isa = target.isa;
     let is_riscv_vector = isa == Isa::Riscv64 && piece.is_vector;
     match piece.ty.scalar {
-        Scalar::Float(FloatFormat::F16) if is_riscv_vector => Class::Integer { bytes: 2 },
+        Scalar::Float(FloatFormat::F16) if is_riscv_vector && !target.has_halves => Class::Integer { bytes: 2 },
         Scalar::Float(FloatFormat::BF16) if isa == Isa::S390x || is_riscv_vector && piece.ty.lanes() == 1 => {
             Class::Float { bytes: 4 }
         }

@@ -104,22 +104,9 @@ pub(crate) fn integer_arguments(target: &Target) -> usize {
     }
 }
 
-/// Why we cannot pass `piece` in the registers that LLVM does, as the rest of a sentence about it.
-pub(crate) fn unreachable_register(target: &Target, piece: &Piece) -> Option<&'static str> {
-    let lane = piece.ty.scalar;
-    match target.isa {
-        _ if !piece.is_vector => None,
-        Isa::X86_64 if piece.ty.bytes() > REGISTER_BYTES && target.widest_register > REGISTER_BYTES => {
-            Some("on this CPU takes a register of over 128 bits")
-        }
-        Isa::Riscv64 if target.has_vectors && lane.is_float() && lane.bits() == 16 => {
-            Some("takes vector registers on some CPUs with V and not on others")
-        }
-        Isa::Riscv64 if target.has_vectors && groups::takes_a_register_a_lane(piece.ty) => {
-            Some("takes a vector register for each lane")
-        }
-        _ => None,
-    }
+/// Whether LLVM would pass `piece` in a register that Cranelift does not have.
+pub(crate) fn needs_wide_register(target: &Target, piece: &Piece) -> bool {
+    piece.is_vector && piece.ty.bytes() > REGISTER_BYTES && target.widest_register > REGISTER_BYTES
 }
 
 /// Whether CPUs of one instruction set differ in how LLVM passes `piece`.

@@ -1,7 +1,7 @@
 //! The registers of results.
 
 use super::cuts::{Class, Form, Item, items};
-use super::{Location, Placement};
+use super::{Location, Placement, groups};
 use crate::lir::Piece;
 use crate::target::{Isa, Target};
 
@@ -11,7 +11,7 @@ pub(super) fn place(target: &Target, results: &[Piece]) -> Option<Placement> {
     let mut used = Used::default();
     for items in items(target, results) {
         if matches!(items.form, Form::Group | Form::Bits) {
-            placement.add_in_groups(&items)?;
+            groups::chunks(&items).try_for_each(|chunk| placement.add_in_group(chunk))?;
             continue;
         }
         for &item in &items.list {

@@ -38,8 +38,8 @@ const RISCV64: &[Cpu] = &[
     cpu("rv64gc", "has_c"),
     cpu("rv64gcv", "has_c has_v zvl128b"),
     cpu("rva20u64", "has_c"),
-    cpu("rva22u64", "has_c has_zba has_zbb has_zbs"),
-    cpu("rva23u64", "has_c has_zba has_zbb has_zbs has_zcb has_zfa has_zicond has_v zvl128b"),
+    cpu("rva22u64", "has_c has_zba has_zbb has_zbs has_zfhmin"),
+    cpu("rva23u64", "has_c has_zba has_zbb has_zbs has_zfhmin has_zcb has_zfa has_zicond has_v zvl128b"),
 ];
 
 const S390X: &[Cpu] = &[cpu("z14", ""), cpu("z15", "z15"), cpu("z16", "z16"), cpu("z17", "z17")];

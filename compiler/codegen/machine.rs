@@ -93,6 +93,7 @@ impl Machine {
             has_shuffles: !is_x86 || has(&isa, "has_ssse3"),
             has_rounding: !is_x86 || has(&isa, "has_sse41"),
             has_fma: !is_x86 || has(&isa, "has_fma"),
+            has_halves: has(&isa, "has_zfhmin"),
             widest_register: wide_registers.map_or(VECTOR_BYTES, |(_, bytes)| bytes),
         };
         Ok(Self { target, triple, isa })

@@ -20,8 +20,10 @@ impl Emitter<'_> {
         let mut starts = Vec::new();
         let mut end = group_bytes(placement);
         for buffer in &placement.buffers {
-            let start = self.transit_address(end, buffer.bytes);
-            end += buffer.bytes.next_multiple_of(REGISTER_BYTES);
+            // A short vector is stored as a whole register, which may end after the buffer does.
+            let bytes = buffer.bytes.next_multiple_of(REGISTER_BYTES) + REGISTER_BYTES;
+            let start = self.transit_address(end, bytes);
+            end += bytes;
             held.insert(buffer.address, start);
             starts.push(start);
         }
@@ -145,9 +147,9 @@ impl Emitter<'_> {
             return self.merge_into_words(held, packed, offset, bytes);
         }
         let words = self.reinterpret(packed, types::I64X2);
-        for lane in 0..bytes / WORD {
+        for lane in 0..bytes.div_ceil(WORD) {
             let word = self.at.ins().extractlane(words, lane as u8);
-            self.merge_into_words(held, word, offset + lane * WORD, WORD);
+            self.merge_into_words(held, word, offset + lane * WORD, bytes.min(WORD));
         }
     }
 
@@ -157,14 +159,14 @@ impl Emitter<'_> {
             return first;
         }
         let vector = self.at.ins().splat(types::I64X2, first);
-        if bytes == WORD {
+        if bytes <= WORD {
             return vector;
         }
         let second = self.bytes_of_words(held, offset + WORD, WORD);
         self.at.ins().insertlane(vector, second, 1)
     }
 
-    /// Only aarch64, which is little-endian, packs several values into a word, or one across two.
+    /// Only little-endian targets pack several values into a word, or one across two.
     fn merge_into_words(&mut self, held: &mut Held, mut bits: clif::Value, offset: u32, bytes: u32) {
         if bytes < WORD {
             bits = self.at.ins().band_imm_u(bits, (1 << (8 * bytes)) - 1);

@@ -170,11 +170,14 @@ impl Cx<'_> {
         let Description { ty, extra, .. } = description;
         for ty in ty.inputs.iter().chain(extra).chain(&ty.results) {
             for piece in self.pieces(ty, Extension::None) {
-                let by_cpu = names_cpu && abi::depends_on_cpu(target, &piece);
-                let why = by_cpu.then_some("takes other registers under the function's own target CPU or features");
-                if let Some(why) = abi::unreachable_register(target, &piece).or(why) {
-                    return Err(op.unsupported(format!("passing `{ty}` to or from another object, which {why}")));
-                }
+                let why = if abi::needs_wide_register(target, &piece) {
+                    "on this CPU takes a register of over 128 bits"
+                } else if names_cpu && abi::depends_on_cpu(target, &piece) {
+                    "may take other registers under the function's own target CPU or features"
+                } else {
+                    continue;
+                };
+                return Err(op.unsupported(format!("passing `{ty}` to or from another object, which {why}")));
             }
         }
         let results: Vec<_> = ty.results.iter().flat_map(|ty| self.pieces(ty, Extension::None)).collect();

@@ -91,16 +91,6 @@ llvm.func fastcc @f(%v: !llvm.array<9 x i64>) { // error: under `fastcc`
   llvm.return
 }
 // -----
-// flags: --target riscv64-linux-gnu
-func.func @f(%v: vector<2x4xi32>) { // error: with long rows of integers
-  return
-}
-// -----
-// flags: --target riscv64-linux-gnu --cpu rv64gcv
-func.func @f(%v: vector<17x4xf32>) { // error: more vectors than fit the vector registers
-  return
-}
-// -----
 // flags: --target s390x-linux-gnu
 func.func @f(%v: vector<8x4xf32>, %mask: vector<4xi1>) { // error: a short vector of odd lanes on the stack
   return

@@ -60,6 +60,11 @@ impl Signature {
         self.callee(side, convention) + &self.caller(side, convention)
     }
 
+    /// The members of aggregate arguments that another member follows.
+    pub fn early_members(&self) -> impl Iterator<Item = Leaf> {
+        self.params.iter().flat_map(|param| param.ty.leaves().into_iter().rev().skip(1))
+    }
+
     /// The signature's line for the driver, with the offset and the size of each cell.
     pub fn case(&self) -> String {
         let cells = self.params.iter().chain(&self.results).flat_map(Slot::cells);

@@ -13,6 +13,7 @@ use std::{env, fs};
 use functions::{OUTPUT, Signature};
 use memrefc::{ErrorKind, Options};
 use object::{Object, ObjectSymbol};
+use types::Leaf;
 
 use crate::programs::RISCV64_WITH_VECTORS;
 use crate::{EMULATED, Platform, WINDOWS, Workshop, sample, succeed, upstream};
@@ -30,6 +31,13 @@ struct Abi {
 }
 
 impl Abi {
+    /// On riscv64 LLVM writes the members of an aggregate over each other once it passes a vector by address.
+    fn llvm_may_lose(self, signature: &Signature) -> bool {
+        let has_vectors = self.llc_flag.contains("+v");
+        let may_go_by_address = |leaf: Leaf| leaf.lanes.is_some() && (has_vectors || !leaf.scalar.is_c_float());
+        self.triple.starts_with("riscv64") && signature.early_members().any(may_go_by_address)
+    }
+
     fn source(self, signature: &Signature, side: &str) -> String {
         let source = signature.functions(side);
         // LLVM can neither load nor store a `bf16` there.
@@ -82,6 +90,14 @@ fn riscv64_with_vectors() {
 
 #[test]
 #[ignore = "needs MLIR, LLVM, qemu and a cross compiler"]
+fn riscv64_with_halves() {
+    let emulator = &["qemu-riscv64", "-cpu", "rv64,Zfh=true", "-L", "/usr/riscv64-linux-gnu"];
+    let platform = Platform { emulator, ..EMULATED[2] };
+    check(Abi { triple: "riscv64-linux-gnu", cpu: "rva22u64", llc_flag: "-mattr=+m,+a,+d,+c,+zfhmin", platform });
+}
+
+#[test]
+#[ignore = "needs MLIR, LLVM, qemu and a cross compiler"]
 fn s390x() {
     check(Abi { triple: "s390x-linux-gnu", cpu: "z14", llc_flag: "-mcpu=z14", platform: EMULATED[3] });
 }
@@ -89,8 +105,9 @@ fn s390x() {
 fn check(abi: Abi) {
     let number = |name, default| env::var(name).map_or(default, |text| text.parse().expect("a number"));
     let first = number("MEMREFC_SEED", 0);
-    let signatures: Vec<_> =
-        (first..first + number("MEMREFC_SIGNATURES", BATCH as u64)).map(Signature::random).collect();
+    let count = number("MEMREFC_SIGNATURES", BATCH as u64) as usize;
+    let usable = (first..).map(Signature::random).filter(|signature| !abi.llvm_may_lose(signature));
+    let signatures: Vec<_> = usable.take(count).collect();
     let mut complaints = String::new();
     let mut refused = 0;
     for batch in signatures.chunks(BATCH) {
@@ -106,7 +123,7 @@ fn check(abi: Abi) {
     }
     assert!(complaints.is_empty(), "{complaints}");
     println!("refused {refused} of {}", signatures.len());
-    assert!(refused <= signatures.len().div_ceil(2), "too many were refused");
+    assert!(refused <= signatures.len().div_ceil(4), "too many were refused");
 }
 
 /// `None` if it is refused as a call that would not match. The two levels take turns.

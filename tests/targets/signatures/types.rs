@@ -82,6 +82,12 @@ impl Leaf {
     }
 }
 
+impl Scalar {
+    pub fn is_c_float(self) -> bool {
+        matches!(self, Self::Float(_, 32 | 64))
+    }
+}
+
 impl Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
