@@ -105,8 +105,11 @@ impl Layouts {
         match ty {
             Type::Complex(part) => (2 * self.size(part), self.align(part)),
             Type::Vector(vector) => {
-                let row = row_size(self.row(ty));
-                (row * vector.rows() as u64, at_most_8(row))
+                let row = self.row(ty);
+                let bytes = row_size(row);
+                // LLVM's rule for s390x goes by the bits, and so misses a row that is padded to 16 bytes.
+                let is_padded = u64::from(row.scalar.bits()) * row.lanes() as u64 != 8 * bytes;
+                (bytes * vector.rows() as u64, if is_padded { bytes } else { at_most_8(bytes) })
             }
             Type::MemRef(memref) => (self.descriptor_size(memref.rank()), 8),
             Type::UnrankedMemRef(_) => (16, 8),
