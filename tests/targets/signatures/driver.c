@@ -28,6 +28,17 @@ static void expect_same(const cells *expected, const cells *found, const span *s
   }
 }
 
+#ifdef __riscv
+// LLVM calls this for a `vector<1xbf16>`, and libgcc 12 lacks it. None of our values needs rounding.
+float __truncsfbf2(float value) {
+  unsigned bits;
+  memcpy(&bits, &value, sizeof bits);
+  bits >>= 16;
+  memcpy(&value, &bits, sizeof bits);
+  return value;
+}
+#endif
+
 static void crashed(int signal) {
   printf("%s %s, with signal %d\n", seed, what, signal);
   _Exit(0);
