@@ -54,6 +54,8 @@ pub(crate) enum OnTensors {
 pub(crate) struct Table {
     pub kind_of: KindOf,
     pub on_tensors: fn(OpKind) -> OnTensors,
+    /// Checks the module after the rewrite that it names, in debug builds.
+    pub verify_after: fn(&mut Module<'_>, &str) -> Result<()>,
 }
 
 /// Rewrites a verified module. Without `in_place` every write goes to a copy, for tests to compare with.
@@ -73,6 +75,7 @@ pub(crate) fn bufferize(module: &mut Module<'_>, table: Table, in_place: bool) -
             with_tensors.insert(function);
         }
     }
+    (table.verify_after)(b.module, "expansion")?;
     homes::write_homes(&mut b, &functions, table)?;
     let loans = Loans::of(b.module, &functions);
     for member in members {

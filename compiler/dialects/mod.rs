@@ -173,7 +173,8 @@ pub(crate) fn op_names() -> impl Iterator<Item = &'static str> {
 }
 
 pub(crate) const GRAMMAR: Grammar = Grammar { syntax_of, kind_of };
-pub(crate) const BUFFERIZING: bufferize::Table = bufferize::Table { kind_of, on_tensors };
+pub(crate) const BUFFERIZING: bufferize::Table =
+    bufferize::Table { kind_of, on_tensors, verify_after: verifier::verify_after };
 
 fn kind_of(name: &str) -> OpKind {
     TABLE.by_name[name]

@@ -27,6 +27,16 @@ pub(crate) fn verify(module: &mut Module<'_>) -> Result<()> {
     members.par_iter().find_map_first(|&id| Verifier::default().op(module.op(id)).err()).map_or(Ok(()), Err)
 }
 
+/// Debug builds, and so all tests, verify what each rewrite makes. A fault is then our own.
+pub(super) fn verify_after(module: &mut Module<'_>, rewrite: &str) -> Result<()> {
+    let verdict = if cfg!(debug_assertions) { verify(module) } else { Ok(()) };
+    verdict.map_err(|fault| {
+        let mut internal = Fault::internal(format_args!("after {rewrite}: {}", fault.0.message));
+        internal.0.place = fault.0.place;
+        internal
+    })
+}
+
 fn is_module(op: OpRef<'_>) -> bool {
     matches!(definition(op.kind()).lower, Lower::Module)
 }

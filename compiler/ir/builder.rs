@@ -127,6 +127,12 @@ impl<'m, 's> Builder<'m, 's> {
         self.module.blocks.push(Block { parent: region, number, place: self.place, arguments, ops: Vec::new() })
     }
 
+    pub fn new_argument(&mut self, block: BlockId, ty: Type) -> ValueId {
+        let argument = self.module.values.push(Value { ty, origin: Origin::Argument(block) });
+        self.module.blocks[block].arguments.push(argument);
+        argument
+    }
+
     /// Makes `region` the op's last.
     pub fn attach(&mut self, op: OpId, region: RegionId) {
         self.module.regions[region].parent = Some(op);

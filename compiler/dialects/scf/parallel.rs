@@ -1,12 +1,13 @@
 //! `scf.parallel` and `scf.forall`, whose iterations run in sequence.
 
+use indexmap::IndexMap;
+
 use super::loops::parse_carried;
 use crate::bufferize::OnTensors;
 use crate::diagnostics::Result;
 use crate::dialects::families::{verify_block, verify_terminator};
-use crate::dialects::tensor::{COUNTS, expansions};
 use crate::dialects::{OpDef, Position};
-use crate::ir::{Attr, BlockRef, Mixed, OpRef, Type, ValueRef, types_of};
+use crate::ir::{Attr, BlockId, BlockRef, Builder, Mixed, OpId, OpRef, Origin, Type, ValueId, ValueRef, types_of};
 use crate::limits;
 use crate::lir::{Value, Values};
 use crate::lower::{Cx, Lower};
@@ -19,12 +20,13 @@ pub(super) const OPS: &[OpDef] = &[
         .at(Position::Anywhere)
         .on_tensors(OnTensors::Has(|op| Err(op.unsupported("a tensor in `scf.reduce`")))),
     OpDef::terminator("scf.reduce.return", |op| verify_terminator(op, &["scf.reduce"])),
-    OpDef::custom("scf.forall", parse_forall, verify_forall, lower_forall).regions(1).on_tensors(COUNTS),
+    OpDef::custom("scf.forall", parse_forall, verify_forall, lower_forall)
+        .regions(1)
+        .on_tensors(OnTensors::Expands(expand_forall)),
     OpDef::new("scf.forall.in_parallel", parse_in_parallel, verify_in_parallel, Lower::Nothing)
         .any_regions()
         .at(Position::Last)
-        .open_ended()
-        .on_tensors(OnTensors::Expands(expansions::in_parallel)),
+        .open_ended(),
 ];
 
 /// `(%i, %j)`
@@ -172,12 +174,88 @@ fn verify_forall(op: OpRef<'_>) -> Result<()> {
     verify_block(op.body(0)?, arguments, "scf.forall.in_parallel", [])
 }
 
+/// One with shared outputs has been expanded.
 fn lower_forall(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let [lower, upper, steps] = forall_bounds(op)?.map(|list| cx.mixed(&list));
-    let ([.., outputs], body, bounds) = (op.segments::<4>()?, op.body(0)?, loop_bounds(&lower, &upper, &steps));
-    let results =
-        cx.loop_nest(&bounds, &cx.get_all(&outputs), |cx, counters, shared| cx.loop_body(body, counters, shared))?;
-    cx.define_results(op, &results)
+    let body = op.body(0)?;
+    cx.loop_nest(&loop_bounds(&lower, &upper, &steps), &[], |cx, counters, _| cx.loop_body(body, counters, &[]))?;
+    Ok(())
+}
+
+/// It becomes an `scf.for` for each counter, and those carry the shared outputs.
+fn expand_forall(b: &mut Builder<'_, '_>, id: OpId) -> Result<()> {
+    let op = b.op(id);
+    let body = op.body(0)?.id;
+    let outputs: Vec<_> = op.segments::<4>()?[3].iter().map(|output| output.id).collect();
+    let entry = |entry| match entry {
+        Mixed::Static(number) => Ok(number),
+        Mixed::Dynamic(value) => Err(value.id),
+    };
+    let lists = forall_bounds(op)?.map(|list| Vec::from_iter(list.into_iter().map(entry)));
+
+    let bounds_of = |axis| lists.each_ref().map(|list| list[axis]);
+    let mut bounds: Vec<_> = (0..lists[0].len()).map(bounds_of).collect();
+    let mut counters = b.module.blocks[body].arguments.clone();
+    let shared = counters.split_off(bounds.len());
+    if bounds.is_empty() {
+        bounds.push([Ok(0), Ok(1), Ok(1)]);
+        counters.push(b.new_argument(body, Type::Index));
+    }
+    let mut value = |entry: Result<i64, ValueId>| entry.map_or_else(|value| value, |number| b.index(number));
+    let bounds: Vec<_> = bounds.into_iter().map(|bounds| bounds.map(&mut value)).collect();
+
+    yield_insertions(b, body, &shared);
+    b.module.blocks[body].arguments = [&counters[counters.len() - 1..], &shared].concat();
+    let outermost = nest_loops(b, &bounds, &counters, &outputs, body)?;
+    b.replace(id, outermost);
+    Ok(())
+}
+
+/// Iterations run in sequence, so each inserts its slices and passes the shared outputs on.
+fn yield_insertions(b: &mut Builder<'_, '_>, body: BlockId, shared: &[ValueId]) {
+    let mut ops = b.module.blocks[body].ops.clone();
+    let in_parallel = b.op(ops.pop().expect("the verifier has seen the terminator"));
+    let blocks = in_parallel.regions().flat_map(|region| region.blocks());
+    let inserts: Vec<_> = blocks.flat_map(BlockRef::ops).map(|insert| insert.id).collect();
+
+    let mut latest: IndexMap<_, _> = shared.iter().map(|&output| (output, output)).collect();
+    for insert in inserts {
+        let output = b.module.ops[insert].operands[1];
+        b.rename(insert, "tensor.insert_slice");
+        b.module.ops[insert].operands[1] = latest[&output];
+        latest[&output] = b.new_result(insert, b.ty(output).clone());
+        ops.push(insert);
+    }
+    ops.push(b.create("scf.yield", &Vec::from_iter(latest.into_values()), []));
+    b.set_ops(body, ops);
+}
+
+/// The outermost of the loops around `body`, which has no results yet.
+fn nest_loops(
+    b: &mut Builder<'_, '_>,
+    bounds: &[[ValueId; 3]],
+    counters: &[ValueId],
+    inits: &[ValueId],
+    body: BlockId,
+) -> Result<OpId> {
+    let outermost = b.create("scf.for", &[&bounds[0], inits].concat(), []);
+    if bounds.len() == 1 {
+        b.attach(outermost, b.module.blocks[body].parent);
+        return Ok(outermost);
+    }
+    let types: Vec<_> = inits.iter().map(|&init| b.ty(init).clone()).collect();
+    let region = b.region(types.clone(), |b, carried| {
+        let inner = nest_loops(b, &bounds[1..], &counters[1..], carried, body)?;
+        let results: Vec<_> = types.into_iter().map(|ty| b.new_result(inner, ty)).collect();
+        b.add(inner);
+        b.perform("scf.yield", &results, []);
+        Ok(())
+    })?;
+    let block = b.module.regions[region].blocks[0];
+    b.module.blocks[block].arguments.insert(0, counters[0]);
+    b.module.values[counters[0]].origin = Origin::Argument(block);
+    b.attach(outermost, region);
+    Ok(outermost)
 }
 
 fn parse_in_parallel(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {

@@ -83,24 +83,3 @@ pub fn elementwise(b: &mut Builder<'_, '_>, id: OpId) -> Result<()> {
     b.attach(generic, body);
     Ok(())
 }
-
-/// Iterations run in sequence, so each inserts its slices and passes the shared outputs on.
-pub fn in_parallel(b: &mut Builder<'_, '_>, id: OpId) -> Result<()> {
-    let op = b.op(id);
-    let (forall, blocks) = (op.expect_parent(&["scf.forall"])?, op.regions().flat_map(|region| region.blocks()));
-    let (arguments, inserts) = (forall.body(0)?.arguments(), blocks.flat_map(|block| block.ops()));
-    let shared = arguments.iter().filter(|argument| argument.ty().is_tensor()).map(|shared| (shared.id, shared.id));
-    let (mut latest, inserts): (indexmap::IndexMap<_, _>, Vec<_>) =
-        (shared.collect(), inserts.map(|op| op.id).collect());
-    for insert in inserts {
-        let shared = b.module.ops[insert].operands[1];
-        b.rename(insert, "tensor.insert_slice");
-        b.module.ops[insert].operands[1] = latest[&shared];
-        latest[&shared] = b.new_result(insert, b.ty(shared).clone());
-        b.add(insert);
-    }
-    let op = &mut b.module.ops[id];
-    (op.operands, op.regions) = (latest.into_values().collect(), Default::default());
-    b.add(id);
-    Ok(())
-}
