@@ -11,6 +11,7 @@
 //! The program's own memrefs are seen to first: those that an op has to write (`homes`), and those
 //! that tensors lend (`loans`).
 
+mod dead_code;
 mod effect;
 mod expand;
 mod graph;
@@ -46,7 +47,7 @@ pub(crate) enum OnTensors {
     Reads,
     Has(fn(OpRef<'_>) -> Result<Effect>),
     /// It adds the ops that take its place, unless it has results and neither takes nor gives a tensor.
-    /// That of a global changes the op where it stands.
+    /// Those are expanded in turn, and then their regions. That of a global changes the op where it stands.
     Expands(fn(&mut Builder<'_, '_>, OpId) -> Result<()>),
 }
 
@@ -71,7 +72,7 @@ pub(crate) fn bufferize(module: &mut Module<'_>, table: Table, in_place: bool) -
     let functions: Vec<_> = members.iter().copied().filter(|&member| b.op(member).is_function()).collect();
     let mut with_tensors = FxHashSet::default();
     for &function in &functions {
-        if has_bodies && expand::expand_inside(&mut b, table, function)? {
+        if has_bodies && expand::expand(&mut b, table, function)? {
             with_tensors.insert(function);
         }
     }

@@ -4,6 +4,7 @@ mod affine;
 mod arith;
 mod attributes;
 mod bufferization;
+mod build;
 mod builtin;
 mod cf;
 mod complex;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{
@@ -20,12 +21,14 @@ pub(crate) struct Builder<'m, 's> {
     /// Given to each new op and block.
     pub place: Place,
     pub added: Vec<OpId>,
+    /// What takes the place of each result of an op that is gone. The owner brings their uses up to date.
+    pub substitutes: FxHashMap<ValueId, ValueId>,
     kind_of: KindOf,
 }
 
 impl<'m, 's> Builder<'m, 's> {
     pub fn new(module: &'m mut Module<'s>, kind_of: KindOf, place: Place) -> Self {
-        Self { module, place, added: Vec::new(), kind_of }
+        Self { module, place, added: Vec::new(), substitutes: FxHashMap::default(), kind_of }
     }
 
     pub fn op(&self, id: OpId) -> OpRef<'_> {
@@ -92,6 +95,30 @@ impl<'m, 's> Builder<'m, 's> {
         results.iter().for_each(|&result| self.module.values[result].origin = Origin::Result(new));
         self.module.ops[new].results = results;
         self.add(new);
+    }
+
+    /// Lets `values` stand for the results of `old`. A tensor's type may tell more or fewer of its sizes.
+    #[allow(dead_code)]
+    pub fn substitute(&mut self, old: OpId, values: &[ValueId]) {
+        for (result, &value) in self.module.ops[old].results.clone().into_iter().zip(values) {
+            let ty = self.ty(result).clone();
+            let value = if *self.ty(value) == ty { value } else { self.compute("tensor.cast", &[value], [], ty) };
+            self.substitutes.insert(result, value);
+        }
+    }
+
+    /// The value, or what now stands for it.
+    pub fn current(&self, mut value: ValueId) -> ValueId {
+        while let Some(&substitute) = self.substitutes.get(&value) {
+            value = substitute;
+        }
+        value
+    }
+
+    pub fn update_operands(&mut self, op: OpId) {
+        for at in 0..self.module.ops[op].operands.len() {
+            self.module.ops[op].operands[at] = self.current(self.module.ops[op].operands[at]);
+        }
     }
 
     /// Makes `op` another op with the same operands and attributes.
