@@ -63,7 +63,8 @@ pub(crate) struct Table {
 pub(crate) fn bufferize(module: &mut Module<'_>, table: Table, in_place: bool) -> Result<()> {
     let mut members = Vec::new();
     module.top_ops().for_each(|op| collect_members(op, &mut members));
-    let has_bodies = module.values.values().any(|value| mentions_tensor(&value.ty));
+    let has_bodies = module.values.values().any(|value| mentions_tensor(&value.ty))
+        || module.ops.keys().any(|op| expands_on_memrefs(module.op(op), table));
     let is_snapshot = |op: OpRef<'_>| op.name().ends_with(".to_tensor") && !op.has_attr("restrict");
     if module.ops.keys().any(|op| is_snapshot(module.op(op))) {
         members.iter().try_for_each(|&member| snapshots::refuse_stale(module.op(member), table))?;
@@ -94,6 +95,13 @@ pub(crate) fn bufferize(module: &mut Module<'_>, table: Table, in_place: bool) -
         }
     }
     Ok(())
+}
+
+/// Such an op may bring the first tensors into a module.
+fn expands_on_memrefs(op: OpRef<'_>, table: Table) -> bool {
+    op.data().results.is_empty()
+        && op.data().operands.iter().any(|&operand| op.module.values[operand].ty.is_memref())
+        && matches!((table.on_tensors)(op.kind()), OnTensors::Expands(_))
 }
 
 fn collect_members(op: OpRef<'_>, found: &mut Vec<OpId>) {

@@ -1,6 +1,7 @@
 //! The op table: how each op parses, verifies, bufferizes and lowers.
 
 mod affine;
+mod algorithms;
 mod arith;
 mod attributes;
 mod bufferization;
@@ -12,6 +13,7 @@ mod families;
 mod func;
 mod index;
 mod linalg;
+mod linalg_ext;
 mod llvm;
 mod math;
 mod memref;
@@ -50,6 +52,8 @@ const DIALECTS: &[&[&[OpDef]]] = &[
     &[func::OPS],
     &[index::OPS],
     linalg::TABLES,
+    &[linalg_ext::IREE],
+    &[linalg_ext::TM_TENSOR],
     llvm::TABLES,
     math::TABLES,
     memref::TABLES,

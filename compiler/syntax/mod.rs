@@ -27,7 +27,7 @@ pub(crate) use file::chunks;
 pub(crate) use foreign::expect_text;
 pub(crate) use names::{Argument, Use};
 
-use crate::diagnostics::{Place, Result};
+use crate::diagnostics::{Fault, Place, Result};
 use crate::ir::{Attr, Attrs, BlockId, KindOf, Module, OpKind, RegionId, Type, ValueId};
 
 /// Parses the part `chunk` of `source` as one module.
@@ -101,6 +101,14 @@ pub(crate) struct Parser<'s> {
 }
 
 impl Draft {
+    fn expect_property(&self, name: &str) -> Result<()> {
+        let OpSyntax { kind, name: op, is_property, .. } = self.syntax;
+        if is_property(kind, name) {
+            return Ok(());
+        }
+        Err(Fault::unsupported(self.place, format!("the property `{}` of `{op}`", name.escape_debug())))
+    }
+
     /// Records how the operands divide into groups, as the generic form does.
     pub fn set_segments(&mut self, sizes: impl IntoIterator<Item = usize>) {
         self.attrs

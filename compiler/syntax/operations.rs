@@ -106,13 +106,23 @@ impl<'s> Parser<'s> {
     /// `<{...}>`. A property is part of the op's meaning, so one that a later MLIR has added cannot be ignored.
     fn properties(&mut self, draft: &mut Draft) -> Result<()> {
         self.between("<", ">", |p| p.attr_dict(draft))?;
-        let OpSyntax { kind, name: op, is_property, .. } = draft.syntax;
-        match draft.attrs.0.iter().find(|(name, _)| !is_property(kind, name)) {
-            Some((name, _)) => {
-                Err(Fault::unsupported(draft.place, format!("the property `{}` of `{op}`", name.escape_debug())))
-            }
-            None => Ok(()),
+        draft.attrs.0.iter().try_for_each(|(name, _)| draft.expect_property(name))
+    }
+
+    /// `<name = value, ...>`, as custom forms spell properties after MLIR 22, or else as the generic form does.
+    pub fn bare_properties(&mut self, draft: &mut Draft) -> Result<()> {
+        let property = |p: &mut Self| {
+            let name = p.word_or_string()?;
+            p.expect("=")?;
+            Ok((name.into(), p.attr()?))
+        };
+        let properties =
+            self.between("<", ">", |p| if p.sees("{") { Ok(p.dictionary()?.0) } else { p.separated(property) })?;
+        for (name, attr) in properties {
+            draft.expect_property(&name)?;
+            draft.attrs.set(name, attr);
         }
+        Ok(())
     }
 
     /// A custom form that we do not know ends with its region, or else with its line.

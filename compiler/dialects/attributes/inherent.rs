@@ -59,6 +59,16 @@ pub(super) const RULES: &[Rule] = &[
     obeyed("index.constant index.bool.constant", "value"),
     obeyed("index.cmp", "pred"),
 
+    obeyed("iree_linalg_ext.attention", "indexing_maps"),
+    obeyed("iree_linalg_ext.index", "dim"),
+    obeyed("iree_linalg_ext.scan tm_tensor.scan", "dimension inclusive"),
+    obeyed("iree_linalg_ext.scatter tm_tensor.scatter", "dimension_map"),
+    obeyed("iree_linalg_ext.sort iree_linalg_ext.topk tm_tensor.sort tm_tensor.topk", "dimension"),
+    obeyed("tm_tensor.attention", "scale"),
+    harmless("iree_linalg_ext.attention", "decomposition_config"),
+    harmless("iree_linalg_ext.scatter tm_tensor.scatter", "unique_indices"),
+    harmless("iree_linalg_ext.sort", "is_stable"),
+
     obeyed("linalg.generic", "indexing_maps iterator_types"),
     // Upstream's loops ignore `library_call` too.
     harmless("linalg.generic", "doc library_call"),

@@ -13,9 +13,9 @@ const DEFINITIONS: &str = "IR/BuiltinOps Dialect/Affine/IR/AffineOps Dialect/Ari
     Dialect/MLProgram/IR/MLProgramOps Dialect/Math/IR/MathOps Dialect/MemRef/IR/MemRefOps Dialect/SCF/IR/SCFOps
     Dialect/SPIRV/IR/SPIRVOps Dialect/Tensor/IR/TensorOps Dialect/UB/IR/UBOps Dialect/Vector/IR/VectorOps";
 
-/// Ops of the table that MLIR 22 no longer has.
-const DROPPED: &str =
-    "linalg.matmul_* linalg.batch_matmul_* linalg.elemwise_* vector.flat_transpose vector.matrix_multiply";
+/// Ops of the table that MLIR 22 no longer has, or never had.
+const DROPPED: &str = "linalg.matmul_* linalg.batch_matmul_* linalg.elemwise_* vector.flat_transpose
+    vector.matrix_multiply iree_linalg_ext.* tm_tensor.*";
 
 fn own_rules() -> impl Iterator<Item = &'static Rule> {
     inherent::RULES.iter().chain(discardable::ON_OPS)

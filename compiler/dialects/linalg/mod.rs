@@ -18,6 +18,7 @@ use crate::ir::{Attr, OpRef, Type};
 use crate::lower::Lower;
 use crate::syntax::{Draft, Parser};
 use structure::Structure;
+pub(super) use structure::verify_results;
 use table::ROWS;
 
 pub(super) const TABLES: &[&[OpDef]] = &[OPS, &STRUCTURED, pack::OPS, softmax::OPS];
@@ -42,7 +43,7 @@ const STRUCTURED: [OpDef; ROWS.len()] = {
 };
 
 /// `dim {attributes} : index`
-fn parse_index(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+pub(super) fn parse_index(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     draft.attrs.set("dim", Attr::i64(p.integer()?));
     let ty = p.attrs_and_type(draft)?;
     draft.results.push(ty);

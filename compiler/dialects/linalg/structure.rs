@@ -121,7 +121,7 @@ pub(super) fn verify(op: OpRef<'_>) -> Result<()> {
 }
 
 /// Checks that the op works on memrefs, or else on tensors and gives the new value of each init.
-pub(super) fn verify_results(op: OpRef<'_>, inits: &[ValueRef<'_>]) -> Result<()> {
+pub fn verify_results(op: OpRef<'_>, inits: &[ValueRef<'_>]) -> Result<()> {
     inits.iter().try_for_each(|init| init.buffer_shape().map(drop))?;
     let has = |test: fn(&Type) -> bool| op.operands().iter().any(|operand| test(operand.ty()));
     op.require(!has(Type::is_memref) || !has(Type::is_tensor), "cannot mix memrefs and tensors")?;
