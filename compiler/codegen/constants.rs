@@ -1,7 +1,7 @@
 //! Values with no operands: constants, and the addresses of symbols and of stack slots.
 //!
-//! Each is made again near its uses, at most just outside an innermost loop. Kept in one place it would
-//! be live across whole loop nests, and many such values make register allocation quadratic.
+//! Each is rematerialised near its uses, at most just outside an innermost loop, since regalloc2 does not do that.
+//! Made once it would be live across whole loop nests, and many such values make register allocation quadratic.
 
 use std::sync::Arc;
 
@@ -28,26 +28,33 @@ pub(super) struct Slot {
 
 impl Emitter<'_> {
     pub(super) fn get(&mut self, value: Value) -> clif::Value {
-        if let (Some(emitted), None) = (self.emitted[value].expand(), self.made_in[value].expand()) {
-            return self.available_in_loop(value, emitted);
+        match self.emitted[value].expand() {
+            Some(emitted) if self.made_in[value].is_none() => self.available_in_loop(value, emitted),
+            _ => self.rematerialized(value),
         }
-        let (ty, here) = (self.values.ty(value), self.current_block());
-        let is_immediate = !ty.is_vector() && !ty.scalar.is_float();
-        if is_immediate && self.values.signed(value).is_some_and(|number| i32::try_from(number).is_ok()) {
-            return self.make(value);
+    }
+
+    /// A copy in the current block, or in front of the hot loop that it belongs to.
+    fn rematerialized(&mut self, value: Value) -> clif::Value {
+        let ty = self.values.ty(value);
+        let is_integer = !ty.is_vector() && !ty.scalar.is_float();
+        let fits_immediate = self.values.signed(value).is_some_and(|number| i32::try_from(number).is_ok());
+        if is_integer && fits_immediate {
+            return self.materialize(value);
         }
-        let is_stored = |entry: &_| self.spilled.get(&value).is_none_or(|spilled| spilled.hot_loop != Some(*entry));
-        let home = self.hot.as_ref().map(|hot| hot.entry).filter(is_stored).unwrap_or(here);
-        if self.made_in[value] != home.into() {
+        let spilled_in = self.spilled.get(&value).and_then(|spilled| spilled.hot_loop);
+        let preheader = self.hot.as_ref().map(|hot| hot.preheader).filter(|&preheader| spilled_in != Some(preheader));
+        let block = preheader.unwrap_or(self.current_block());
+        if self.made_in[value] != block.into() {
             // More would be spilled. Made for one use, a constant becomes an operand in memory.
-            if let Some(hot) = self.hot.as_mut().filter(|_| !is_immediate && self.values.is_constant(value)) {
+            if let Some(hot) = self.hot.as_mut().filter(|_| !is_integer && self.values.is_constant(value)) {
                 hot.constants += 1;
                 if hot.constants + WORKING_REGISTERS > self.machine.target.float_registers() {
-                    return self.make(value);
+                    return self.materialize(value);
                 }
             }
-            let made = self.in_block(home, |emitter| emitter.make(value));
-            (self.emitted[value], self.made_in[value]) = (made.into(), home.into());
+            self.emitted[value] = self.in_block(block, |emitter| emitter.materialize(value)).into();
+            self.made_in[value] = block.into();
         }
         self.emitted[value].unwrap()
     }
@@ -56,8 +63,9 @@ impl Emitter<'_> {
         values.iter().map(|&value| self.get(value)).collect()
     }
 
-    fn make(&mut self, value: Value) -> clif::Value {
-        let (values, ty) = (self.values, clif_type(self.values.ty(value)));
+    fn materialize(&mut self, value: Value) -> clif::Value {
+        let values = self.values;
+        let ty = clif_type(values.ty(value));
         let bits = |lane| values.bits(lane).expect("a value is defined before it is used");
         match values.expr(value) {
             _ if let Some(spilled) = self.spilled.get(&value) => {
@@ -66,7 +74,10 @@ impl Emitter<'_> {
             }
             None => self.slot_address(self.slots[&value]),
             Some(Expr::Address(symbol)) => self.symbol_address(symbol),
-            Some(Expr::Lanes(lanes)) => self.vector_constant(ty, |lane| bits(lanes[lane].0)),
+            Some(Expr::Lanes(lanes)) => {
+                let scalars: SmallVec<[_; 16]> = lanes.iter().map(|&(scalar, _)| bits(scalar)).collect();
+                self.vector_constant(ty, |lane| scalars[lane])
+            }
             Some(_) => self.constant(ty, bits(value)),
         }
     }
@@ -93,11 +104,12 @@ impl Emitter<'_> {
     }
 
     pub(super) fn symbol_address(&mut self, symbol: &Symbol) -> clif::Value {
-        // Cranelift has no GOT on s390x, so a pointer of our own stands in for its entry.
+        // Cranelift 0.135 has no GOT on s390x, and would put an absolute address into the code.
+        // Until it has, a pointer of our own stands in for the entry.
         if self.machine.target.isa == Isa::S390x && matches!(symbol, Symbol::Item(_) | Symbol::Import(_)) {
             let pointers = vec![Pointer { at: 0, target: symbol.clone(), addend: 0 }];
-            let entry = self
-                .symbol_address(&Symbol::Constant(Arc::new(Data { pointers, ..Data::constant(8, 8, Recipe::Zeros) })));
+            let entry = Data { pointers, ..Data::constant(8, 8, Recipe::Zeros) };
+            let entry = self.symbol_address(&Symbol::Constant(Arc::new(entry)));
             return self.at.ins().load(types::I64, MEMORY, entry, 0);
         }
         let symbol = GlobalValueData::Symbol { name: self.name(symbol), offset: 0.into(), colocated: true, tls: false };
@@ -105,7 +117,7 @@ impl Emitter<'_> {
         self.at.ins().symbol_value(types::I64, symbol)
     }
 
-    /// Cranelift aligns a slot no further than the stack, so a stricter one gets room to be rounded up in.
+    /// Cranelift 0.135 silently ignores a slot's alignment beyond the stack's, so such a one gets room to be rounded up in.
     pub(super) fn reserve_slot(&mut self, stmt: &Stmt, bytes: u32, align: u32) -> Result<()> {
         let given = align.clamp(1, self.machine.target.natural_alignment());
         let bytes = u64::from(bytes) + u64::from(align.saturating_sub(given));

@@ -8,12 +8,15 @@ use smallvec::SmallVec;
 use super::spills::is_short_and_innermost;
 use super::{Emitter, clif_type};
 use crate::diagnostics::Result;
-use crate::lir::{Block, Exit, Kind, Op, Stmt, Value};
+use crate::lir::{Block, Exit, ForLoop, Kind, Op, Stmt, Value};
 use crate::target::Isa;
 
 /// A block to go to, and its arguments.
 #[derive(Clone)]
-struct Edge(clif::Block, SmallVec<[BlockArg; 8]>);
+struct Edge {
+    to: clif::Block,
+    args: SmallVec<[BlockArg; 8]>,
+}
 
 impl Emitter<'_> {
     pub(super) fn statements(&mut self, block: &Block) -> Result<()> {
@@ -22,7 +25,7 @@ impl Emitter<'_> {
             self.locate(stmt);
             self.statement(stmt)?;
             self.spill(&stmt.results);
-            stmt.each_operand(self.values, |operand| self.uses.count_off(operand));
+            stmt.each_operand(self.values, |operand| self.uses.count_emitted(operand));
         }
         Ok(())
     }
@@ -45,7 +48,7 @@ impl Emitter<'_> {
                 self.enter(unreachable);
             }
             Kind::For => self.for_loop(stmt)?,
-            Kind::If { rare } => self.choice(stmt, *rare)?,
+            Kind::If { rare } => self.if_else(stmt, *rare)?,
             Kind::While => self.while_loop(stmt)?,
             Kind::Graph(exits) => self.graph(stmt, exits)?,
             Kind::Alloc { .. } | Kind::Free | Kind::Clear | Kind::Copy | Kind::Check(_) | Kind::Kernel(_) => {
@@ -57,51 +60,55 @@ impl Emitter<'_> {
 
     /// The test is at the bottom, so that an iteration takes one branch.
     fn for_loop(&mut self, stmt: &Stmt) -> Result<()> {
-        let (body, [lower, upper, step]) = (&stmt.blocks[0], [stmt.args[0], stmt.args[1], stmt.args[2]]);
-        let (top, done) = (self.block_for(&body.params), self.block_for(&stmt.results));
-        if self.values.trips([lower, upper, step]).is_none_or(|trips| trips == 0) {
-            let (lower, upper) = (self.get(lower), self.get(upper));
+        let ForLoop { bounds, counter, inits, body, .. } = stmt.as_for().expect("the statement is a `For`");
+        let [lower, upper, step] = bounds;
+        let header = self.block_for(&body.params);
+        let done = self.block_for(&stmt.results);
+        if self.values.trips(bounds).is_none_or(|trips| trips == 0) {
+            let [lower, upper] = [lower, upper].map(|bound| self.get(bound));
             let runs = self.at.ins().icmp(IntCC::SignedLessThan, lower, upper);
-            let (entry, skip) = (self.block_for(&[]), self.edge(done, &stmt.args[3..]));
-            self.at.ins().brif(runs, entry, &[], skip.0, &skip.1);
-            self.enter(entry);
+            let preheader = self.block_for(&[]);
+            let skip = self.edge(done, inits);
+            self.at.ins().brif(runs, preheader, &[], skip.to, &skip.args);
+            self.enter(preheader);
         }
-        self.enter_loop(stmt, top, &[&[lower], &stmt.args[3..]].concat());
+        self.enter_loop(stmt, header, &[&[lower], inits].concat());
         self.statements(body)?;
         self.locate(stmt);
         let mut carried = self.get_all(&body.yields);
         self.pass_on(&mut carried);
         let carried: SmallVec<[BlockArg; 8]> = carried.into_iter().map(BlockArg::from).collect();
-        let [counter, step, upper] = [body.params[0], step, upper].map(|value| self.get(value));
+        let [counter, step, upper] = [counter, step, upper].map(|value| self.get(value));
         let next = self.at.ins().iadd(counter, step);
         let again = self.at.ins().icmp(IntCC::SignedLessThan, next, upper);
-        self.at.ins().brif(again, top, [next.into()].iter().chain(&carried), done, &carried);
+        self.at.ins().brif(again, header, [next.into()].iter().chain(&carried), done, &carried);
         self.leave_loop(stmt, done);
         Ok(())
     }
 
     fn while_loop(&mut self, stmt: &Stmt) -> Result<()> {
-        let (before, after) = (&stmt.blocks[0], &stmt.blocks[1]);
-        let [top, body, done] = [&before.params, &after.params, &stmt.results].map(|params| self.block_for(params));
-        self.enter_loop(stmt, top, &stmt.args);
+        let [before, after] = &stmt.blocks[..] else { unreachable!("a `While` has two blocks") };
+        let (&condition, passed) = before.yields.split_first().expect("the first block yields a condition");
+        let [header, body, done] = [&before.params, &after.params, &stmt.results].map(|params| self.block_for(params));
+        self.enter_loop(stmt, header, &stmt.args);
         self.statements(before)?;
-        let edges = [body, done].map(|to| self.edge(to, &before.yields[1..]));
-        self.loop_test(before.yields[0], edges);
+        let edges = [body, done].map(|to| self.edge(to, passed));
+        self.loop_test(condition, edges);
         self.enter(body);
         self.statements(after)?;
-        self.jump(top, &after.yields);
+        self.jump(header, &after.yields);
         self.leave_loop(stmt, done);
         Ok(())
     }
 
-    fn enter_loop(&mut self, stmt: &Stmt, top: clif::Block, args: &[Value]) {
+    fn enter_loop(&mut self, stmt: &Stmt, header: clif::Block, args: &[Value]) {
         if !self.machine.has_fast_allocator() && is_short_and_innermost(stmt) {
-            self.enter_hot_loop(stmt, top, args);
+            self.enter_hot_loop(stmt, header, args);
         } else {
-            self.jump(top, args);
+            self.jump(header, args);
         }
         self.settle();
-        self.enter(top);
+        self.enter(header);
     }
 
     fn leave_loop(&mut self, stmt: &Stmt, done: clif::Block) {
@@ -112,27 +119,44 @@ impl Emitter<'_> {
         }
     }
 
-    fn choice(&mut self, stmt: &Stmt, rare_else: bool) -> Result<()> {
+    fn if_else(&mut self, stmt: &Stmt, is_else_rare: bool) -> Result<()> {
         let done = self.block_for(&stmt.results);
-        let edges = [&stmt.blocks[0], &stmt.blocks[1]].map(|arm| match arm.stmts.is_empty() {
+        let [yes, no] = &stmt.blocks[..] else { unreachable!("an `If` has two blocks") };
+        let edges = [yes, no].map(|arm| match arm.stmts.is_empty() {
             true => self.edge(done, &arm.yields),
-            false => Edge(self.block_for(&[]), SmallVec::new()),
+            false => Edge { to: self.block_for(&[]), args: SmallVec::new() },
         });
-        let starts = [edges[0].0, edges[1].0];
+        let [yes_start, no_start] = edges.each_ref().map(|edge| edge.to);
         self.branch(stmt.args[0], edges, false);
-        for ((arm, start), rare) in stmt.blocks.iter().zip(starts).zip([false, rare_else]) {
-            if start == done {
-                continue;
-            }
-            let outer = rare.then(|| (std::mem::replace(&mut self.cold, true), self.hot.take(), self.settled));
+        self.arm(yes, yes_start, done)?;
+        if is_else_rare {
+            self.cold_arm(no, no_start, done)?;
+        } else {
+            self.arm(no, no_start, done)?;
+        }
+        self.enter(done);
+        Ok(())
+    }
+
+    /// An empty one starts at `done`.
+    fn arm(&mut self, arm: &Block, start: clif::Block, done: clif::Block) -> Result<()> {
+        if start != done {
             self.enter(start);
             self.statements(arm)?;
             self.jump(done, &arm.yields);
-            if let Some(outer) = outer {
-                (self.cold, self.hot, self.settled) = outer;
-            }
         }
-        self.enter(done);
+        Ok(())
+    }
+
+    /// It is no part of a hot loop around it, and its calls should cost the other arm nothing.
+    fn cold_arm(&mut self, arm: &Block, start: clif::Block, done: clif::Block) -> Result<()> {
+        let was_cold = std::mem::replace(&mut self.cold, true);
+        let hot = self.hot.take();
+        let settled = self.settled;
+        self.arm(arm, start, done)?;
+        self.cold = was_cold;
+        self.hot = hot;
+        self.settled = settled;
         Ok(())
     }
 
@@ -146,9 +170,10 @@ impl Emitter<'_> {
             match *exit {
                 Exit::Jump(to) => self.jump(starts[to], &block.yields),
                 Exit::Branch(yes, no) => {
-                    let (first, second) = block.yields[1..].split_at(stmt.blocks[yes].params.len());
-                    let edges = [self.edge(starts[yes], first), self.edge(starts[no], second)];
-                    self.branch(block.yields[0], edges, yes < no);
+                    let (&condition, args) = block.yields.split_first().expect("a branch has a condition");
+                    let (yes_args, no_args) = args.split_at(stmt.blocks[yes].params.len());
+                    let edges = [self.edge(starts[yes], yes_args), self.edge(starts[no], no_args)];
+                    self.branch(condition, edges, yes < no);
                 }
                 Exit::Leave => self.jump(done, &block.yields),
                 Exit::Unreachable => self.trap(),
@@ -158,8 +183,10 @@ impl Emitter<'_> {
         Ok(())
     }
 
-    /// Gives values new names, as the parameters of a new block. Cranelift makes a load the memory
-    /// operand of an instruction only if all that is computed from it has a single use.
+    /// Gives values new names, as the parameters of a new block.
+    ///
+    /// Cranelift 0.135 merges a load into the instruction that uses it only if all that is computed from the load has
+    /// a single use (`ValueUseState::Multiple` spreads to operands). This can go once only the load's own uses count.
     pub(super) fn pass_on(&mut self, values: &mut [clif::Value]) {
         if values.is_empty() || self.machine.target.isa != Isa::X86_64 || self.machine.has_fast_allocator() {
             return;
@@ -196,11 +223,11 @@ impl Emitter<'_> {
     }
 
     fn edge(&mut self, to: clif::Block, args: &[Value]) -> Edge {
-        Edge(to, args.iter().map(|&arg| self.get(arg).into()).collect())
+        Edge { to, args: args.iter().map(|&arg| self.get(arg).into()).collect() }
     }
 
     fn jump(&mut self, to: clif::Block, args: &[Value]) {
-        let Edge(_, args) = self.edge(to, args);
+        let args = self.edge(to, args).args;
         self.at.ins().jump(to, &args);
     }
 
@@ -212,7 +239,7 @@ impl Emitter<'_> {
                 if self.hot.is_some() && is_comparison(first) && is_comparison(second) =>
             {
                 let next = self.block_for(&[]);
-                self.branch(first, [Edge(next, SmallVec::new()), done.clone()], true);
+                self.branch(first, [Edge { to: next, args: SmallVec::new() }, done.clone()], true);
                 self.enter(next);
                 self.branch(second, [body, done], true);
             }
@@ -220,7 +247,9 @@ impl Emitter<'_> {
         }
     }
 
-    /// Cranelift lays out a branch's second block before its first. The order matters at `-O0` too, where register
+    /// Cranelift 0.135 ignores our order of blocks, and puts a branch's second before its first.
+    ///
+    /// The order matters at `-O0` too, where register
     /// allocation takes time for each value in each block that lies between its definition and its use.
     fn branch(&mut self, condition: Value, [yes, no]: [Edge; 2], yes_follows: bool) {
         if let Some((Op::Xor, &[opposite, one])) = self.values.applied(condition)
@@ -231,9 +260,9 @@ impl Emitter<'_> {
         let condition = self.get(condition);
         if yes_follows {
             let opposite = self.negated(condition);
-            self.at.ins().brif(opposite, no.0, &no.1, yes.0, &yes.1);
+            self.at.ins().brif(opposite, no.to, &no.args, yes.to, &yes.args);
         } else {
-            self.at.ins().brif(condition, yes.0, &yes.1, no.0, &no.1);
+            self.at.ins().brif(condition, yes.to, &yes.args, no.to, &no.args);
         }
     }
 

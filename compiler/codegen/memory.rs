@@ -12,33 +12,43 @@ pub(super) const MEMORY: MemFlagsData = MemFlagsData::new().with_notrap();
 
 impl Emitter<'_> {
     pub(super) fn load(&mut self, result: Value, from: &Access) {
-        let (ty, base) = (clif_type(self.values.ty(result)), self.get(from.base));
+        let ty = clif_type(self.values.ty(result));
+        let base = self.get(from.base);
         let Some(&user) = self.uses.merged.get(&result) else {
             let loaded = self.at.ins().load(ty, MEMORY, base, from.offset);
             self.emitted[result] = self.kept_apart(loaded).into();
             return;
         };
-        let (wide, is_signed) =
-            (clif_type(self.values.ty(user)), self.values.applied(user).map(|(op, _)| op.is_signed()));
-        let (ins, offset) = (self.at.ins(), from.offset);
-        let mut merged = [match (is_signed, ty) {
-            (Some(true), types::I8) => ins.sload8(wide, MEMORY, base, offset),
-            (Some(false), types::I8) => ins.uload8(wide, MEMORY, base, offset),
-            (Some(true), types::I16) => ins.sload16(wide, MEMORY, base, offset),
-            (Some(false), types::I16) => ins.uload16(wide, MEMORY, base, offset),
-            (Some(true), _) => ins.sload32(MEMORY, base, offset),
-            (Some(false), _) => ins.uload32(MEMORY, base, offset),
-            (None, _) => {
-                // The two become one instruction only if no other access lies between them.
-                let loaded = ins.load(ty, MEMORY, base, offset);
-                self.emitted[result] = loaded.into();
-                self.at.ins().splat(wide, loaded)
-            }
-        }];
-        if is_signed.is_none() {
-            self.pass_on(&mut merged);
+        let wide = clif_type(self.values.ty(user));
+        if let Some((extension, _)) = self.values.applied(user) {
+            self.emitted[user] = self.extending_load(ty, wide, extension.is_signed(), base, from.offset).into();
+            return;
         }
-        self.emitted[user] = merged[0].into();
+        // Cranelift 0.135 makes one instruction of a load and a splat only if no other access lies between them.
+        let loaded = self.at.ins().load(ty, MEMORY, base, from.offset);
+        let mut splat = self.at.ins().splat(wide, loaded);
+        self.pass_on(std::slice::from_mut(&mut splat));
+        self.emitted[result] = loaded.into();
+        self.emitted[user] = splat.into();
+    }
+
+    fn extending_load(
+        &mut self,
+        narrow: clif::Type,
+        wide: clif::Type,
+        is_signed: bool,
+        base: clif::Value,
+        offset: i32,
+    ) -> clif::Value {
+        let ins = self.at.ins();
+        match narrow {
+            types::I8 if is_signed => ins.sload8(wide, MEMORY, base, offset),
+            types::I8 => ins.uload8(wide, MEMORY, base, offset),
+            types::I16 if is_signed => ins.sload16(wide, MEMORY, base, offset),
+            types::I16 => ins.uload16(wide, MEMORY, base, offset),
+            _ if is_signed => ins.sload32(MEMORY, base, offset),
+            _ => ins.uload32(MEMORY, base, offset),
+        }
     }
 
     /// Before AVX, a vector operand in memory must be aligned. Cranelift 0.135 forgets that for `cmpps`,
@@ -51,7 +61,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn store(&mut self, value: Value, to: &Access) {
-        let (value, base) = (self.get(value), self.get(to.base));
+        let value = self.get(value);
+        let base = self.get(to.base);
         self.at.ins().store(MEMORY, value, base, to.offset);
     }
 
@@ -60,11 +71,15 @@ impl Emitter<'_> {
         if ty.scalar == Scalar::I128 {
             return Err(Fault::unsupported(stmt.place, "an atomic operation on more than 64 bits"));
         }
-        let (base, args) = (self.get(cell.base), self.get_all(&stmt.args));
+        let base = self.get(cell.base);
+        let args = self.get_all(&stmt.args);
         let address = if cell.offset == 0 { base } else { self.at.ins().iadd_imm_s(base, i64::from(cell.offset)) };
-        let old = match stmt.kind {
-            Kind::Atomic(op, _) => self.at.ins().atomic_rmw(clif_type(ty), MEMORY, atomic_op(op), address, args[0]),
-            _ => self.at.ins().atomic_cas(MEMORY, address, args[0], args[1]),
+        let old = match (&stmt.kind, &args[..]) {
+            (&Kind::Atomic(op, _), &[operand]) => {
+                self.at.ins().atomic_rmw(clif_type(ty), MEMORY, atomic_op(op), address, operand)
+            }
+            (_, &[expected, new]) => self.at.ins().atomic_cas(MEMORY, address, expected, new),
+            _ => unreachable!("the statement is an `Atomic` or a `CompareSwap`"),
         };
         self.emitted[stmt.results[0]] = old.into();
         Ok(())

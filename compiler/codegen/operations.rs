@@ -17,10 +17,10 @@ impl Emitter<'_> {
             Expr::Apply(Op::Select, args, _) => self.choose(args[0], args[1], args[2]),
             Expr::Apply(op, args, _) if op.is_shift() => self.shift(*op, args[0], args[1]),
             Expr::Apply(op, args, _) => self.shortcut(*op, ty, args).unwrap_or_else(|| self.operation(*op, ty, args)),
-            Expr::Splat(scalar) => self.repeat(clif_type(ty), *scalar),
+            Expr::Splat(scalar) => self.splat(clif_type(ty), *scalar),
             Expr::Extract(vector, lane) => self.lane((*vector, *lane)),
             Expr::Lanes(lanes) => {
-                self.permute(clif_type(ty), lanes).unwrap_or_else(|| self.gather(clif_type(ty), lanes))
+                self.permute(clif_type(ty), lanes).unwrap_or_else(|| self.build_vector(clif_type(ty), lanes))
             }
         };
         self.emitted[value] = emitted.into();
@@ -37,7 +37,7 @@ impl Emitter<'_> {
             }
             Op::FMin | Op::FMax if self.machine.target.isa == Isa::X86_64 => {
                 let clamped = self.clamp(op, ty, a, b).or_else(|| self.clamp(op, ty, b, a));
-                clamped.or_else(|| ty.is_vector().then(|| self.extreme(op, a, b)))
+                clamped.or_else(|| ty.is_vector().then(|| self.min_or_max(op, a, b)))
             }
             _ => None,
         }

@@ -9,36 +9,41 @@ use crate::target::Isa;
 
 impl Emitter<'_> {
     pub(super) fn choose(&mut self, condition: Value, yes: Value, no: Value) -> clif::Value {
-        let (values, is_x86) = (self.values, self.machine.target.isa == Isa::X86_64);
-        let (ty, is_mask) = (values.ty(yes), values.ty(condition).is_vector());
-        let (arms, mask) = ([self.get(yes), self.get(no)], self.get(condition));
-        let (own, bits) = (self.type_of(arms[0]), self.type_of(arms[0]).as_int());
-        let compared = values.applied(condition).filter(|(op, _)| matches!(op, Op::FCmp(_)));
-        // A minimum or a maximum is matched only if the comparison has the very same instructions as operands.
-        if let Some((Op::FCmp(FloatCond::Lt), &[a, b])) = compared.filter(|_| is_x86)
+        let values = self.values;
+        let is_x86 = self.machine.target.isa == Isa::X86_64;
+        let is_mask = values.ty(condition).is_vector();
+        let [if_yes, if_no, test] = [yes, no, condition].map(|value| self.get(value));
+        let comparison = values.applied(condition).filter(|(op, _)| matches!(op, Op::FCmp(_)));
+        // Cranelift 0.135 finds `minps` and `maxps` only if the comparison has the very same instructions as operands.
+        if let Some((Op::FCmp(FloatCond::Lt), &[a, b])) = comparison.filter(|_| is_x86)
             && ((a, b) == (yes, no) || (a, b) == (no, yes))
         {
-            let less = self.compare_floats(FloatCond::Lt, arms[usize::from(a != yes)], arms[usize::from(a == yes)]);
-            return self.select(less, arms[0], arms[1]);
+            let (a, b) = if a == yes { (if_yes, if_no) } else { (if_no, if_yes) };
+            let less = self.compare_floats(FloatCond::Lt, a, b);
+            return self.select(less, if_yes, if_no);
         }
-        // Of scalar floats x86-64 would make a branch, which a condition on the data often mispredicts.
-        let in_integers = is_mask || is_x86 && ty.scalar.is_float() && compared.is_some();
-        if !in_integers {
-            return self.select(mask, arms[0], arms[1]);
+        // Its `select` of scalar floats is a branch on x86-64, which a condition on the data often mispredicts.
+        let would_branch = is_x86 && values.ty(yes).scalar.is_float() && comparison.is_some();
+        if !is_mask && !would_branch {
+            return self.select(test, if_yes, if_no);
         }
-        let arms = arms.map(|arm| self.reinterpret(arm, bits));
-        let chosen = match (values.bits(yes), values.bits(no)) {
-            (Some(0), _) if is_mask => self.at.ins().band_not(arms[1], mask),
-            (_, Some(0)) if is_mask => self.at.ins().band(arms[0], mask),
-            // Cranelift sees only of a comparison that its lanes are all ones or all zeros.
-            _ if is_mask && self.machine.has_blends() => {
-                let lanes = if bits.lane_bits() < 32 { types::I8X16 } else { bits };
-                let [mask, yes, no] = [mask, arms[0], arms[1]].map(|value| self.reinterpret(value, lanes));
-                self.at.ins().blendv(mask, yes, no)
-            }
-            _ => self.select(mask, arms[0], arms[1]),
+
+        let ty = self.type_of(if_yes);
+        let integers = ty.as_int();
+        let [if_yes, if_no] = [if_yes, if_no].map(|arm| self.reinterpret(arm, integers));
+        let chosen = if is_mask && values.bits(yes) == Some(0) {
+            self.at.ins().band_not(if_no, test)
+        } else if is_mask && values.bits(no) == Some(0) {
+            self.at.ins().band(if_yes, test)
+        } else if is_mask && self.machine.has_blends() {
+            // It makes a blend of `bitselect` only if the mask comes straight from a comparison.
+            let lanes = if integers.lane_bits() < 32 { types::I8X16 } else { integers };
+            let [mask, if_yes, if_no] = [test, if_yes, if_no].map(|value| self.reinterpret(value, lanes));
+            self.at.ins().blendv(mask, if_yes, if_no)
+        } else {
+            self.select(test, if_yes, if_no)
         };
-        self.reinterpret(chosen, own)
+        self.reinterpret(chosen, ty)
     }
 
     pub(super) fn select(&mut self, condition: clif::Value, yes: clif::Value, no: clif::Value) -> clif::Value {
@@ -59,7 +64,7 @@ impl Emitter<'_> {
         if number.is_nan() || wins_ties && op == Op::FMin {
             return None;
         }
-        let (value, bound) = (self.get(value), self.get(bound));
+        let [value, bound] = [value, bound].map(|operand| self.get(operand));
         let (less, greater) = if op == Op::FMax { (value, bound) } else { (bound, value) };
         let beyond = self.at.ins().fcmp(FloatCC::LessThan, less, greater);
         let clamped = self.select(beyond, bound, value);
@@ -67,10 +72,10 @@ impl Emitter<'_> {
         Some(if wins_ties { self.at.ins().fadd(clamped, bound) } else { clamped })
     }
 
-    /// The two orders of the operands differ only for a NaN or for zeros of both signs. Cranelift
-    /// goes on to give each NaN the same payload, which nothing here needs.
-    pub(super) fn extreme(&mut self, op: Op, a: Value, b: Value) -> clif::Value {
-        let (a, b) = (self.get(a), self.get(b));
+    /// The two orders of the operands differ only for a NaN or for zeros of both signs. Cranelift 0.135's
+    /// `fmin` and `fmax` go on to give each NaN the same payload, which nothing here needs.
+    pub(super) fn min_or_max(&mut self, op: Op, a: Value, b: Value) -> clif::Value {
+        let [a, b] = [a, b].map(|operand| self.get(operand));
         let [first, second] = [(a, b), (b, a)].map(|(less, greater)| {
             let holds = self.compare_floats(FloatCond::Lt, less, greater);
             if op == Op::FMin { self.select(holds, less, greater) } else { self.select(holds, greater, less) }

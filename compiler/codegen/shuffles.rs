@@ -1,58 +1,76 @@
 //! Shuffles of whole registers, in forms for which there is one instruction.
 //!
-//! Cranelift does any other with a table of bytes, which it loads each time.
+//! Cranelift 0.135 never splits a shuffle into several instructions. It does any other with a table of bytes, which
+//! it loads each time.
 
 use cranelift_codegen::ir::{self as clif, InstBuilder, types};
 use smallvec::SmallVec;
 
 use super::Emitter;
-use crate::lir::Lane;
+use crate::lir::{Lane, Value};
 use crate::target::Isa;
 
 /// For each byte of a shuffle's result, which of the 32 bytes of its operands it is.
 pub(super) type Bytes = [u8; 16];
 
+/// Two 32-bit lanes of one register, by their numbers.
+struct Pair {
+    register: clif::Value,
+    first: usize,
+    second: usize,
+}
+
 impl Emitter<'_> {
     /// A few instructions for lanes that all come from vectors, where shuffling in one vector after
     /// the other would take tables.
     pub(super) fn permute(&mut self, ty: clif::Type, lanes: &[Lane]) -> Option<clif::Value> {
-        if lanes.len() < 4 || lanes.iter().any(|lane| !self.values.ty(lane.0).is_vector()) {
+        if lanes.len() < 4 || lanes.iter().any(|&(source, _)| !self.values.ty(source).is_vector()) {
             return None;
         }
-        let shuffled = if lanes.iter().all(|lane| lane.1 == lanes[0].1) {
+        let (_, first_lane) = lanes[0];
+        let shuffled = if lanes.iter().all(|&(_, lane)| lane == first_lane) {
             self.column(lanes, 16 / lanes.len())
         } else if lanes.len() == 4 && self.machine.target.isa == Isa::X86_64 && !self.is_one_step(lanes) {
-            let [(low, a, b), (high, c, d)] = [0, 2].map(|at| self.pair(lanes[at], lanes[at + 1]));
-            self.shuffle_bytes(low, high, bytes_of(&[a, b, 4 + c, 4 + d]))
+            let low = self.pair(lanes[0], lanes[1]);
+            let high = self.pair(lanes[2], lanes[3]);
+            let picks = [low.first, low.second, 4 + high.first, 4 + high.second];
+            self.shuffle_bytes(low.register, high.register, bytes_of(&picks))
         } else {
             return None;
         };
         Some(self.reinterpret(shuffled, ty))
     }
 
-    /// A register that has the same lane of each source side by side, at the place of that lane
-    /// modulo the number of such runs that fit. The columns of a transpose share most of the steps.
+    /// A register that has the same lane of each source side by side, as a run. The run's number is that of the
+    /// lane, modulo the number of runs that fit. The columns of a transpose share most of the steps.
     fn column(&mut self, lanes: &[Lane], lane_bytes: usize) -> clif::Value {
-        if let &[(source, _)] = lanes {
-            return self.as_bytes((source, 0));
+        let (first_source, lane) = lanes[0];
+        if lanes.len() == 1 {
+            return self.as_bytes(first_source);
         }
         let (left, right) = lanes.split_at(lanes.len() / 2);
-        let (a, b, width) = (self.column(left, lane_bytes), self.column(right, lane_bytes), left.len() * lane_bytes);
-        let is_high = usize::from(lanes[0].1) * width % 16 >= 8;
+        let width = left.len() * lane_bytes;
+        let [left, right] = [left, right].map(|half| self.column(half, lane_bytes));
         // With both halves made now, the operands need no registers later. An unused one costs nothing.
-        [false, true].map(|is_high| self.shuffle_bytes(a, b, interleaving(width as u8, is_high)))[usize::from(is_high)]
+        let [low, high] =
+            [false, true].map(|is_high| self.shuffle_bytes(left, right, interleaving(width as u8, is_high)));
+        if usize::from(lane) * width % 16 >= 8 { high } else { low }
     }
 
-    /// A register with two 32-bit lanes in it, and their places.
-    fn pair(&mut self, first: Lane, second: Lane) -> (clif::Value, usize, usize) {
-        let ([a, b], [i, j]) = ([first, second].map(|lane| self.as_bytes(lane)), [first.1, second.1].map(usize::from));
-        if a == b { (a, i, j) } else { (self.shuffle_bytes(a, b, bytes_of(&[i, i, 4 + j, 4 + j])), 0, 2) }
+    fn pair(&mut self, (a, first): Lane, (b, second): Lane) -> Pair {
+        let [a, b] = [a, b].map(|source| self.as_bytes(source));
+        let [first, second] = [first, second].map(usize::from);
+        if a == b {
+            return Pair { register: a, first, second };
+        }
+        let register = self.shuffle_bytes(a, b, bytes_of(&[first, first, 4 + second, 4 + second]));
+        Pair { register, first: 0, second: 2 }
     }
 
     /// Whether x86-64 interleaves, slides or blends two registers into these four lanes.
     fn is_one_step(&self, lanes: &[Lane]) -> bool {
-        let (first, target) = (lanes[0].0, &self.machine.target);
-        let mut others = lanes.iter().map(|lane| lane.0).filter(|&source| source != first);
+        let (first, _) = lanes[0];
+        let mut others = lanes.iter().map(|&(source, _)| source).filter(|&source| source != first);
         let second = others.next();
         let picks: SmallVec<[_; 4]> =
             lanes.iter().map(|&(source, lane)| usize::from(lane) + if source == first { 0 } else { 4 }).collect();
@@ -60,7 +78,7 @@ impl Emitter<'_> {
         let blends = picks.iter().map(|pick| pick % 4).eq(0..4);
         others.all(|source| Some(source) == second)
             && (is_one_sse2_instruction(&bytes_of(&picks))
-                || slides && target.has_shuffles
+                || slides && self.machine.target.has_shuffles
                 || blends && self.machine.has_blends())
     }
 
@@ -69,7 +87,8 @@ impl Emitter<'_> {
         if picks.iter().copied().eq(0..picks.len()) {
             return Some(a);
         }
-        let (ty, mut bytes) = (self.type_of(a), bytes_of(picks));
+        let ty = self.type_of(a);
+        let mut bytes = bytes_of(picks);
         let a = self.reinterpret(a, types::I8X16);
         let b = if bytes.iter().all(|&byte| byte < 16) { a } else { self.reinterpret(b, types::I8X16) };
         if a == b {
@@ -88,7 +107,7 @@ impl Emitter<'_> {
         Some(self.reinterpret(shuffled, ty))
     }
 
-    /// Cranelift knows some shuffles of one register only as shuffles of it with itself.
+    /// Cranelift 0.135 matches some shuffles of one register only as shuffles of it with itself.
     fn with_both_operands(&self, bytes: Bytes) -> Bytes {
         let is_x86 = self.machine.target.isa == Isa::X86_64;
         if is_x86 && moves_words(&bytes) {
@@ -101,7 +120,7 @@ impl Emitter<'_> {
         known.find(|known| known.map(|byte| byte % 16) == bytes).unwrap_or(bytes)
     }
 
-    fn as_bytes(&mut self, (source, _): Lane) -> clif::Value {
+    fn as_bytes(&mut self, source: Value) -> clif::Value {
         let register = self.get(source);
         self.shared(Step::AsBytes(register), |emitter| emitter.reinterpret(register, types::I8X16))
     }
@@ -151,7 +170,7 @@ fn moves_words(bytes: &Bytes) -> bool {
     bytes.chunks(4).all(|word| word[0] % 4 == 0 && word.iter().copied().eq(word[0]..word[0] + 4))
 }
 
-/// For any other shuffle Cranelift calls a routine that libc lacks.
+/// Without SSSE3, Cranelift 0.135 makes any other shuffle a call of `__cranelift_x86_pshufb`, which libc lacks.
 fn is_one_sse2_instruction(bytes: &Bytes) -> bool {
     let halves_have_one_source = bytes.chunks(8).all(|half| half[0] / 16 == half[4] / 16);
     let interleaves = |width| [false, true].iter().any(|&is_high| *bytes == interleaving(width, is_high));

@@ -18,7 +18,7 @@ const REACH: u32 = 48;
 #[derive(Clone, Copy)]
 pub(super) struct Spilled {
     pub slot: clif::StackSlot,
-    /// The entry of the hot loop that defines it. It cannot be loaded there, as it is not yet stored.
+    /// The preheader of the hot loop that defines it. It cannot be loaded there, as it is not yet stored.
     pub hot_loop: Option<clif::Block>,
 }
 
@@ -34,7 +34,7 @@ impl Emitter<'_> {
             let slot = self.at.func.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, bytes, 3));
             self.at.ins().stack_store(types::I64, emitted, slot, 0);
             self.made_in[value] = self.current_block().into();
-            self.spilled.insert(value, Spilled { slot, hot_loop: self.hot.as_ref().map(|hot| hot.entry) });
+            self.spilled.insert(value, Spilled { slot, hot_loop: self.hot.as_ref().map(|hot| hot.preheader) });
         }
     }
 }

@@ -9,20 +9,21 @@ use crate::target::Isa;
 
 #[derive(Default)]
 pub(super) struct Uses {
-    /// Those that are not yet emitted.
-    left: SecondaryMap<Value, u32>,
+    /// How many uses of each value are not yet emitted.
+    remaining: SecondaryMap<Value, u32>,
     /// The one user of a value, if a load of that value can do its work too.
     pub merged: FxHashMap<Value, Value>,
 }
 
 impl Uses {
     pub fn of(machine: &Machine, function: &Function) -> Self {
-        let (values, mut uses) = (&function.values, Self::default());
+        let values = &function.values;
+        let mut uses = Self::default();
         if machine.has_fast_allocator() {
             return uses;
         }
-        function.body.stmts.iter().for_each(|stmt| stmt.each_use(values, &mut |value| uses.left[value] += 1));
-        function.body.yields.iter().for_each(|&value| uses.left[value] += 1);
+        function.body.stmts.iter().for_each(|stmt| stmt.each_use(values, &mut |value| uses.remaining[value] += 1));
+        function.body.yields.iter().for_each(|&value| uses.remaining[value] += 1);
         function.body.walk(&mut |stmt| {
             let Kind::Let = stmt.kind else { return };
             let user = stmt.results[0];
@@ -35,7 +36,7 @@ impl Uses {
                 }
                 _ => return,
             };
-            if uses.left[operand] == 1 {
+            if uses.remaining[operand] == 1 {
                 uses.merged.insert(operand, user);
             }
         });
@@ -43,28 +44,29 @@ impl Uses {
     }
 
     /// The values from outside `stmt`, which comes next, that both it and later statements use.
-    pub fn outliving(&self, values: &ValueTable, stmt: &Stmt) -> FxHashSet<Value> {
+    pub fn live_out(&self, values: &ValueTable, stmt: &Stmt) -> FxHashSet<Value> {
         let mut inside = FxHashMap::default();
         stmt.each_use(values, &mut |value| *inside.entry(value).or_insert(0) += 1);
-        inside.into_iter().filter(|&(value, uses)| self.left[value] > uses).map(|(value, _)| value).collect()
+        inside.into_iter().filter(|&(value, uses)| self.remaining[value] > uses).map(|(value, _)| value).collect()
     }
 
-    pub fn count_off(&mut self, value: Value) {
-        self.left[value] = self.left[value].saturating_sub(1);
+    pub fn count_emitted(&mut self, value: Value) {
+        self.remaining[value] = self.remaining[value].saturating_sub(1);
     }
 }
 
 impl Emitter<'_> {
-    /// Whether two operands that commute should change places. On x86-64 the result may have to
+    /// Whether two operands that commute should be swapped. On x86-64 the result may have to
     /// overwrite the first, which takes a copy unless this is its last use.
     pub(super) fn is_better_swapped(&self, a: Value, b: Value) -> bool {
         let Some(hot) = self.hot.as_ref().filter(|_| self.machine.target.isa == Isa::X86_64) else { return false };
-        let rank = |value: Value| {
+        // `None` unless the value dies here.
+        let preference = |value: Value| {
             let emitted = self.emitted[value].expand().filter(|_| self.made_in[value].is_none())?;
             let is_carried = self.at.func.dfg.value_def(emitted).inst().is_none() && self.values.expr(value).is_none();
             // A carried value is best, as the result is likely to be its successor.
-            (emitted.index() >= hot.start && self.uses.left[value] == 1).then_some(is_carried)
+            (emitted.index() >= hot.start && self.uses.remaining[value] == 1).then_some(is_carried)
         };
-        rank(b) > rank(a)
+        preference(b) > preference(a)
     }
 }

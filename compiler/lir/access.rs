@@ -1,4 +1,4 @@
-//! Places in memory.
+//! Accesses to memory.
 
 use super::Value;
 

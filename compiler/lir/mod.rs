@@ -38,7 +38,7 @@ pub(crate) use linear::{Linear, Product};
 pub(crate) use linkage::{Attributes, Comdat, Import, Linkage, Selection, Visibility};
 pub(crate) use ops::{AtomicOp, FloatCond, IntCond, MathFn, Op, Relax};
 pub(crate) use rewrite::{Rewrite, Rewriter};
-pub(crate) use statements::{Block, Exit, KernelCall, Kind, OnFailure, Stmt, Touch};
+pub(crate) use statements::{Allocation, Block, Exit, ForLoop, KernelCall, Kind, OnFailure, Stmt, Touch};
 pub(crate) use types::{Extension, Member, Piece, Scalar, Signature, Type};
 pub(crate) use values::{Expr, Lane, ValueTable};
 

@@ -39,12 +39,12 @@ pub(crate) enum Kind {
     Kernel(Arc<KernelCall>),
     /// Args: the function's results. Only a kernel returns early, from a failed check.
     Return,
-    /// Args: bytes. Gives the block to free, and the aligned address in it.
+    /// Args: bytes. Gives the pointer to free, and the aligned address.
     Alloc {
         align: u32,
         on_failure: OnFailure,
     },
-    /// Args: the block.
+    /// Args: the pointer to free.
     Free,
     /// Args: an address, and how many bytes become zero there.
     Clear,
@@ -119,6 +119,16 @@ pub(crate) struct ForLoop<'s> {
     pub body: &'s Block,
 }
 
+/// The parts of an `Alloc` statement.
+#[derive(Clone, Copy)]
+pub(crate) struct Allocation {
+    pub bytes: Value,
+    /// The pointer to free.
+    pub allocated: Value,
+    /// The root of its accesses.
+    pub aligned: Value,
+}
+
 /// Where a block of a graph goes, with its yields.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Exit {
@@ -188,6 +198,11 @@ impl Stmt {
         let (&bounds, inits) = self.args.split_first_chunk()?;
         let (&counter, params) = body.params.split_first()?;
         Some(ForLoop { bounds, counter, inits, params, body })
+    }
+
+    pub fn as_allocation(&self) -> Option<Allocation> {
+        let Kind::Alloc { .. } = self.kind else { return None };
+        Some(Allocation { bytes: self.args[0], allocated: self.results[0], aligned: self.results[1] })
     }
 
     /// Whether its blocks may run more than once.

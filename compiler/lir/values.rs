@@ -100,7 +100,7 @@ impl ValueTable {
     }
 
     /// As `constant_offset`, for the first byte of an access.
-    pub fn constant_place(&self, access: &Access) -> Option<i64> {
+    pub fn constant_access_offset(&self, access: &Access) -> Option<i64> {
         let start = self.constant_offset(access.base)?.checked_add(access.offset.into())?;
         access.dims.iter().try_fold(start, |at, dim| match self.signed(dim.index)? {
             0 => Some(at),

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::analysis::Roots;
+use crate::diagnostics::Place;
 use crate::lir::{
     Block, Definition, Expr, Function, Item, ItemId, Kind, Linkage, Program, Rewrite, Rewriter, Scalar, Signature,
     Stmt, Symbol, Type, Value, ValueTable, Values,
@@ -19,53 +20,65 @@ use crate::lir::{
 /// In statements.
 const LARGE_FUNCTION: usize = 400;
 const SMALLEST_NEST: usize = 8;
+/// A loop with more loops and branches than this directly inside it is no one nest.
+const MOST_CHILDREN: usize = 8;
 const MOST_PARAMS: usize = 40;
 
 /// A rewriter's map. It is as long as the whole function, so it is cleared and used again.
 type Map = SecondaryMap<Value, PackedOption<Value>>;
 
-/// A nest as a function, and the values that a call passes to it.
-type Part = (Function, Values);
+/// A nest as a function.
+struct Outlined {
+    function: Function,
+    /// What a call passes to it.
+    args: Values,
+}
+
+/// Those of the first nest that a new function stands for.
+struct Label {
+    name: String,
+    place: Place,
+}
 
 pub(crate) fn outline(program: &mut Program) {
-    let large = large_functions(program);
-    let mut shared = IndexSet::<Function, FxBuildHasher>::default();
-    let (first, mut names) = (program.items.len(), Vec::new());
-    for item in large {
-        let Definition::Function(mut function) =
-            std::mem::replace(&mut program.items[item].definition, Definition::Absent)
-        else {
-            continue;
-        };
-        let (roots, mut nests) = (Roots::of(&function, program), Vec::new());
+    let first_new_item = program.items.len();
+    let mut distinct = IndexMap::<Function, Label, FxBuildHasher>::default();
+    for item in large_functions(program) {
+        let definition = std::mem::replace(&mut program.items[item].definition, Definition::Absent);
+        let Definition::Function(mut function) = definition else { continue };
+        let roots = Roots::of(&function, program);
+        let mut nests = Vec::new();
         find_nests(&mut function.body, &mut nests);
-        let parts: Vec<_> =
+        let outlined: Vec<_> =
             nests.par_iter().map_init(Map::new, |map, nest| extract(nest, &function.values, &roots, map)).collect();
-        for (nest, (part, args)) in nests.into_iter().zip(parts).filter_map(|(nest, part)| Some((nest, part?))) {
-            let signature = part.signature.clone();
-            let (number, is_new) = shared.insert_full(part);
-            if is_new {
-                names.push((format!("{}.nest{number}", program.items[item].name), nest.place));
-            }
-            let callee = Symbol::Item(ItemId::from_u32((first + number) as u32));
-            (nest.kind, nest.args, nest.blocks) = (Kind::Call(Some(callee), signature), args, Vec::new());
+
+        for (nest, outlined) in nests.into_iter().zip(outlined) {
+            let Some(Outlined { function, args }) = outlined else { continue };
+            let signature = function.signature.clone();
+            let entry = distinct.entry(function);
+            let number = entry.index();
+            entry.or_insert_with(|| Label {
+                name: format!("{}.nest{number}", program.items[item].name),
+                place: nest.place,
+            });
+            let callee = Symbol::Item(ItemId::from_u32((first_new_item + number) as u32));
+            nest.kind = Kind::Call(Some(callee), signature);
+            nest.args = args;
+            nest.blocks = Vec::new();
         }
         function.eliminate_dead_code();
         program.items[item].definition = Definition::Function(function);
     }
-    for (function, (name, place)) in shared.into_iter().zip(names) {
-        program.items.push(Item {
-            name: name.into(),
-            linkage: Linkage::Local,
-            place,
-            definition: Definition::Function(function),
-        });
+    for (function, Label { name, place }) in distinct {
+        let definition = Definition::Function(function);
+        program.items.push(Item { name: name.into(), linkage: Linkage::Local, place, definition });
     }
 }
 
 /// A kernel stays whole however large, and so does a function whose code has to lie in a section of its own.
 fn large_functions(program: &Program) -> Vec<ItemId> {
-    let (mut large, mut kernels) = (Vec::new(), FxHashSet::default());
+    let mut large = Vec::new();
+    let mut kernels = FxHashSet::default();
     for (item, function) in program.functions() {
         large.extend(has_more_than(&function.body.stmts, LARGE_FUNCTION).then_some(item));
         function.body.walk(&mut |stmt| {
@@ -78,19 +91,25 @@ fn large_functions(program: &Program) -> Vec<ItemId> {
     large
 }
 
-fn has_more_than(stmts: &[Stmt], mut most: usize) -> bool {
-    stmts.iter().any(|stmt| stmt.any(&mut |_| most.checked_sub(1).map(|left| most = left).is_none()))
+/// Counts statements at all depths, and no further than it has to.
+fn has_more_than(stmts: &[Stmt], most: usize) -> bool {
+    let mut seen = 0;
+    let mut is_one_too_many = |_: &Stmt| {
+        seen += 1;
+        seen > most
+    };
+    stmts.iter().any(|stmt| stmt.any(&mut is_one_too_many))
 }
 
 /// The outermost loops, with the guards around them. One that holds many nests is looked into.
 fn find_nests<'f>(block: &'f mut Block, nests: &mut Vec<&'f mut Stmt>) {
+    let is_larger = |stmt: &Stmt, size| has_more_than(std::slice::from_ref(stmt), size);
+    let children = |block: &Block| block.stmts.iter().filter(|child| !child.blocks.is_empty()).count();
     for stmt in &mut block.stmts {
-        let is_large = |stmt: &Stmt, most| has_more_than(std::slice::from_ref(stmt), most);
-        let holds_many =
-            stmt.blocks.iter().any(|inner| inner.stmts.iter().filter(|it| !it.blocks.is_empty()).count() > 8);
-        let is_nest =
-            matches!(stmt.kind, Kind::For | Kind::If { rare: true }) && stmt.any(&mut |it| it.kind == Kind::For);
-        if is_nest && is_large(stmt, SMALLEST_NEST) && !(holds_many && is_large(stmt, LARGE_FUNCTION)) {
+        let holds_many = stmt.blocks.iter().any(|inner| children(inner) > MOST_CHILDREN);
+        let is_loop_or_guard = matches!(stmt.kind, Kind::For | Kind::If { rare: true });
+        let is_nest = is_loop_or_guard && stmt.any(&mut |inner| inner.kind == Kind::For);
+        if is_nest && is_larger(stmt, SMALLEST_NEST) && !(holds_many && is_larger(stmt, LARGE_FUNCTION)) {
             nests.push(stmt);
         } else if stmt.kind != Kind::For || holds_many {
             stmt.blocks.iter_mut().for_each(|inner| find_nests(inner, nests));
@@ -98,51 +117,65 @@ fn find_nests<'f>(block: &'f mut Block, nests: &mut Vec<&'f mut Stmt>) {
     }
 }
 
-fn extract(nest: &Stmt, values: &ValueTable, roots: &Roots, map: &mut Map) -> Option<Part> {
-    let mut defined = FxHashSet::default();
-    let outlives_frame = nest.any(&mut |stmt| {
-        defined.extend(stmt.results.iter().chain(stmt.blocks.iter().flat_map(|block| &block.params)).copied());
-        matches!(stmt.kind, Kind::Slot { .. }) && !roots.is_private(stmt.results[0])
-    });
-    let (mut inputs, mut splats) = (IndexSet::<_, FxBuildHasher>::default(), Vec::new());
-    let mut used = Vec::new();
-    nest.each_use(values, &mut |value| used.extend(Some(value).filter(|value| !defined.contains(value))));
-    for &value in used.iter().filter(|&&value| !values.is_constant(value)) {
+fn extract(nest: &Stmt, values: &ValueTable, roots: &Roots, map: &mut Map) -> Option<Outlined> {
+    if nest.any(&mut |stmt| matches!(stmt.kind, Kind::Slot { .. }) && !roots.is_private(stmt.results[0])) {
+        // The stack memory may be used after the new function has returned.
+        return None;
+    }
+    let free = free_variables(nest, values);
+    let mut args = IndexSet::<_, FxBuildHasher>::default();
+    // A splat is passed as its scalar.
+    let mut splats = Vec::new();
+    for &value in free.iter().filter(|&&value| !values.is_constant(value)) {
         if let Some(&Expr::Splat(scalar)) = values.expr(value) {
-            inputs.insert(scalar);
+            args.insert(scalar);
             splats.push(value);
         } else {
-            inputs.insert(value);
+            args.insert(value);
         }
     }
-    let (params, results) = (inputs.iter().map(|&it| values.ty(it)), nest.results.iter().map(|&it| values.ty(it)));
-    let is_plain = |ty: Type| {
-        !ty.is_vector()
-            && [Scalar::BOOL, Scalar::I8, Scalar::I16, Scalar::I32, Scalar::I64, Scalar::F32, Scalar::F64]
-                .contains(&ty.scalar)
-    };
-    if outlives_frame
-        || params.len() > MOST_PARAMS
-        || results.len() > 1
-        || !params.clone().chain(results.clone()).all(is_plain)
+    let params = args.iter().map(|&arg| values.ty(arg));
+    let results = nest.results.iter().map(|&result| values.ty(result));
+    if params.len() > MOST_PARAMS || results.len() > 1 || !params.clone().chain(results.clone()).all(is_machine_scalar)
     {
         return None;
     }
-    let (signature, mut r) = (Arc::new(Signature::new(params, results)), Rewriter::new(values));
-    (r.b.place, r.map) = (nest.place, std::mem::take(map));
-    for &input in &inputs {
-        let param = r.b.param(0, values.ty(input));
-        r.set(input, param);
+    let signature = Arc::new(Signature::new(params, results));
+
+    let mut r = Rewriter::new(values);
+    r.b.place = nest.place;
+    r.map = std::mem::take(map);
+    for &arg in &args {
+        let param = r.b.param(0, values.ty(arg));
+        r.set(arg, param);
     }
     for splat in splats {
         let vector = r.copy_expr(splat);
         r.set(splat, vector);
     }
     let results = r.copy(nest);
+
     *map = r.map;
-    for value in used {
+    for value in free {
         map[value] = None.into();
-        values.each_operand(value, |part| map[part] = None.into());
+        values.each_operand(value, |operand| map[operand] = None.into());
     }
-    Some((r.b.finish(signature, &results), inputs.into_iter().collect()))
+    Some(Outlined { function: r.b.finish(signature, &results), args: args.into_iter().collect() })
+}
+
+/// Each use inside the nest of a value from outside it, or of a constant.
+fn free_variables(nest: &Stmt, values: &ValueTable) -> Vec<Value> {
+    let mut defined = FxHashSet::<Value>::default();
+    nest.walk(&mut |stmt| {
+        defined.extend(&stmt.results);
+        defined.extend(stmt.blocks.iter().flat_map(|block| &block.params));
+    });
+    let mut free = Vec::new();
+    nest.each_use(values, &mut |value| free.extend(Some(value).filter(|value| !defined.contains(value))));
+    free
+}
+
+fn is_machine_scalar(ty: Type) -> bool {
+    let scalars = [Scalar::BOOL, Scalar::I8, Scalar::I16, Scalar::I32, Scalar::I64, Scalar::F32, Scalar::F64];
+    !ty.is_vector() && scalars.contains(&ty.scalar)
 }

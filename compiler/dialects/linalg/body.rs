@@ -1,7 +1,5 @@
 //! The bodies that named ops imply, written out as ops of arith, math and complex.
 
-use super::syntax::Signature;
-use super::table;
 use crate::diagnostics::{Fault, Result, count};
 use crate::ir::{Attr, Builder, Type, ValueId};
 use crate::syntax::{Draft, Parser};
@@ -34,6 +32,24 @@ pub(super) enum Casts {
     Unsigned,
     /// As attribute `cast` says, or else signed.
     Chosen,
+}
+
+/// The types of an op's operands.
+pub(super) struct Signature {
+    pub inputs: Vec<Type>,
+    pub inits: Vec<Type>,
+}
+
+impl Signature {
+    /// The types of the body's arguments.
+    fn elements(&self) -> Vec<Type> {
+        self.inputs.iter().chain(&self.inits).map(|ty| element(ty).clone()).collect()
+    }
+}
+
+/// What the body sees of an operand.
+pub(super) fn element(ty: &Type) -> &Type {
+    ty.element().filter(|_| ty.is_memref() || ty.is_tensor()).unwrap_or(ty)
 }
 
 struct Function {
@@ -83,23 +99,28 @@ struct Writer<'w, 'm, 's> {
 }
 
 /// Gives the op its body.
-pub(super) fn imply(p: &mut Parser<'_>, draft: &mut Draft, signature: &Signature) -> Result<()> {
-    let row = table::find(draft.syntax.name).expect("only a row's op is parsed as one");
+pub(super) fn imply(
+    p: &mut Parser<'_>,
+    draft: &mut Draft,
+    signature: &Signature,
+    body: Body,
+    casts: Casts,
+) -> Result<()> {
     let attrs = draft.attrs.clone();
     write_body(p, draft, signature, |writer, inputs, cell| {
-        writer.unsigned = match (row.casts, attrs.get("cast").map(Attr::as_case)) {
+        writer.unsigned = match (casts, attrs.get("cast").map(Attr::as_case)) {
             (Casts::Unsigned, _) | (Casts::Chosen, Some(Some("cast_unsigned"))) => true,
             (Casts::Chosen, Some(case)) if !matches!(case, Some("cast_signed" | "cast")) => {
                 return Err(writer.invalid("needs cast_signed or cast_unsigned as its `cast`"));
             }
             _ => false,
         };
-        let function = match row.body {
+        let function = match body {
             Body::Apply(function) => function,
             Body::Chosen(name, default) => attrs.get(name).map_or(default, |attr| attr.as_case().unwrap_or("")),
             _ => "",
         };
-        let wanted = match row.body {
+        let wanted = match body {
             Body::Written | Body::Copy => 1,
             Body::Product | Body::Pool(_) => 2,
             Body::Random => 3,
@@ -109,7 +130,7 @@ pub(super) fn imply(p: &mut Parser<'_>, draft: &mut Draft, signature: &Signature
         if inputs.len() != wanted || signature.inits.len() != 1 {
             return Err(writer.invalid(format!("needs {} and 1 init", count(wanted, "input"))));
         }
-        writer.new_cell(row.body, row.casts, function, inputs, cell)
+        writer.new_cell(body, casts, function, inputs, cell)
     })
 }
 

@@ -1,6 +1,7 @@
 //! A structured op as plain loops, in the order of its iterators. Making them fast is left to `opt`.
 
-use super::structure::{Structure, element};
+use super::body::element;
+use super::structure::Structure;
 use crate::diagnostics::Result;
 use crate::ir::{AffineMap, OpRef, ValueRef};
 use crate::lir::{Access, Value, Values};

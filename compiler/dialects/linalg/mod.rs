@@ -19,7 +19,7 @@ use crate::lower::Lower;
 use crate::syntax::{Draft, Parser};
 use structure::Structure;
 pub(super) use structure::verify_results;
-use table::ROWS;
+use table::{ROWS, Row};
 
 pub(super) const TABLES: &[&[OpDef]] = &[OPS, &STRUCTURED, pack::OPS, softmax::OPS];
 
@@ -30,17 +30,22 @@ const OPS: &[OpDef] = &[
 ];
 
 const STRUCTURED: [OpDef; ROWS.len()] = {
-    let common = OpDef::custom("", syntax::parse_named, structure::verify, loops::lower)
-        .regions(1)
-        .on_tensors(OnTensors::Has(structure::effect));
-    let (mut ops, mut at) = ([common; ROWS.len()], 0);
+    // A constant can use no iterator.
+    let mut ops = [structured(&ROWS[0]); ROWS.len()];
+    let mut at = 1;
     while at < ROWS.len() {
-        let row = &ROWS[at];
-        ops[at] = OpDef { name: row.name, former_names: row.former_names, parse: row.parse, ..common };
+        ops[at] = structured(&ROWS[at]);
         at += 1;
     }
     ops
 };
+
+const fn structured(row: &Row) -> OpDef {
+    OpDef::custom(row.name, syntax::parser_of(row.form), structure::verify, loops::lower)
+        .formerly(row.former_names)
+        .regions(1)
+        .on_tensors(OnTensors::Has(structure::effect))
+}
 
 /// `dim {attributes} : index`
 pub(super) fn parse_index(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {

@@ -1,5 +1,6 @@
 //! What all structured ops have in common, and the rules that hold for them all.
 
+use super::body::element;
 use super::maps::Operands;
 use super::table;
 use crate::bufferize::{Destination, Effect};
@@ -84,11 +85,6 @@ pub(super) fn effect(op: OpRef<'_>) -> Result<Effect> {
         }
     };
     Ok(Effect::Writes((first..).take(op.results().len()).map(destination).collect()))
-}
-
-/// What the body sees of an operand.
-pub(super) fn element(ty: &Type) -> &Type {
-    ty.element().filter(|_| ty.is_memref() || ty.is_tensor()).unwrap_or(ty)
 }
 
 fn shape(value: ValueRef<'_>) -> Result<&[Extent]> {

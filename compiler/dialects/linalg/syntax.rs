@@ -1,22 +1,27 @@
 //! The custom forms of structured ops.
 
-use super::body;
-use super::structure::element;
+use super::body::{self, Signature};
+use super::table::{self, Form};
 use crate::diagnostics::Result;
-use crate::ir::{Attr, Type};
-use crate::syntax::{Draft, Parser};
+use crate::ir::Attr;
+use crate::syntax::{Draft, ParseFn, Parser};
 
-/// The types of an op's operands.
-pub(super) struct Signature {
-    pub inputs: Vec<Type>,
-    pub inits: Vec<Type>,
+pub(super) const fn parser_of(form: Form) -> ParseFn {
+    match form {
+        Form::Named => parse_named,
+        Form::Generic => parse_generic,
+        Form::Map => parse_map,
+        Form::Reduce => parse_reduce,
+        Form::Transpose => parse_transpose,
+        Form::Broadcast => parse_broadcast,
+        Form::FillOrCopy => parse_fill_or_copy,
+    }
 }
 
-impl Signature {
-    /// The types of the body's arguments.
-    pub fn elements(&self) -> Vec<Type> {
-        self.inputs.iter().chain(&self.inits).map(|ty| element(ty).clone()).collect()
-    }
+/// Gives the op the body that its row describes.
+fn imply_body(p: &mut Parser<'_>, draft: &mut Draft, signature: &Signature) -> Result<()> {
+    let row = table::find(draft.syntax.name).expect("only a row's op is parsed as one");
+    body::imply(p, draft, signature, row.body, row.casts)
 }
 
 /// `<{properties}> {attributes} ins(%a : type) outs(%b : type)`, each part optional.
@@ -33,7 +38,7 @@ pub(super) fn parse_operands(p: &mut Parser<'_>, draft: &mut Draft) -> Result<Si
 }
 
 /// `{traits} ins(...) outs(...) attrs = {...} { body } -> types`
-pub(super) fn parse_generic(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+fn parse_generic(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let place = p.place();
     let Attr::Dictionary(traits) = p.attr()? else {
         p.rewind(place);
@@ -51,7 +56,7 @@ pub(super) fn parse_generic(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()>
 }
 
 /// `kind = #kind indexing_maps = [...] ins(...) outs(...) {attributes} -> types`
-pub(super) fn parse_named(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+fn parse_named(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     for name in ["kind", "indexing_maps"] {
         if p.eat(name) {
             p.expect("=")?;
@@ -61,11 +66,11 @@ pub(super) fn parse_named(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let signature = parse_operands(p, draft)?;
     p.attr_dict(draft)?;
     draft.results = p.arrow_types()?;
-    body::imply(p, draft, &signature)
+    imply_body(p, draft, &signature)
 }
 
 /// As any named op, or as in MLIR 13 and 14: `(%from, %to) {attributes} : type, type -> type`
-pub(super) fn parse_fill_or_copy(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+fn parse_fill_or_copy(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     if !p.sees("(") {
         return parse_named(p, draft);
     }
@@ -73,7 +78,7 @@ pub(super) fn parse_fill_or_copy(p: &mut Parser<'_>, draft: &mut Draft) -> Resul
     let (from, to) = p.attrs_and_conversion(draft, ",")?;
     p.push_typed_operands(draft, &operands, &[from.clone(), to.clone()])?;
     draft.results = p.arrow_types()?;
-    body::imply(p, draft, &Signature { inputs: vec![from], inits: vec![to] })
+    imply_body(p, draft, &Signature { inputs: vec![from], inits: vec![to] })
 }
 
 /// `ins(...) outs(...) list = [0, 1] {attributes}`, with a result for each tensor init.
@@ -88,21 +93,21 @@ fn parse_with_list(p: &mut Parser<'_>, draft: &mut Draft, list: Option<&'static 
     Ok(signature)
 }
 
-pub(super) fn parse_transpose(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+fn parse_transpose(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let signature = parse_with_list(p, draft, Some("permutation"))?;
-    body::imply(p, draft, &signature)
+    imply_body(p, draft, &signature)
 }
 
-pub(super) fn parse_broadcast(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+fn parse_broadcast(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let signature = parse_with_list(p, draft, Some("dimensions"))?;
-    body::imply(p, draft, &signature)
+    imply_body(p, draft, &signature)
 }
 
-pub(super) fn parse_map(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+fn parse_map(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     parse_with_body(p, draft, false)
 }
 
-pub(super) fn parse_reduce(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+fn parse_reduce(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     parse_with_body(p, draft, true)
 }
 

@@ -7,16 +7,26 @@
 use super::body::Body::{self, *};
 use super::body::Casts;
 use super::maps::{self, Indexing};
-use super::syntax;
-use crate::syntax::ParseFn;
 
 pub(super) struct Row {
     pub name: &'static str,
     pub former_names: &'static [&'static str],
-    pub parse: ParseFn,
+    pub form: Form,
     pub indexing: Indexing,
     pub body: Body,
     pub casts: Casts,
+}
+
+/// The custom forms that `syntax` reads.
+#[derive(Clone, Copy)]
+pub(super) enum Form {
+    Named,
+    Generic,
+    Map,
+    Reduce,
+    Transpose,
+    Broadcast,
+    FillOrCopy,
 }
 
 pub(super) fn find(name: &str) -> Option<&'static Row> {
@@ -25,16 +35,16 @@ pub(super) fn find(name: &str) -> Option<&'static Row> {
 
 #[rustfmt::skip]
 pub(super) const ROWS: &[Row] = &[
-    row("linalg.generic", Indexing::By(maps::generic), Written).parsed_by(syntax::parse_generic),
-    row("linalg.map", Indexing::By(maps::map), Written).parsed_by(syntax::parse_map),
-    row("linalg.reduce", Indexing::By(maps::reduce), Written).parsed_by(syntax::parse_reduce),
-    row("linalg.transpose", Indexing::By(maps::transpose), Copy).parsed_by(syntax::parse_transpose)
+    row("linalg.generic", Indexing::By(maps::generic), Written).in_form(Form::Generic),
+    row("linalg.map", Indexing::By(maps::map), Written).in_form(Form::Map),
+    row("linalg.reduce", Indexing::By(maps::reduce), Written).in_form(Form::Reduce),
+    row("linalg.transpose", Indexing::By(maps::transpose), Copy).in_form(Form::Transpose)
         .casting(Casts::Never),
-    row("linalg.broadcast", Indexing::By(maps::broadcast), Copy).parsed_by(syntax::parse_broadcast)
+    row("linalg.broadcast", Indexing::By(maps::broadcast), Copy).in_form(Form::Broadcast)
         .casting(Casts::Never),
-    row("linalg.fill", Indexing::By(maps::fill), Copy).parsed_by(syntax::parse_fill_or_copy),
+    row("linalg.fill", Indexing::By(maps::fill), Copy).in_form(Form::FillOrCopy),
     row("linalg.fill_rng_2d", Indexing::Letters("mn: . . . mn"), Random).casting(Casts::Never),
-    row("linalg.copy", Indexing::By(maps::pointwise), Copy).parsed_by(syntax::parse_fill_or_copy)
+    row("linalg.copy", Indexing::By(maps::pointwise), Copy).in_form(Form::FillOrCopy)
         .casting(Casts::Chosen),
 
     row("linalg.elementwise", Indexing::By(maps::elementwise), Chosen("kind", "")).casting(Casts::Never),
@@ -148,7 +158,7 @@ const NHWC: &str = "nhwcyx: nHWc yx nhwc";
 const NDHWC: &str = "ndhwczyx: nDHWc zyx ndhwc";
 
 const fn row(name: &'static str, indexing: Indexing, body: Body) -> Row {
-    Row { name, former_names: &[], parse: syntax::parse_named, indexing, body, casts: Casts::Signed }
+    Row { name, former_names: &[], form: Form::Named, indexing, body, casts: Casts::Signed }
 }
 
 const fn pointwise(name: &'static str, function: &'static str) -> Row {
@@ -176,8 +186,8 @@ impl Row {
         Self { former_names, ..self }
     }
 
-    const fn parsed_by(self, parse: ParseFn) -> Self {
-        Self { parse, ..self }
+    const fn in_form(self, form: Form) -> Self {
+        Self { form, ..self }
     }
 
     const fn casting(self, casts: Casts) -> Self {

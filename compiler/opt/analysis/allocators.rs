@@ -11,12 +11,11 @@ impl Allocators {
     pub fn of(program: &Program) -> Self {
         let mut callers = SecondaryMap::<ItemId, Vec<ItemId>>::new();
         let mut pending = Vec::new();
-        let none = Self(EntitySet::new());
         for (item, function) in program.functions() {
             function.body.walk(&mut |stmt| match stmt.kind {
                 Kind::Call(Some(Symbol::Item(callee)), _) => callers[callee].push(item),
                 Kind::Alloc { .. } => pending.push(item),
-                _ => pending.extend(none.are_called_by(stmt).then_some(item)),
+                _ => pending.extend(calls_unknown_code(stmt).then_some(item)),
             });
         }
         let mut allocators = EntitySet::new();
@@ -32,9 +31,15 @@ impl Allocators {
     pub fn are_called_by(&self, stmt: &Stmt) -> bool {
         match &stmt.kind {
             Kind::Call(Some(Symbol::Item(callee)), _) => self.0.contains(*callee),
-            Kind::Call(Some(Symbol::Import(name)), _) => !["memcpy", "memmove", "memset"].contains(&&**name),
-            Kind::Call(callee, _) => callee.is_none(),
-            _ => false,
+            _ => calls_unknown_code(stmt),
         }
+    }
+}
+
+fn calls_unknown_code(stmt: &Stmt) -> bool {
+    match &stmt.kind {
+        Kind::Call(Some(Symbol::Import(name)), _) => !["memcpy", "memmove", "memset"].contains(&&**name),
+        Kind::Call(callee, _) => callee.is_none(),
+        _ => false,
     }
 }

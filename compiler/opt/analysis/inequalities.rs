@@ -7,6 +7,7 @@ const MOST_ROWS: usize = 200;
 
 /// The constant, then a factor for each unknown. Missing factors are zero.
 type Row = SmallVec<[i64; 16]>;
+const CONSTANT: usize = 0;
 
 /// Constraints on unknowns that are named by a `K`.
 #[derive(Clone)]
@@ -34,12 +35,13 @@ impl<K: PartialEq> System<K> {
     fn row(&mut self, constant: i64, terms: impl IntoIterator<Item = (K, i64)>) -> Row {
         let mut row = Row::from_elem(constant, 1);
         for (unknown, factor) in terms {
-            let at = 1 + self.unknowns.iter().position(|known| *known == unknown).unwrap_or_else(|| {
+            let number = self.unknowns.iter().position(|known| *known == unknown).unwrap_or(self.unknowns.len());
+            if number == self.unknowns.len() {
                 self.unknowns.push(unknown);
-                self.unknowns.len() - 1
-            });
-            row.resize(row.len().max(at + 1), 0);
-            row[at] += factor;
+            }
+            let column = 1 + number;
+            row.resize(row.len().max(column + 1), 0);
+            row[column] += factor;
         }
         row
     }
@@ -54,42 +56,55 @@ impl<K: PartialEq> System<K> {
     /// `None` if the numbers or the rows grow too large.
     fn solve(mut self, width: usize) -> Option<bool> {
         while let Some(mut equation) = self.zero.pop() {
+            // The GCD test: integers cannot make up a constant that their factors' divisor does not divide.
             let divisor = common_divisor(&equation);
-            if equation[0].checked_rem(divisor).unwrap_or(equation[0]) != 0 {
+            if equation[CONSTANT].checked_rem(divisor).unwrap_or(equation[CONSTANT]) != 0 {
                 return Some(false);
             }
             equation.iter_mut().for_each(|number| *number /= divisor.max(1));
-            let Some(at) = (1..width).find(|&at| equation[at].abs() == 1) else {
-                self.not_negative.extend([combine(&equation, -1, &equation, 0)?, equation]);
-                continue;
-            };
-            for row in self.zero.iter_mut().chain(&mut self.not_negative).filter(|row| row[at] != 0) {
-                *row = combine(row, 1, &equation, -row[at] * equation[at])?;
+            self.substitute(equation, width)?;
+        }
+        eliminate(self.not_negative, width)
+    }
+
+    /// Takes an unknown whose factor is ±1 out of the other rows. Without one, the equation becomes two inequalities.
+    fn substitute(&mut self, equation: Row, width: usize) -> Option<()> {
+        let Some(pivot) = (1..width).find(|&column| equation[column].abs() == 1) else {
+            let negated = combine(&equation, -1, &equation, 0)?;
+            self.not_negative.extend([negated, equation]);
+            return Some(());
+        };
+        for row in self.zero.iter_mut().chain(&mut self.not_negative).filter(|row| row[pivot] != 0) {
+            *row = combine(row, 1, &equation, -row[pivot] * equation[pivot])?;
+        }
+        Some(())
+    }
+}
+
+/// As `solve`, for rows that are all to be at least zero.
+fn eliminate(mut rows: Vec<Row>, width: usize) -> Option<bool> {
+    loop {
+        for row in &mut rows {
+            // Rounding the constant down is what uses that the unknowns are integers.
+            let divisor = common_divisor(row);
+            if divisor == 0 && row[CONSTANT] < 0 {
+                return Some(false);
+            }
+            if divisor > 1 {
+                row.iter_mut().for_each(|number| *number = number.div_euclid(divisor));
             }
         }
-        let mut rows = self.not_negative;
-        loop {
-            for row in &mut rows {
-                // Rounding the constant down is what uses that the unknowns are integers.
-                let divisor = common_divisor(row);
-                if divisor == 0 && row[0] < 0 {
-                    return Some(false);
-                }
-                if divisor > 1 {
-                    row.iter_mut().for_each(|number| *number = number.div_euclid(divisor));
-                }
-            }
-            let count = |at: usize, sign| rows.iter().filter(|row| row[at].signum() == sign).count();
-            let present = (1..width).filter(|&at| rows.iter().any(|row| row[at] != 0));
-            let Some(at) = present.min_by_key(|&at| count(at, 1) * count(at, -1)) else { return Some(true) };
-            if rows.len() + count(at, 1) * count(at, -1) > MOST_ROWS {
-                return None;
-            }
-            let bounds: Vec<_> = rows.extract_if(.., |row| row[at] != 0).collect();
-            for lower in bounds.iter().filter(|row| row[at] > 0) {
-                for upper in bounds.iter().filter(|row| row[at] < 0) {
-                    rows.push(combine(lower, -upper[at], upper, lower[at])?);
-                }
+        let count = |column: usize, sign| rows.iter().filter(|row| row[column].signum() == sign).count();
+        let new_rows = |column| count(column, 1) * count(column, -1);
+        let present = (1..width).filter(|&column| rows.iter().any(|row| row[column] != 0));
+        let Some(column) = present.min_by_key(|&column| new_rows(column)) else { return Some(true) };
+        if rows.len() + new_rows(column) > MOST_ROWS {
+            return None;
+        }
+        let bounds: Vec<_> = rows.extract_if(.., |row| row[column] != 0).collect();
+        for lower in bounds.iter().filter(|row| row[column] > 0) {
+            for upper in bounds.iter().filter(|row| row[column] < 0) {
+                rows.push(combine(lower, -upper[column], upper, lower[column])?);
             }
         }
     }

@@ -1,18 +1,19 @@
-//! Where each pointer of a function comes from, and which ones cannot point into the same buffer.
+//! Alias analysis. A pointer's *root* is the one that it is an offset from.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use crate::lir::{
-    Data, Definition, Expr, Function, Kind, Linkage, Op, Program, Stmt, Symbol, Touch, Value, ValueTable,
+    Allocation, Data, Definition, Expr, Function, Kind, Linkage, Op, Program, Stmt, Symbol, Touch, Value, ValueTable,
 };
 
 #[derive(Clone)]
 pub(crate) enum Root {
     /// Memory that this function allocates. It escapes if its address is used for anything but accesses.
     Local {
-        block: Option<Value>,
+        /// The pointer to free, if it is on the heap.
+        allocated: Option<Value>,
         escapes: bool,
     },
     Constant(Arc<Data>),
@@ -27,13 +28,13 @@ impl Roots {
     pub fn of(function: &Function, program: &Program) -> Self {
         let values = &function.values;
         let mut roots: FxHashMap<_, _> = function.body.params.iter().map(|&param| (param, Root::Outside)).collect();
-        let mut aligned_of = FxHashMap::default();
+        let mut root_of_allocated = FxHashMap::default();
         function.body.walk(&mut |stmt| match stmt.kind {
-            Kind::Alloc { .. } => {
-                roots.insert(stmt.results[1], Root::Local { block: Some(stmt.results[0]), escapes: false });
-                aligned_of.insert(stmt.results[0], stmt.results[1]);
+            _ if let Some(Allocation { allocated, aligned, .. }) = stmt.as_allocation() => {
+                roots.insert(aligned, Root::Local { allocated: Some(allocated), escapes: false });
+                root_of_allocated.insert(allocated, aligned);
             }
-            Kind::Slot { .. } => _ = roots.insert(stmt.results[0], Root::Local { block: None, escapes: false }),
+            Kind::Slot { .. } => _ = roots.insert(stmt.results[0], Root::Local { allocated: None, escapes: false }),
             Kind::Let if let Some(Expr::Address(symbol)) = values.expr(stmt.results[0]) => {
                 roots.insert(stmt.results[0], global(symbol, program));
             }
@@ -41,15 +42,19 @@ impl Roots {
         });
         let mut escape = |value: Value| {
             let root = values.root(value);
-            if let Some(Root::Local { escapes, .. }) = roots.get_mut(aligned_of.get(&root).unwrap_or(&root)) {
+            if let Some(Root::Local { escapes, .. }) = roots.get_mut(root_of_allocated.get(&root).unwrap_or(&root)) {
                 *escapes = true;
             }
         };
         function.body.yields.iter().copied().for_each(&mut escape);
         function.body.walk(&mut |stmt| {
             each_use_as_number(stmt, values, &mut escape);
-            let roots = stmt.kind.access().map(|access| values.root(access.base));
-            roots.filter(|root| aligned_of.contains_key(root)).into_iter().for_each(&mut escape);
+            // An access through the pointer to free would not be seen as one of the buffer.
+            if let Some(access) = stmt.kind.access()
+                && root_of_allocated.contains_key(&values.root(access.base))
+            {
+                escape(access.base);
+            }
         });
         Self(roots)
     }
@@ -64,18 +69,25 @@ impl Roots {
         matches!(self.get(root), Some(Root::Local { escapes: false, .. }))
     }
 
+    pub fn is_constant(&self, root: Value) -> bool {
+        matches!(self.get(root), Some(Root::Constant(_)))
+    }
+
     /// Whether a store through one of two different roots can never be seen through the other.
     pub fn are_apart(&self, a: Value, b: Value) -> bool {
-        let is_apart_from = |one, other| match (self.get(one), self.get(other)) {
-            (Some(Root::Constant(_) | Root::Local { escapes: false, .. }), _) | (Some(Root::Local { .. }), Some(_)) => {
-                true
-            }
-            // Values are numbered in the order of their definitions, so this pointer is older than the block.
-            (Some(Root::Local { block: Some(block), .. }), None) => other < *block,
-            (Some(Root::Global(one)), Some(Root::Global(other))) => one != other,
+        self.rules_out(a, b) || self.rules_out(b, a)
+    }
+
+    /// Whether what is known of `root` shows that `other` is no alias of it.
+    fn rules_out(&self, root: Value, other: Value) -> bool {
+        match (self.get(root), self.get(other)) {
+            (Some(Root::Constant(_) | Root::Local { escapes: false, .. }), _) => true,
+            (Some(Root::Local { .. }), Some(_)) => true,
+            // Values are numbered in the order of their definitions, so this pointer is older than the allocation.
+            (Some(Root::Local { allocated: Some(allocated), .. }), None) => other < *allocated,
+            (Some(Root::Global(symbol)), Some(Root::Global(other))) => symbol != other,
             _ => false,
-        };
-        is_apart_from(a, b) || is_apart_from(b, a)
+        }
     }
 }
 
@@ -98,8 +110,8 @@ pub(crate) fn each_use_as_number(stmt: &Stmt, values: &ValueTable, visit: &mut i
         Kind::Kernel(call) => {
             stmt.args.iter().zip(&call.touches).filter(|(_, touch)| touch.is_none()).for_each(|(&arg, _)| visit(arg));
         }
-        Kind::Clear | Kind::Copy => visit(stmt.args[stmt.args.len() - 1]),
-        Kind::Let if let Some((Op::Offset, args)) = values.applied(stmt.results[0]) => visit(args[1]),
+        Kind::Clear | Kind::Copy if let [.., bytes] = stmt.args[..] => visit(bytes),
+        Kind::Let if let Some((Op::Offset, &[_, bytes])) = values.applied(stmt.results[0]) => visit(bytes),
         Kind::Let => values.each_operand(stmt.results[0], visit),
         _ => {
             let yields = stmt.blocks.iter().flat_map(|block| &block.yields);
@@ -115,10 +127,10 @@ pub(crate) fn each_touch(stmt: &Stmt, mut visit: impl FnMut(Value, Touch)) {
         Kind::Load(from) => visit(from.base, Touch::Reads),
         Kind::Store(to) => visit(to.base, Touch::Writes),
         Kind::Atomic(_, cell) | Kind::CompareSwap(cell) => visit(cell.base, Touch::Updates),
-        Kind::Clear => visit(stmt.args[0], Touch::Writes),
-        Kind::Copy => {
-            visit(stmt.args[0], Touch::Writes);
-            visit(stmt.args[1], Touch::Reads);
+        Kind::Clear if let [to, _] = stmt.args[..] => visit(to, Touch::Writes),
+        Kind::Copy if let [to, from, _] = stmt.args[..] => {
+            visit(to, Touch::Writes);
+            visit(from, Touch::Reads);
         }
         Kind::Kernel(call) => {
             let pointers = stmt.args.iter().zip(&call.touches).filter_map(|(&arg, &touch)| Some((arg, touch?)));

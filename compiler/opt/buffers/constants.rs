@@ -1,11 +1,12 @@
-//! Runs at compile time an overwrite that reads nothing but constants.
+//! Constant folding of whole buffers: runs at compile time an overwrite that reads nothing but constants.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::overwrites::Overwrite;
-use crate::lir::{Access, Data, Kind, Linear, Move, Recipe, Stride, Type, Value, ValueTable, evaluate};
+use crate::lir::{Access, Data, Kind, Linear, Move, Recipe, Stmt, Stride, Type, Value, ValueTable, evaluate};
 
 /// Statements that the interpreter may run for one overwrite, and bytes that it may decode.
 const MOST_STEPS: i64 = 50_000;
@@ -16,13 +17,202 @@ const GROWTH_BYTES: u64 = 4096;
 const LONGEST_LINEAGE: usize = 16;
 const ALIGNMENT: u64 = 64;
 
-pub(super) struct Evaluator<'e> {
-    pub values: &'e ValueTable,
+#[derive(Clone, Copy)]
+pub(super) struct Evaluator<'f> {
+    pub values: &'f ValueTable,
     /// The text that hex digits lie in.
-    pub source: &'e [u8],
+    pub source: &'f [u8],
     pub is_big_endian: bool,
-    /// The constant that a pointer points into, and how far.
-    pub constant_at: &'e dyn Fn(Value) -> Option<(Arc<Data>, i64)>,
+}
+
+/// What a pointer into a constant points to.
+pub(super) struct ConstantPointer {
+    pub data: Arc<Data>,
+    /// In bytes.
+    pub offset: i64,
+}
+
+/// The bytes at which an access lies, as the counters of an overwrite go up.
+struct Strided {
+    first: i64,
+    /// One for each axis.
+    strides: Vec<i64>,
+}
+
+impl Evaluator<'_> {
+    /// The contents of the buffer of `bytes` that the overwrite covers. `inputs` has the base of each of its loads.
+    pub fn evaluate(&self, overwrite: &Overwrite, inputs: &[ConstantPointer], bytes: u64) -> Option<Data> {
+        let read: u64 = inputs.iter().map(|input| input.data.bytes).sum();
+        if bytes > read + GROWTH_BYTES || bytes == 0 {
+            return None;
+        }
+        let trips = overwrite.axes.iter().map(|axis| self.values.signed(axis.trips).filter(|&trips| trips > 0));
+        let trips: Vec<_> = trips.collect::<Option<_>>()?;
+        let rearranged = overwrite.source().and_then(|from| self.rearrange(overwrite, from, &inputs[0], &trips, bytes));
+        let recipe = rearranged.or_else(|| self.interpret(overwrite, inputs, &trips, bytes))?;
+        Some(Data::constant(bytes, ALIGNMENT, recipe))
+    }
+
+    /// The bits of a scalar at constant subscripts in a small constant. `base` is that of `from`.
+    pub fn load(&self, ty: Type, from: &Access, base: &ConstantPointer) -> Option<u128> {
+        if decoded_bytes(&base.data) > GROWTH_BYTES || ty.is_vector() {
+            return None;
+        }
+        let from_base = self.values.constant_access_offset(from)? - self.values.constant_offset(from.base)?;
+        let first = usize::try_from(base.offset + from_base).ok()?;
+        Some(self.decode(base.data.contents(self.source).get(first..first + used_bytes(ty))?))
+    }
+
+    /// A copy in another order needs no bytes now, however large it is.
+    fn rearrange(
+        &self,
+        overwrite: &Overwrite,
+        from: &Access,
+        input: &ConstantPointer,
+        trips: &[i64],
+        bytes: u64,
+    ) -> Option<Recipe> {
+        if lineage(&input.data).count() >= LONGEST_LINEAGE {
+            return None;
+        }
+        let cell = u64::from(overwrite.to.cell);
+        let reads = self.strided(overwrite, from, input.offset)?;
+        let writes = self.strided(overwrite, overwrite.to, self.values.constant_offset(overwrite.to.base)?)?;
+        if !reads.stays_within(trips, input.data.bytes.checked_sub(cell)?) || !writes.stays_within(trips, bytes - cell)
+        {
+            return None;
+        }
+        let axis = |at: usize| Stride { count: trips[at], from: reads.strides[at], to: writes.strides[at] };
+        let moves = vec![Move { from: reads.first, to: writes.first, axes: (0..trips.len()).map(axis).collect() }];
+        Some(Recipe::Rearranged { source: input.data.clone(), cell: cell as usize, moves })
+    }
+
+    /// `None` unless the access, whose base lies at `base`, is affine in the counters alone.
+    fn strided(&self, overwrite: &Overwrite, access: &Access, base: i64) -> Option<Strided> {
+        let mut offset = Linear { constant: base.checked_add(access.offset.into())?, ..Linear::default() };
+        for dim in &access.dims {
+            offset.add_scaled(&Linear::of(self.values, dim.index), self.values.signed(dim.stride)?);
+        }
+        let strides: Vec<_> = overwrite.axes.iter().map(|axis| offset.factor(axis.counter)).collect();
+        let has_only_counters = offset.terms.len() == strides.iter().filter(|&&stride| stride != 0).count();
+        has_only_counters.then_some(Strided { first: offset.constant, strides })
+    }
+
+    fn interpret(
+        &self,
+        overwrite: &Overwrite,
+        inputs: &[ConstantPointer],
+        trips: &[i64],
+        bytes: u64,
+    ) -> Option<Recipe> {
+        let iterations = trips.iter().try_fold(1i64, |product, &trips| product.checked_mul(trips))?;
+        let steps = iterations.checked_mul(overwrite.stmts.len() as i64)?;
+        let read: u64 = inputs.iter().map(|input| decoded_bytes(&input.data)).sum();
+        if steps > MOST_STEPS || read > MOST_READ_BYTES {
+            return None;
+        }
+        let contents: Vec<_> = inputs.iter().map(|input| input.data.contents(self.source)).collect();
+        let mut interpreter = Interpreter { evaluator: *self, known: FxHashMap::default() };
+        let mut result = vec![0; bytes as usize];
+        for iteration in 0..iterations {
+            let mut rest = iteration;
+            for (axis, trips) in overwrite.axes.iter().zip(trips) {
+                interpreter.known.insert(axis.counter, (rest % trips) as u128);
+                rest /= trips;
+            }
+            let mut loads = inputs.iter().zip(&contents);
+            for stmt in &overwrite.stmts {
+                match &stmt.kind {
+                    Kind::Let => interpreter.compute(stmt.results[0])?,
+                    Kind::Load(from) => {
+                        let (input, contents) = loads.next()?;
+                        interpreter.load(stmt.results[0], from, input.offset, contents)?;
+                    }
+                    Kind::Store(to) => interpreter.store(overwrite.value, to, &mut result)?,
+                    _ => interpreter.check(stmt)?,
+                }
+            }
+        }
+        Some(Recipe::Bytes(Arc::new(result)))
+    }
+
+    fn decode(&self, bytes: &[u8]) -> u128 {
+        let shift_in = |bits: u128, &byte: &u8| bits << 8 | u128::from(byte);
+        if self.is_big_endian { bytes.iter().fold(0, shift_in) } else { bytes.iter().rev().fold(0, shift_in) }
+    }
+}
+
+impl Strided {
+    /// Whether it lies in `0..=last` in every iteration.
+    fn stays_within(&self, trips: &[i64], last: u64) -> bool {
+        let mut lowest = i128::from(self.first);
+        let mut highest = lowest;
+        for (&stride, &trips) in self.strides.iter().zip(trips) {
+            let span = i128::from(stride) * i128::from(trips - 1);
+            lowest += span.min(0);
+            highest += span.max(0);
+        }
+        lowest >= 0 && highest <= last.into()
+    }
+}
+
+/// Runs statements on scalars. Each method gives `None` for what has to be left to run time.
+struct Interpreter<'f> {
+    evaluator: Evaluator<'f>,
+    known: FxHashMap<Value, u128>,
+}
+
+impl Interpreter<'_> {
+    fn get(&self, value: Value) -> Option<u128> {
+        let values = self.evaluator.values;
+        let bits = values.bits(value).or_else(|| self.known.get(&value).copied());
+        bits.filter(|_| !values.ty(value).is_vector())
+    }
+
+    fn set(&mut self, value: Value, bits: u128) {
+        let mask = u128::MAX >> (128 - self.evaluator.values.ty(value).scalar.bits());
+        self.known.insert(value, bits & mask);
+    }
+
+    fn compute(&mut self, result: Value) -> Option<()> {
+        let values = self.evaluator.values;
+        let (op, args) = values.applied(result)?;
+        let operands: Vec<_> = args.iter().map(|&arg| self.get(arg)).collect::<Option<_>>()?;
+        self.set(result, evaluate(op, values.ty(args[0]).scalar, values.ty(result).scalar, &operands)?);
+        Some(())
+    }
+
+    fn load(&mut self, result: Value, from: &Access, base: i64, contents: &[u8]) -> Option<()> {
+        let cell = contents.get(self.range(from, base, self.evaluator.values.ty(result))?)?;
+        self.set(result, self.evaluator.decode(cell));
+        Some(())
+    }
+
+    fn store(&self, value: Value, to: &Access, contents: &mut [u8]) -> Option<()> {
+        let values = self.evaluator.values;
+        let cell = contents.get_mut(self.range(to, values.constant_offset(to.base)?, values.ty(value))?)?;
+        cell.copy_from_slice(&self.get(value)?.to_le_bytes()[..cell.len()]);
+        if self.evaluator.is_big_endian {
+            cell.reverse();
+        }
+        Some(())
+    }
+
+    fn check(&self, check: &Stmt) -> Option<()> {
+        let holds = self.get(check.args[0])? == 1;
+        holds.then_some(())
+    }
+
+    /// The bytes of a scalar of type `ty` at an access whose base lies at `base`.
+    fn range(&self, access: &Access, base: i64, ty: Type) -> Option<Range<usize>> {
+        let mut first = base + i64::from(access.offset);
+        for dim in &access.dims {
+            let bytes = (self.get(dim.index)? as i64).checked_mul(self.get(dim.stride)? as i64)?;
+            first = first.checked_add(bytes)?;
+        }
+        let first = usize::try_from(first).ok()?;
+        (!ty.is_vector()).then(|| first..first + used_bytes(ty))
+    }
 }
 
 /// An integer of an odd width takes only the bytes that it needs, then padding.
@@ -41,144 +231,4 @@ fn lineage(data: &Data) -> impl Iterator<Item = &Data> {
 /// The largest array that may be made on the way to the contents.
 fn decoded_bytes(data: &Data) -> u64 {
     lineage(data).map(|data| data.bytes).max().unwrap_or(0)
-}
-
-impl Evaluator<'_> {
-    /// The contents of the buffer that the overwrite covers.
-    pub fn evaluate(&self, overwrite: &Overwrite, bytes: u64) -> Option<Data> {
-        let inputs: Vec<_> = overwrite.loads().map(|from| (self.constant_at)(from.base)).collect::<Option<_>>()?;
-        let read: u64 = inputs.iter().map(|input| input.0.bytes).sum();
-        if bytes > read + GROWTH_BYTES || bytes == 0 {
-            return None;
-        }
-        let counts: Vec<_> = overwrite
-            .axes
-            .iter()
-            .map(|axis| self.values.signed(axis.1).filter(|&trips| trips > 0))
-            .collect::<Option<_>>()?;
-        let rearranged =
-            overwrite.source().and_then(|from| self.rearrange(overwrite, from, &inputs[0], &counts, bytes));
-        let recipe = rearranged.or_else(|| self.interpret(overwrite, &inputs, &counts, bytes))?;
-        Some(Data::constant(bytes, ALIGNMENT, recipe))
-    }
-
-    fn rearrange(
-        &self,
-        overwrite: &Overwrite,
-        from: &Access,
-        (source, start): &(Arc<Data>, i64),
-        counts: &[i64],
-        bytes: u64,
-    ) -> Option<Recipe> {
-        if lineage(source).count() >= LONGEST_LINEAGE {
-            return None;
-        }
-        let cell = overwrite.to.cell;
-        let (from, reads) = self.walk(overwrite, from, *start, counts, source.bytes.checked_sub(cell.into())?)?;
-        let (to, writes) = self.walk(
-            overwrite,
-            overwrite.to,
-            self.values.constant_offset(overwrite.to.base)?,
-            counts,
-            bytes - u64::from(cell),
-        )?;
-        let axes = (0..counts.len()).map(|at| Stride { count: counts[at], from: reads[at], to: writes[at] }).collect();
-        Some(Recipe::Rearranged { source: source.clone(), cell: cell as usize, moves: vec![Move { from, to, axes }] })
-    }
-
-    /// The first place of an access and its stride along each axis, if it stays within `0..=last`.
-    fn walk(
-        &self,
-        overwrite: &Overwrite,
-        access: &Access,
-        start: i64,
-        counts: &[i64],
-        last: u64,
-    ) -> Option<(i64, Vec<i64>)> {
-        let mut place = Linear { constant: start.checked_add(access.offset.into())?, ..Linear::default() };
-        for dim in &access.dims {
-            place.add_scaled(&Linear::of(self.values, dim.index), self.values.signed(dim.stride)?);
-        }
-        let strides: Vec<_> = overwrite.axes.iter().map(|axis| place.factor(axis.0)).collect();
-        let spans = strides.iter().zip(counts).map(|(&stride, &count)| i128::from(stride) * i128::from(count - 1));
-        let (low, high) = spans.fold((0, 0), |(low, high), span| (low + span.min(0), high + span.max(0)));
-        let is_affine = place.terms.len() == strides.iter().filter(|&&stride| stride != 0).count();
-        let first = i128::from(place.constant);
-        (is_affine && first + low >= 0 && first + high <= last.into()).then_some((place.constant, strides))
-    }
-
-    fn interpret(
-        &self,
-        overwrite: &Overwrite,
-        inputs: &[(Arc<Data>, i64)],
-        counts: &[i64],
-        bytes: u64,
-    ) -> Option<Recipe> {
-        let points = counts.iter().try_fold(1i64, |points, &count| points.checked_mul(count))?;
-        if points.checked_mul(overwrite.stmts.len() as i64)? > MOST_STEPS
-            || inputs.iter().map(|it| decoded_bytes(&it.0)).sum::<u64>() > MOST_READ_BYTES
-        {
-            return None;
-        }
-        let contents: Vec<_> = inputs.iter().map(|(data, start)| (data.contents(self.source), *start)).collect();
-        let (values, mut result, mut known) = (self.values, vec![0; bytes as usize], FxHashMap::default());
-        for point in 0..points {
-            overwrite.axes.iter().zip(counts).fold(point, |rest, (axis, count)| {
-                known.insert(axis.0, (rest % count) as u128);
-                rest / count
-            });
-            let mut loads = contents.iter();
-            for stmt in &overwrite.stmts {
-                let get = |value| {
-                    values.bits(value).or_else(|| known.get(&value).copied()).filter(|_| !values.ty(value).is_vector())
-                };
-                let range = |access: &Access, start: i64, ty: Type| {
-                    let step = |dim: &crate::lir::Dim| (get(dim.index)? as i64).checked_mul(get(dim.stride)? as i64);
-                    let at = access
-                        .dims
-                        .iter()
-                        .try_fold(start + i64::from(access.offset), |at, dim| at.checked_add(step(dim)?))?;
-                    usize::try_from(at).ok().map(|at| at..at + used_bytes(ty)).filter(|_| !ty.is_vector())
-                };
-                let bits = match &stmt.kind {
-                    Kind::Let => {
-                        let (op, args) = values.applied(stmt.results[0])?;
-                        let operands: Vec<_> = args.iter().map(|&arg| get(arg)).collect::<Option<_>>()?;
-                        evaluate(op, values.ty(args[0]).scalar, values.ty(stmt.results[0]).scalar, &operands)?
-                    }
-                    Kind::Load(from) => {
-                        let (bytes, start) = loads.next()?;
-                        self.decode(bytes.get(range(from, *start, values.ty(stmt.results[0]))?)?)
-                    }
-                    Kind::Store(to) => {
-                        let cell =
-                            result.get_mut(range(to, values.constant_offset(to.base)?, values.ty(overwrite.value))?)?;
-                        cell.copy_from_slice(&get(overwrite.value)?.to_le_bytes()[..cell.len()]);
-                        if self.is_big_endian {
-                            cell.reverse();
-                        }
-                        continue;
-                    }
-                    _ if get(stmt.args[0])? == 1 => continue,
-                    _ => return None,
-                };
-                known.insert(stmt.results[0], bits & u128::MAX >> (128 - values.ty(stmt.results[0]).scalar.bits()));
-            }
-        }
-        Some(Recipe::Bytes(Arc::new(result)))
-    }
-
-    /// The bits of a scalar at a constant place in a constant.
-    pub fn load(&self, ty: Type, from: &Access) -> Option<u128> {
-        let (data, start) =
-            (self.constant_at)(from.base).filter(|it| decoded_bytes(&it.0) <= GROWTH_BYTES && !ty.is_vector())?;
-        let at = usize::try_from(start + self.values.constant_place(from)? - self.values.constant_offset(from.base)?)
-            .ok()?;
-        Some(self.decode(data.contents(self.source).get(at..at + used_bytes(ty))?))
-    }
-
-    fn decode(&self, bytes: &[u8]) -> u128 {
-        let shift_in = |bits: u128, &byte: &u8| bits << 8 | u128::from(byte);
-        if self.is_big_endian { bytes.iter().fold(0, shift_in) } else { bytes.iter().rev().fold(0, shift_in) }
-    }
 }

@@ -2,150 +2,195 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::constants::Evaluator;
-use super::forward::Forward;
-use super::overwrites::{Overwrite, moving_dims};
-use crate::lir::{Access, Data, Dim, Kind, Stmt, Type, Value};
-use crate::opt::analysis::{Root, each_touch};
+use super::constants::{ConstantPointer, Evaluator};
+use super::overwrites::{Overwrite, non_unit_dims};
+use crate::lir::{Access, Data, Dim, Stmt, Type, Value, ValueTable};
+use crate::opt::analysis::{Root, Roots};
+
+/// Every store is compared with each copy that is followed.
+const MOST_COPIES: usize = 16;
 
 #[derive(Clone)]
 pub(super) enum Contents<'f> {
-    /// Every cell has this value, since this overwrite.
-    Splat(Value, &'f Stmt),
+    /// Every cell has `value`, since the overwrite `fill`.
+    Splat {
+        value: Value,
+        fill: &'f Stmt,
+    },
     Constant(Arc<Data>),
     /// The same bytes lie at this pointer.
     Copy(Value),
-    /// Each cell of the first access holds that of the second, whose subscripts are some of the same counters.
-    View(&'f Access, &'f Access),
+    /// Each cell of `to` holds that of `from`, whose subscripts are some of the same counters.
+    View {
+        to: &'f Access,
+        from: &'f Access,
+    },
 }
 
 impl Contents<'_> {
     /// The memory that has to stay as it is.
-    pub fn origin(&self) -> Option<Value> {
+    fn origin(&self) -> Option<Value> {
         match self {
             Self::Copy(pointer) => Some(*pointer),
-            Self::View(_, from) => Some(from.base),
-            Self::Splat(..) | Self::Constant(_) => None,
+            Self::View { from, .. } => Some(from.base),
+            Self::Splat { .. } | Self::Constant(_) => None,
         }
     }
 }
 
-impl<'f> Forward<'f> {
-    /// Whether no load from the whole of a buffer goes to its own memory.
-    pub(super) fn reads_elsewhere(&self, root: Value) -> bool {
-        matches!(self.known.get(&root), Some(Contents::Constant(_) | Contents::Copy(_)))
+/// The contents of buffers at one point of a function, by their roots.
+pub(super) struct KnownContents<'f> {
+    values: &'f ValueTable,
+    roots: &'f Roots,
+    evaluator: Evaluator<'f>,
+    by_root: FxHashMap<Value, Contents<'f>>,
+    /// The roots whose contents have an origin, oldest first.
+    copies: Vec<Value>,
+}
+
+/// Learning and forgetting.
+impl<'f> KnownContents<'f> {
+    pub fn new(roots: &'f Roots, evaluator: Evaluator<'f>) -> Self {
+        Self { values: evaluator.values, roots, evaluator, by_root: FxHashMap::default(), copies: Vec::new() }
     }
 
-    /// The root, and the one that loads from it go to.
-    pub(super) fn origins(&self, root: Value) -> [Value; 2] {
-        let origin = self.known.get(&root).and_then(Contents::origin);
-        [root, origin.map_or(root, |pointer| self.r.old.root(pointer))]
-    }
-
-    pub(super) fn contents_after(
-        &self,
-        stmt: &'f Stmt,
-        overwrite: &Overwrite<'f>,
-        root: Value,
-    ) -> Option<Contents<'f>> {
-        let (old, source) = (self.r.old, overwrite.source());
-        let same_everywhere = Some(overwrite.value).filter(|&value| !overwrite.defines(value));
-        if let Some(value) = same_everywhere.or_else(|| self.splat(old.ty(overwrite.value), source?)) {
-            return Some(Contents::Splat(value, stmt));
+    /// Nothing may be known of `root` yet.
+    pub fn learn(&mut self, root: Value, contents: Contents<'f>) {
+        if contents.origin().is_some() {
+            self.copies.push(root);
         }
-        let (bytes, constant_at) = (old.bits(self.buffers[&root].alloc.args[0]), |pointer| self.constant_at(pointer));
-        let source = source.filter(|from| old.root(from.base) != root && !overwrite.defines(from.base));
-        let steps = |access| moving_dims(old, access).map(|dim| (dim.index, dim.stride));
-        let copied =
-            source.filter(|from| from.offset == 0 && overwrite.to.base == root && steps(from).eq(steps(overwrite.to)));
-        // A global that is copied whole need not be in the object twice.
-        if let Some(from) = copied.filter(|from| matches!(self.roots.get(old.root(from.base)), Some(Root::Constant(_))))
-        {
-            return Some(Contents::Copy(from.base));
-        }
-        // The evaluator reads the buffer as it was, but the overwrite may already have written its other cells.
-        let reads_old_cells = overwrite.loads().all(|from| old.root(from.base) != root || from == overwrite.to);
-        if reads_old_cells
-            && let Some(data) = bytes.and_then(|bytes| self.evaluator(&constant_at).evaluate(overwrite, bytes as u64))
-        {
-            return Some(Contents::Constant(Arc::new(data)));
-        }
-        // Rows must stay rows, or every later read would have the strides that the copy was made to avoid.
-        let last_index = |access| moving_dims(old, access).last().map(|dim| dim.index);
-        let is_plain = |dim: &Dim| {
-            let is_counter = overwrite.axes.iter().any(|axis| axis.0 == dim.index);
-            (is_counter || !overwrite.defines(dim.index))
-                && !overwrite.defines(dim.size)
-                && !overwrite.defines(dim.stride)
-        };
-        let viewed =
-            source.filter(|from| from.dims.iter().all(is_plain) && last_index(from) == last_index(overwrite.to));
-        copied.map(|from| Contents::Copy(from.base)).or(viewed.map(|from| Contents::View(overwrite.to, from)))
-    }
-
-    /// The access that gave the cell of `from` its value, if its buffer is a view.
-    pub(super) fn viewed(&self, ty: Type, from: &Access) -> Option<Access> {
-        let old = self.r.old;
-        let &Contents::View(to, origin) = self.known.get(&old.root(from.base))? else { return None };
-        let layout = |access| moving_dims(old, access).map(|dim| (dim.size, dim.stride));
-        let is_cell = (from.base, from.offset, ty.bytes()) == (to.base, 0, to.cell) && layout(from).eq(layout(to));
-        let subscript = |counter| moving_dims(old, to).zip(moving_dims(old, from)).find(|(to, _)| to.index == counter);
-        is_cell.then(|| origin.map(|value| subscript(value).map_or(value, |(_, dim)| dim.index)))
-    }
-
-    pub(super) fn evaluator<'e>(&'e self, constant_at: &'e dyn Fn(Value) -> Option<(Arc<Data>, i64)>) -> Evaluator<'e> {
-        Evaluator { values: self.r.old, source: self.source, is_big_endian: self.is_big_endian, constant_at }
-    }
-
-    pub(super) fn constant_at(&self, pointer: Value) -> Option<(Arc<Data>, i64)> {
-        let (root, start) = (self.r.old.root(pointer), self.r.old.constant_offset(pointer)?);
-        match (self.roots.get(root)?, self.known.get(&root)) {
-            (Root::Constant(data), _) | (_, Some(Contents::Constant(data))) if data.pointers.is_empty() => {
-                Some((data.clone(), start))
-            }
-            (_, Some(Contents::Copy(origin))) => self.constant_at(*origin).map(|(data, first)| (data, first + start)),
-            _ => None,
+        self.by_root.insert(root, contents);
+        if self.copies.len() > MOST_COPIES {
+            self.forget(self.copies[0]);
         }
     }
 
-    pub(super) fn splat(&self, ty: Type, from: &Access) -> Option<Value> {
-        let (old, bytes) = (self.r.old, ty.bytes());
-        let Contents::Splat(value, _) = self.known.get(&old.root(from.base))? else { return None };
-        let is_whole_cell =
-            from.cell == bytes && from.offset == 0 && old.constant_offset(from.base)? % i64::from(bytes) == 0;
-        (old.ty(*value) == ty && is_whole_cell).then_some(*value)
-    }
-
-    pub(super) fn forget(&mut self, root: Value) {
-        self.known.remove(&root);
+    pub fn forget(&mut self, root: Value) {
+        self.by_root.remove(&root);
         self.copies.retain(|&copy| copy != root);
     }
 
-    /// Forgets all that the statement, or any inside it, may make untrue.
-    pub(super) fn forget_changed(&mut self, stmt: &Stmt) {
-        let (old, mut changed, mut may_change_any) = (self.r.old, FxHashSet::default(), false);
-        stmt.walk(&mut |inner| {
-            each_touch(inner, |pointer, touch| changed.extend(touch.writes().then(|| old.root(pointer))));
-            match inner.kind {
-                Kind::Free if let Some(&root) = self.owners.get(&inner.args[0]) => _ = changed.insert(root),
-                Kind::Free | Kind::Call(..) | Kind::Atomic(..) | Kind::CompareSwap(_) => may_change_any = true,
-                _ => {}
-            }
-        });
-        let is_stale = |&&copy: &&Value| {
-            let origin = self.origins(copy)[1];
-            let is_out_of_reach =
-                self.roots.is_private(origin) || matches!(self.roots.get(origin), Some(Root::Constant(_)));
-            may_change_any && !is_out_of_reach
-                || changed.iter().any(|&root| root == origin || !self.roots.are_apart(root, origin))
+    /// The copies whose origins may change by writes to the roots `written`, and to all memory that has escaped.
+    pub fn stale_copies(&self, written: &FxHashSet<Value>, writes_escaped: bool) -> Vec<Value> {
+        let is_stale = |&copy: &Value| {
+            let origin = self.origin_root(copy);
+            let is_out_of_reach = self.roots.is_private(origin) || self.roots.is_constant(origin);
+            let may_be_written = written.iter().any(|&root| root == origin || !self.roots.are_apart(root, origin));
+            writes_escaped && !is_out_of_reach || may_be_written
         };
-        let stale: Vec<_> = self.copies.iter().filter(is_stale).copied().collect();
-        let spared = self.spared;
-        for &root in stale.iter().chain(&changed).filter(|&&root| Some(root) != spared) {
-            self.forget(root);
+        self.copies.iter().copied().filter(is_stale).collect()
+    }
+
+    /// What a buffer of `bytes` holds after `stmt`, which is an overwrite of it all.
+    pub fn after(&self, stmt: &'f Stmt, overwrite: &Overwrite<'f>, bytes: Value) -> Option<Contents<'f>> {
+        let values = self.values;
+        let root = values.root(overwrite.to.base);
+        let invariant = Some(overwrite.value).filter(|&value| !overwrite.defines(value));
+        if let Some(value) = invariant.or_else(|| self.splat(values.ty(overwrite.value), overwrite.source()?)) {
+            return Some(Contents::Splat { value, fill: stmt });
         }
-        changed.iter().for_each(|root| _ = self.buffers.get_mut(root).map(|buffer| buffer.is_touched = true));
+
+        let source = overwrite.source().filter(|from| values.root(from.base) != root && !overwrite.defines(from.base));
+        let steps = |access| non_unit_dims(values, access).map(|dim| (dim.index, dim.stride));
+        let is_bytewise = |from: &&'f Access| from.offset == 0 && steps(*from).eq(steps(overwrite.to));
+        let copied = source.filter(is_bytewise).filter(|_| overwrite.to.base == root).map(|from| from.base);
+        // A global that is copied whole need not be in the object twice.
+        if let Some(pointer) = copied.filter(|&pointer| self.roots.is_constant(values.root(pointer))) {
+            return Some(Contents::Copy(pointer));
+        }
+        if let Some(data) = self.evaluate(overwrite, bytes) {
+            return Some(Contents::Constant(Arc::new(data)));
+        }
+        if let Some(pointer) = copied {
+            return Some(Contents::Copy(pointer));
+        }
+        source
+            .filter(|from| self.is_worth_a_view(overwrite, from))
+            .map(|from| Contents::View { to: overwrite.to, from })
+    }
+
+    fn evaluate(&self, overwrite: &Overwrite, bytes: Value) -> Option<Data> {
+        // The evaluator reads the buffer as it was, but the overwrite may already have written its other cells.
+        let root = self.values.root(overwrite.to.base);
+        if overwrite.loads().any(|from| self.values.root(from.base) == root && from != overwrite.to) {
+            return None;
+        }
+        let bytes = self.values.bits(bytes)? as u64;
+        let inputs: Vec<_> = overwrite.loads().map(|from| self.constant_at(from.base)).collect::<Option<_>>()?;
+        self.evaluator.evaluate(overwrite, &inputs, bytes)
+    }
+
+    /// Rows must stay rows, or every later read would have the strides that the copy was made to avoid.
+    fn is_worth_a_view(&self, overwrite: &Overwrite<'f>, from: &'f Access) -> bool {
+        let is_invariant = |value| !overwrite.defines(value);
+        let is_simple = |dim: &Dim| {
+            let has_simple_index = overwrite.is_counter(dim.index) || is_invariant(dim.index);
+            has_simple_index && is_invariant(dim.size) && is_invariant(dim.stride)
+        };
+        let last_index = |access| non_unit_dims(self.values, access).last().map(|dim| dim.index);
+        from.dims.iter().all(is_simple) && last_index(from) == last_index(overwrite.to)
+    }
+}
+
+/// What loads would find.
+impl<'f> KnownContents<'f> {
+    pub fn get(&self, root: Value) -> Option<&Contents<'f>> {
+        self.by_root.get(&root)
+    }
+
+    /// Whether no load from the whole of a buffer goes to its own memory.
+    pub fn reads_elsewhere(&self, root: Value) -> bool {
+        matches!(self.get(root), Some(Contents::Constant(_) | Contents::Copy(_)))
+    }
+
+    /// The root that loads from `root` go to, which may be itself.
+    pub fn origin_root(&self, root: Value) -> Value {
+        self.get(root).and_then(Contents::origin).map_or(root, |pointer| self.values.root(pointer))
+    }
+
+    /// The value of a load, if all cells of its buffer have it.
+    pub fn splat(&self, ty: Type, from: &Access) -> Option<Value> {
+        let &Contents::Splat { value, .. } = self.get(self.values.root(from.base))? else { return None };
+        let is_aligned = self.values.constant_offset(from.base)? % i64::from(ty.bytes()) == 0;
+        let is_whole_cell = from.cell == ty.bytes() && from.offset == 0 && is_aligned;
+        (self.values.ty(value) == ty && is_whole_cell).then_some(value)
+    }
+
+    /// The access that gave the cell of `load` its value, if its buffer is a view.
+    pub fn viewed(&self, ty: Type, load: &Access) -> Option<Access> {
+        let &Contents::View { to, from } = self.get(self.values.root(load.base))? else { return None };
+        let dims = |access| non_unit_dims(self.values, access);
+        let layout = |access| dims(access).map(|dim| (dim.size, dim.stride));
+        let is_whole_cell = load.base == to.base && load.offset == 0 && ty.bytes() == to.cell;
+        if !is_whole_cell || !layout(load).eq(layout(to)) {
+            return None;
+        }
+        let subscript = |counter| dims(to).zip(dims(load)).find(|(written, _)| written.index == counter);
+        Some(from.map(|value| subscript(value).map_or(value, |(_, read)| read.index)))
+    }
+
+    /// The bits of a load, if it has constant subscripts in a constant.
+    pub fn constant(&self, ty: Type, from: &Access) -> Option<u128> {
+        if !from.dims.iter().all(|dim| self.values.is_constant(dim.index)) {
+            return None;
+        }
+        self.evaluator.load(ty, from, &self.constant_at(from.base)?)
+    }
+
+    fn constant_at(&self, pointer: Value) -> Option<ConstantPointer> {
+        let root = self.values.root(pointer);
+        let offset = self.values.constant_offset(pointer)?;
+        match (self.roots.get(root)?, self.get(root)) {
+            (Root::Constant(data), _) | (_, Some(Contents::Constant(data))) if data.pointers.is_empty() => {
+                Some(ConstantPointer { data: data.clone(), offset })
+            }
+            (_, Some(&Contents::Copy(origin))) => {
+                let origin = self.constant_at(origin)?;
+                Some(ConstantPointer { offset: origin.offset + offset, ..origin })
+            }
+            _ => None,
+        }
     }
 }

@@ -1,61 +1,76 @@
-//! Recognises a loop nest that writes each cell of a buffer once.
+//! Recognises an overwrite: a loop nest that writes each cell of a box once.
 
+use crate::limits;
 use crate::lir::{Access, Dim, Kind, Op, Product, Stmt, Value, ValueTable};
 
 /// A box of iterations from zero, each with one store.
 pub(super) struct Overwrite<'f> {
-    /// Each counter with its trips, outermost first.
-    pub axes: Vec<(Value, Value)>,
+    /// Outermost first.
+    pub axes: Vec<Axis>,
     /// All statements but the loops, outer ones first. The store is the last.
     pub stmts: Vec<&'f Stmt>,
     pub to: &'f Access,
     pub value: Value,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Axis {
+    pub counter: Value,
+    pub trips: Value,
+}
+
 impl<'f> Overwrite<'f> {
     pub fn of(values: &ValueTable, mut nest: &'f Stmt) -> Option<Self> {
-        let (mut axes, mut stmts) = (Vec::new(), Vec::new());
-        while nest.kind == Kind::For {
-            let (last, before) = nest.blocks[0].stmts.split_last()?;
-            let is_plain = |stmt: &Stmt| matches!(stmt.kind, Kind::Let | Kind::Load(_) | Kind::Check(_));
-            let &[lower, upper, step] = &nest.args[..] else { return None };
-            if (values.signed(lower), values.signed(step)) != (Some(0), Some(1)) || !before.iter().all(is_plain) {
+        let mut axes = Vec::new();
+        let mut stmts = Vec::new();
+        while let Some(for_loop) = nest.as_for() {
+            let [lower, upper, step] = for_loop.bounds;
+            let (last, before) = for_loop.body.stmts.split_last()?;
+            let counts_from_zero = values.signed(lower) == Some(0) && values.signed(step) == Some(1);
+            let only_reads = before.iter().all(|stmt| matches!(stmt.kind, Kind::Let | Kind::Load(_) | Kind::Check(_)));
+            if !for_loop.inits.is_empty() || !counts_from_zero || !only_reads {
                 return None;
             }
-            axes.push((nest.blocks[0].params[0], upper));
+            axes.push(Axis { counter: for_loop.counter, trips: upper });
             stmts.extend(before);
             nest = last;
         }
         let Kind::Store(to) = &nest.kind else { return None };
         stmts.push(nest);
-        let (overwrite, dims) =
-            (Self { axes, stmts, to, value: nest.args[0] }, Vec::from_iter(moving_dims(values, to)));
-        let is_dim = |&axis: &(Value, Value)| dims.iter().any(|dim| (dim.index, dim.size) == axis);
-        let fills_cells = to.one_to_one && to.offset == 0 && to.cell == values.ty(overwrite.value).bytes();
-        let is_box =
-            !dims.iter().flat_map(|dim| [dim.size, dim.stride]).chain([to.base]).any(|it| overwrite.defines(it));
-        (fills_cells && is_box && dims.len() == overwrite.axes.len() && overwrite.axes.iter().all(is_dim))
-            .then_some(overwrite)
+        let overwrite = Self { axes, stmts, to, value: nest.args[0] };
+        overwrite.writes_each_cell_once(values).then_some(overwrite)
+    }
+
+    fn writes_each_cell_once(&self, values: &ValueTable) -> bool {
+        let to = self.to;
+        let fills_cells = to.one_to_one && to.offset == 0 && to.cell == values.ty(self.value).bytes();
+
+        let dims: Vec<_> = non_unit_dims(values, to).collect();
+        let mut layout = dims.iter().flat_map(|dim| [dim.size, dim.stride]).chain([to.base]);
+        let is_invariant = !layout.any(|value| self.defines(value));
+        let spans_a_dim = |axis: &Axis| dims.iter().any(|dim| dim.index == axis.counter && dim.size == axis.trips);
+        fills_cells && is_invariant && dims.len() == self.axes.len() && self.axes.iter().all(spans_a_dim)
+    }
+
+    pub fn is_counter(&self, value: Value) -> bool {
+        self.axes.iter().any(|axis| axis.counter == value)
     }
 
     pub fn defines(&self, value: Value) -> bool {
-        self.stmts.iter().any(|stmt| stmt.results.contains(&value)) || self.axes.iter().any(|axis| axis.0 == value)
+        self.stmts.iter().any(|stmt| stmt.results.contains(&value)) || self.is_counter(value)
     }
 
     /// Whether the cells make up a buffer of this size. They are distinct and inside it, so counting tells.
-    pub fn covers(&self, values: &ValueTable, mut bytes: Value) -> bool {
+    pub fn covers(&self, values: &ValueTable, bytes: Value) -> bool {
         // What keeps the size of an allocation from overflowing only ever makes it fail or be smaller.
+        let is_too_large = |cap| values.bits(cap).is_some_and(|cap| cap > limits::STATIC_BYTES.into());
         let uncapped = |value| match values.applied(value)? {
             (Op::MinU, &[size, cap]) if values.is_constant(cap) => Some(size),
-            (Op::Select, &[_, size, cap])
-                if values.bits(cap).is_some_and(|cap| cap > crate::limits::STATIC_BYTES.into()) =>
-            {
-                Some(size)
-            }
+            (Op::Select, &[_, size, cap]) if is_too_large(cap) => Some(size),
             _ => None,
         };
-        bytes = uncapped(bytes).unwrap_or(bytes);
-        let cells = values.product(self.axes.iter().map(|axis| axis.1), |_| None);
+        let bytes = uncapped(bytes).unwrap_or(bytes);
+        let cells = values.product(self.axes.iter().map(|axis| axis.trips), |_| None);
         cells.times(Product::from(i64::from(self.to.cell))) == values.product([bytes], uncapped)
     }
 
@@ -72,6 +87,6 @@ impl<'f> Overwrite<'f> {
 }
 
 /// The dimensions whose subscript can be other than zero.
-pub(super) fn moving_dims<'a>(values: &'a ValueTable, access: &'a Access) -> impl Iterator<Item = &'a Dim> {
+pub(super) fn non_unit_dims<'a>(values: &'a ValueTable, access: &'a Access) -> impl Iterator<Item = &'a Dim> {
     access.dims.iter().filter(|dim| values.signed(dim.size) != Some(1))
 }

@@ -1,4 +1,4 @@
-//! Drops the private buffers that nothing reads, with all that is stored in them.
+//! Dead-store elimination of whole buffers: drops the private ones that nothing reads.
 
 use rustc_hash::FxHashSet;
 
@@ -11,26 +11,38 @@ const MOST_ROUNDS: usize = 6;
 pub(crate) fn drop_unread(function: &mut Function, program: &Program) {
     let roots = Roots::of(function, program);
     for _ in 0..MOST_ROUNDS {
-        let (values, mut read, mut unread) = (&function.values, FxHashSet::default(), FxHashSet::default());
-        function.body.walk(&mut |stmt| {
-            // A kernel cannot be told to leave out one of its stores.
-            let is_kept = matches!(stmt.kind, Kind::Kernel(_));
-            each_touch(stmt, |pointer, touch| read.extend((is_kept || touch.reads()).then(|| values.root(pointer))));
-        });
-        function.body.walk(&mut |stmt| match (&stmt.kind, stmt.results.last()) {
-            (Kind::Alloc { .. } | Kind::Slot { .. }, Some(&root))
-                if roots.is_private(root) && !read.contains(&root) =>
-            {
-                unread.extend(stmt.results.iter().copied());
-            }
-            _ => {}
-        });
+        let unread = unread_buffers(function, &roots);
         if unread.is_empty() {
             return;
         }
-        drop_uses(&mut function.body, values, &unread);
+        drop_uses(&mut function.body, &function.values, &unread);
         function.eliminate_dead_code();
     }
+}
+
+/// All the pointers that their allocations give.
+fn unread_buffers(function: &Function, roots: &Roots) -> FxHashSet<Value> {
+    let mut read = FxHashSet::default();
+    function.body.walk(&mut |stmt| {
+        // A kernel cannot be told to leave out one of its stores.
+        let is_kernel = matches!(stmt.kind, Kind::Kernel(_));
+        each_touch(stmt, |pointer, touch| {
+            if is_kernel || touch.reads() {
+                read.insert(function.values.root(pointer));
+            }
+        });
+    });
+    let mut unread = FxHashSet::default();
+    function.body.walk(&mut |stmt| {
+        let root = match stmt.kind {
+            Kind::Slot { .. } => Some(stmt.results[0]),
+            _ => stmt.as_allocation().map(|allocation| allocation.aligned),
+        };
+        if root.is_some_and(|root| roots.is_private(root) && !read.contains(&root)) {
+            unread.extend(stmt.results.iter().copied());
+        }
+    });
+    unread
 }
 
 fn drop_uses(block: &mut Block, values: &ValueTable, unread: &FxHashSet<Value>) {

@@ -12,12 +12,12 @@ pub(super) struct Cells(FxHashMap<Value, Vec<(i64, Value)>>);
 
 impl Cells {
     pub fn load(&self, values: &ValueTable, root: Value, ty: Type, from: &Access) -> Option<Value> {
-        let at = values.constant_place(from)?;
+        let at = values.constant_access_offset(from)?;
         self.0.get(&root)?.iter().find(|cell| cell.0 == at && values.ty(cell.1) == ty).map(|cell| cell.1)
     }
 
     pub fn store(&mut self, values: &ValueTable, root: Value, value: Value, to: &Access) {
-        let Some(at) = values.constant_place(to) else { return self.forget(root) };
+        let Some(at) = values.constant_access_offset(to) else { return self.forget(root) };
         let (cells, end) =
             (self.0.entry(root).or_default(), |at: i64, value| at.saturating_add(values.ty(value).bytes().into()));
         cells.retain(|&(other, held)| end(other, held) <= at || end(at, value) <= other);
