@@ -136,7 +136,7 @@ fn lower_store(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     if *value.ty() != global.element {
         return cx.view(value).and_then(|view| cx.copy(&view, &global));
     }
-    let parts = cx.stored_parts(op)?;
+    let parts = cx.lasting_parts(op, value)?;
     cx.write(&global, &[], &parts);
     Ok(())
 }

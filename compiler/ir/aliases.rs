@@ -12,6 +12,7 @@ type Edges = FxHashMap<ValueId, SmallVec<[ValueId; 2]>>;
 
 #[derive(Default)]
 pub(crate) struct Aliases {
+    functions: FxHashSet<OpId>,
     /// Inside one function, the values that are made directly from each, and those that each is made from.
     derived: Edges,
     sources: Edges,
@@ -56,13 +57,19 @@ impl Aliases {
                     pending.extend(seen.insert(callee.id).then_some(callee.id));
                 } else {
                     aliases.add_op(op);
-                    stored.extend(stored_address(op));
+                    stored.extend(stored_addresses(op));
                 }
             });
         }
+        aliases.functions = seen;
         aliases.follow_returns(module, returned);
         aliases.stored = aliases.origins(stored);
         aliases
+    }
+
+    /// Those that it is of, in no order.
+    pub fn functions(&self) -> impl Iterator<Item = OpId> {
+        self.functions.iter().copied()
     }
 
     /// `value`, and all in its function that may refer to its memory.
@@ -138,14 +145,16 @@ impl Aliases {
 }
 
 /// A store to an `alloca` of the same block, as of a descriptor for a call, does not count: it ends with that block.
-fn stored_address(op: OpRef<'_>) -> Option<ValueId> {
-    let value = op.operand(0).ok().filter(|value| value.ty().holds_address())?;
+fn stored_addresses(op: OpRef<'_>) -> impl Iterator<Item = ValueId> {
     let is_local = |memory: OpRef<'_>| memory.verb() == "alloca" && memory.data().parent == op.data().parent;
-    match op.verb() {
-        "store" if op.operand(1).ok()?.defining_op().is_some_and(is_local) => None,
-        "store" | "global_store" => Some(value.id),
-        _ => None,
-    }
+    let operands = &op.data().operands[..];
+    let stored = match op.verb() {
+        "store" if op.operand(1).ok().and_then(ValueRef::defining_op).is_some_and(is_local) => &[],
+        "store" | "global_store" => &operands[..1],
+        _ if op.name() == "linalg.yield" => operands,
+        _ => &[],
+    };
+    stored.iter().copied().filter(move |&value| op.module.values[value].ty.holds_address())
 }
 
 /// The operands of its op whose memory a result may refer to.

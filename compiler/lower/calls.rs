@@ -47,7 +47,7 @@ impl Cx<'_> {
         if may_be_foreign {
             self.expect_as_llvm(function.unwrap_or(op), description, &prototype.signature)?;
         }
-        let parts = self.argument_parts(args);
+        let parts = self.argument_parts(op, args)?;
         parts.iter().for_each(|part| _ = self.fresh.remove(part));
         let mut results = self.raw_call(target, prototype, ty, &parts);
         self.change_descriptors(&ty.results, &mut results, |cx, unranked| {

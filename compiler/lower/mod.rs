@@ -10,6 +10,7 @@ mod constants;
 mod context;
 mod heap;
 mod interface;
+mod lasting;
 mod layout;
 mod linkage;
 mod memory;

@@ -35,6 +35,8 @@ pub(super) struct Stack {
     passed_on: Option<FxHashSet<ValueId>>,
     /// Found when first needed.
     aliases: Option<Aliases>,
+    /// Found when first needed.
+    pub descriptors_may_dangle: Option<bool>,
     /// Slots that ops share, by size, each with the place of the op that used it last.
     scratch: FxHashMap<u32, Vec<(Value, Place)>>,
     /// The slot that holds each list of values, and is only read.

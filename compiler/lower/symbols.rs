@@ -227,7 +227,7 @@ fn no_entry(entry: &str, is_declared: bool, functions: impl ExactSizeIterator<It
 
 impl Settings {
     /// What the linker calls the symbol `name`, which `op` states.
-    fn linked_name(&self, op: OpRef<'_>, name: &str) -> Result<Arc<str>> {
+    pub(super) fn linked_name(&self, op: OpRef<'_>, name: &str) -> Result<Arc<str>> {
         let renamed = self.renames.iter().rfind(|(old, _)| old == name && self.role != Role::Runtime);
         let name = renamed.map_or(name, |(_, new)| new);
         // LLVM's mark for a name that gets no prefix. The object writer gives every name in Mach-O an underscore.

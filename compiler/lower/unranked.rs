@@ -3,33 +3,13 @@
 use super::layout::{DESCRIPTOR_NUMBERS, part_count};
 use super::{Cx, View};
 use crate::diagnostics::Result;
-use crate::ir::{MemRefType, OpRef, Type, ValueRef};
+use crate::ir::{MemRefType, Type, ValueRef};
 use crate::limits;
 use crate::lir::{self, Access, Build, IntCond, Op, Value, Values};
 
 /// The type that a view has in a descriptor.
 fn descriptor_type(element: &Type, rank: usize) -> Type {
     MemRefType::row_major(vec![None; rank], element.clone()).into()
-}
-
-fn is_parameter(value: ValueRef<'_>) -> bool {
-    value.owning_block().is_some_and(|block| block.number() == 0 && block.op.is_function())
-}
-
-/// Whether a load or a call could read what `store` stores, before its function returns.
-fn may_be_read_back(store: OpRef<'_>) -> bool {
-    let Some(function) = store.ancestors().find(|op| op.is_function()) else { return true };
-    let is_in_body = |op: &OpRef<'_>| op.parent().is_some_and(|parent| parent.id == function.id);
-    let outermost = store.ancestors().find(is_in_body).unwrap_or(store);
-    let mut may_follow = function.regions().any(|body| body.blocks().len() > 1);
-    let mut found = false;
-    function.walk(&mut |op| {
-        may_follow |= op.id == outermost.id;
-        let holds_descriptor = |memory: &ValueRef<'_>| matches!(memory.ty().element(), Some(Type::UnrankedMemRef(_)));
-        let takes_such_memory = op.operands().iter().any(holds_descriptor) && op.verb() != "store" && !op.is_return();
-        found |= may_follow && (takes_such_memory || op.verb().starts_with("call") || op.verb() == "global_load");
-    });
-    found
 }
 
 impl Cx<'_> {
@@ -111,66 +91,6 @@ impl Cx<'_> {
         let copy = place(self, rank, bytes);
         self.b.call_c("memmove", &[copy, unranked[1], bytes], None, Some(lir::Type::POINTER));
         copy
-    }
-
-    /// The parts of a value that goes into memory, from where it may be read until the function returns.
-    pub fn lasting_parts(&mut self, value: ValueRef<'_>) -> Values {
-        let mut parts = self.get(value);
-        if self.has_own_descriptor(value) {
-            self.change_descriptors([value.ty()], &mut parts, |cx, unranked| {
-                cx.move_descriptor(unranked, |cx, _, bytes| cx.memory_of_scope(0, bytes, 8))
-            });
-        }
-        parts
-    }
-
-    /// The parts of a call's arguments. The callee may store one, and the op that made that may run again.
-    pub(super) fn argument_parts(&mut self, arguments: &[ValueRef<'_>]) -> Values {
-        let parts = |&argument: &ValueRef<'_>| {
-            let is_unranked = matches!(argument.ty(), Type::UnrankedMemRef(_));
-            let is_stored = is_unranked && self.aliases(argument.op).is_stored(argument.id);
-            if is_stored { self.lasting_parts(argument) } else { self.get(argument) }
-        };
-        arguments.iter().flat_map(parts).collect()
-    }
-
-    /// As `lasting_parts`, for the first operand of `store`. It is refused if any read would come too late.
-    pub fn stored_parts(&mut self, store: OpRef<'_>) -> Result<Values> {
-        let value = store.operand(0)?;
-        if self.has_own_descriptor(value) && self.outlasts_function(store) && !may_be_read_back(store) {
-            return Err(store.unsupported(
-                "storing an unranked memref for use after its function returns, when its descriptor is gone. \
-                 Store a ranked memref",
-            ));
-        }
-        Ok(self.lasting_parts(value))
-    }
-
-    /// Whether `value` is an unranked memref whose descriptor may lie in this function's frame.
-    fn has_own_descriptor(&mut self, value: ValueRef<'_>) -> bool {
-        let makes_descriptor = |origin: ValueRef<'_>| match origin.owning_block() {
-            Some(block) => !is_parameter(origin) && !block.op.name().starts_with("linalg."),
-            None => {
-                !origin.defining_op().is_some_and(|op| matches!(op.verb(), "load" | "global_load" | "select" | "if"))
-            }
-        };
-        matches!(value.ty(), Type::UnrankedMemRef(_))
-            && self
-                .aliases(value.op)
-                .origins(vec![value.id])
-                .into_iter()
-                .any(|id| makes_descriptor(ValueRef { id, ..value }))
-    }
-
-    /// Whether the memory that `store` writes does. That is its second operand, or else a global.
-    fn outlasts_function(&mut self, store: OpRef<'_>) -> bool {
-        let Ok(memory) = store.operand(1) else { return true };
-        let aliases = self.aliases(store);
-        aliases.origins(vec![memory.id]).into_iter().any(|id| {
-            let origin = ValueRef { id, ..memory };
-            let is_global = origin.defining_op().is_some_and(|op| op.verb() == "get_global");
-            is_global || is_parameter(origin) || aliases.is_returned(id)
-        })
     }
 
     /// Calls `change` on the two parts of each unranked memref among `types`, for a new address.

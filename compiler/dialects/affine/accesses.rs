@@ -138,7 +138,8 @@ fn lower_load(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
 }
 
 fn lower_store(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    let (value, parts) = (op.operand(0)?, cx.stored_parts(op)?);
+    let value = op.operand(0)?;
+    let parts = cx.lasting_parts(op, value)?;
     if moves_vector(op.name()) {
         rows(cx, op, 1, value)?.into_iter().zip(parts).for_each(|(to, row)| cx.b.store(row, to));
     } else {

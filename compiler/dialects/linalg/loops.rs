@@ -41,7 +41,7 @@ pub(super) fn lower(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
             let yielded = body.terminator("linalg.yield")?.operands();
             for (at, value) in (structure.inputs.len()..).zip(yielded) {
                 let Some(view) = &views[at] else { continue };
-                let (parts, to) = (cx.lasting_parts(value), mapped_cell(cx, view, at)?);
+                let (parts, to) = (cx.lasting_parts(body.op, value)?, mapped_cell(cx, view, at)?);
                 cx.store(&view.element, &parts, &to);
             }
             Ok(())

@@ -89,7 +89,7 @@ fn verify_store(op: OpRef<'_>) -> Result<()> {
 }
 
 pub fn lower_store(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    let parts = cx.stored_parts(op)?;
+    let parts = cx.lasting_parts(op, op.operand(0)?)?;
     let indices = cx.indices(&op.operands_from(2));
     cx.write_element(op.operand(1)?, &indices, &parts)
 }
