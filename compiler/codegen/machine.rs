@@ -1,5 +1,6 @@
 //! A target and one of its CPUs, with Cranelift set up for them.
 
+use cranelift_codegen::CodegenResult;
 use cranelift_codegen::isa::{self, OwnedTargetIsa, TargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
 
@@ -47,6 +48,11 @@ impl Machine {
     pub fn with_fast_allocator(self) -> Result<Self> {
         let isa = isa::Builder::from_target_isa(self.isa()).finish(shared_settings("single_pass")?);
         Ok(Self { isa: isa.map_err(Fault::internal)?, ..self })
+    }
+
+    pub(super) fn with_thorough_allocator(&self) -> CodegenResult<Self> {
+        let shared = shared_settings("backtracking").expect("`for_cpu` has made the same settings");
+        Ok(Self { isa: isa::Builder::from_target_isa(self.isa()).finish(shared)?, ..*self })
     }
 
     pub(super) fn has_fast_allocator(&self) -> bool {

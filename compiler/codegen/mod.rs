@@ -8,6 +8,7 @@ mod constants;
 mod control;
 mod convention;
 mod cpus;
+mod frame;
 mod fs1;
 mod invariants;
 mod lanes;
@@ -128,7 +129,13 @@ fn generate(
     context.verify_if(machine.isa())?;
     context.eliminate_unreachable_code(machine.isa())?;
     let Context { func, domtree, .. } = context;
-    let stencil = machine.isa().compile_function(func, domtree, allocator, wants_listing, &mut Default::default())?;
+    let compile = |machine: &Machine, allocator: &mut _| {
+        machine.isa().compile_function(func, domtree, allocator, wants_listing, &mut Default::default())
+    };
+    let mut stencil = compile(machine, allocator)?;
+    if machine.has_fast_allocator() && frame::has_too_many_spills(allocator) {
+        stencil = compile(&machine.with_thorough_allocator()?, allocator)?;
+    }
     Ok(stencil.apply_params(&func.params))
 }
 
@@ -216,6 +223,7 @@ impl<'f> Emitter<'f> {
         self.settle();
         self.statements(&function.body)?;
         self.give_back(&function.body.yields);
+        frame::share_slots(self.at.func, self.spilled.values().map(|spilled| spilled.slot));
         Ok(self.symbols)
     }
 

@@ -109,7 +109,9 @@ fn find_nests<'f>(block: &'f mut Block, nests: &mut Vec<&'f mut Stmt>) {
         let holds_many = stmt.blocks.iter().any(|inner| children(inner) > MOST_CHILDREN);
         let is_loop_or_guard = matches!(stmt.kind, Kind::For | Kind::If { rare: true });
         let is_nest = is_loop_or_guard && stmt.any(&mut |inner| inner.kind == Kind::For);
-        if is_nest && is_larger(stmt, SMALLEST_NEST) && !(holds_many && is_larger(stmt, LARGE_FUNCTION)) {
+        let mut inside = stmt.blocks.iter().flat_map(|inner| &inner.stmts);
+        let is_worth_a_call = is_larger(stmt, SMALLEST_NEST) || inside.any(|it| it.kind == Kind::For);
+        if is_nest && is_worth_a_call && !(holds_many && is_larger(stmt, LARGE_FUNCTION)) {
             nests.push(stmt);
         } else if stmt.kind != Kind::For || holds_many {
             stmt.blocks.iter_mut().for_each(|inner| find_nests(inner, nests));

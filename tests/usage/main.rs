@@ -7,6 +7,8 @@ mod command;
 mod determinism;
 mod encodings;
 mod examples;
+#[cfg(target_os = "linux")]
+mod footprint;
 mod jobserver;
 mod layers;
 mod library;
