@@ -31,8 +31,7 @@ pub(crate) struct Pipeline<'a> {
     pub explanation: opt::Explanation,
     /// The first item of the runtime, and the machine that it and all later items are for.
     runtime: Option<(ItemId, Machine)>,
-    /// The function that the compiler's own allocations call.
-    allocator: Option<ItemId>,
+    support: flatten::Support,
 }
 
 impl<'a> Pipeline<'a> {
@@ -40,9 +39,9 @@ impl<'a> Pipeline<'a> {
     pub fn start(source: &'a [u8], options: &'a Options, role: Role, progress: &'a Progress) -> Result<Self, Error> {
         let start = || {
             let machine = machine_for(options)?;
-            let (program, interface, explanation, runtime, allocator) = Default::default();
+            let (program, interface, explanation, runtime, support) = Default::default();
             let mut pipeline =
-                Self { source, options, progress, machine, program, interface, explanation, runtime, allocator };
+                Self { source, options, progress, machine, program, interface, explanation, runtime, support };
             pipeline.front_end(role)?;
             Ok(pipeline)
         };
@@ -88,7 +87,7 @@ impl<'a> Pipeline<'a> {
         if options.runtime {
             stage(progress, "runtime", || self.add_runtime())?;
         }
-        self.allocator = flatten::add_allocator(&mut self.program);
+        self.support = flatten::Support::add_to(&mut self.program);
         Ok(())
     }
 
@@ -131,12 +130,16 @@ impl<'a> Pipeline<'a> {
         let name = &self.program.items[item].name;
         let runtime = self.runtime.as_ref().filter(|(first, _)| item >= *first);
         let machine = runtime.map_or(&self.machine, |(_, baseline)| baseline);
-        let flat = flatten::flatten(function, &machine.target, self.allocator, self.options.optimize);
+        let target = self.program.attributes[item].level.map_or(machine.target, |level| machine.target.at(level));
+        let flat = flatten::flatten(function, &target, self.support, self.options.optimize);
         check(&flat, name, "flattening")?;
-        let legal = legalize::legalize(&flat, &machine.target);
+        let legal = legalize::legalize(&flat, &target);
         check(&legal, name, "legalizing")?;
-        let mut code = codegen::compile(machine, &legal, listing)?;
-        if runtime.is_some() || self.allocator == Some(item) {
+        let mut code = match target.level {
+            Some(level) => codegen::wide::compile(&legal, level, target.format, listing)?,
+            None => codegen::compile(machine, &legal, listing)?,
+        };
+        if runtime.is_some() || self.support.has(item) {
             // They are not places in the source.
             code.places.clear();
         }

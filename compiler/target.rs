@@ -1,6 +1,6 @@
 //! What the stages need to know about the machine that the code is for.
 
-use crate::lir::{Scalar, Type};
+use crate::lir::{Level, Scalar, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Isa {
@@ -33,6 +33,19 @@ pub(crate) struct Target {
     pub has_halves: bool,
     /// Bytes in the widest register that LLVM would pass a vector in.
     pub widest_register: u32,
+    pub wide: Wide,
+    /// Set while a kernel is compiled by the wide back end.
+    pub level: Option<Level>,
+}
+
+/// Which variants of a kernel the wide back end makes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Wide {
+    None,
+    /// The CPU is known to have this level.
+    Only(Level),
+    /// One for each level, to choose from at run time.
+    Probed,
 }
 
 /// Cranelift has no wider vector on any target.
@@ -44,6 +57,22 @@ pub(crate) fn full_register(lane: Scalar) -> Type {
 }
 
 impl Target {
+    /// The same target, for a kernel of the wide back end.
+    pub fn at(self, level: Level) -> Self {
+        Self { level: Some(level), has_shuffles: true, has_rounding: true, has_fma: true, ..self }
+    }
+
+    /// Those that kernels are compiled for, widest first.
+    pub fn levels(&self) -> Vec<Level> {
+        match self.wide {
+            Wide::None => Vec::new(),
+            Wide::Only(level) => vec![level],
+            // macOS hides AVX-512 until its first use, and before 12.2 it could lose the masks at a signal.
+            Wide::Probed if self.format == Format::MachO => vec![Level::Avx2],
+            Wide::Probed => vec![Level::Avx512Vnni, Level::Avx512, Level::Avx2],
+        }
+    }
+
     pub fn is_big_endian(&self) -> bool {
         self.isa == Isa::S390x
     }

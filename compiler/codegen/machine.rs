@@ -7,7 +7,8 @@ use cranelift_codegen::settings::{self, Configurable};
 use super::cpus::cpus;
 use super::triple::{TARGETS, Triple};
 use crate::diagnostics::{ErrorKind, Fault, Result, join};
-use crate::target::{Isa, Target, VECTOR_BYTES};
+use crate::lir::Level;
+use crate::target::{Isa, Target, VECTOR_BYTES, Wide};
 
 pub(crate) struct Machine {
     pub target: Target,
@@ -28,7 +29,7 @@ const SETTINGS: &[(&str, &str)] = &[
 ];
 
 impl Machine {
-    /// Without a triple it is the host's, and without a CPU the baseline.
+    /// Without a triple it is the host's, and without a CPU the baseline, with wider kernels beside it.
     pub fn new(triple: Option<&str>, cpu: Option<&str>, index_bits: u32) -> Result<Self> {
         let host = || Triple::parse(&target_lexicon::HOST.to_string());
         let triple = triple.map_or_else(host, Triple::parse)?;
@@ -101,6 +102,8 @@ impl Machine {
             has_fma: !is_x86 || has(&isa, "has_fma"),
             has_halves: has(&isa, "has_zfhmin"),
             widest_register: wide_registers.map_or(VECTOR_BYTES, |(_, bytes)| bytes),
+            wide: if is_x86 && cpu.is_none() { Wide::Probed } else { level_of(&isa).map_or(Wide::None, Wide::Only) },
+            level: None,
         };
         Ok(Self { target, triple, isa })
     }
@@ -128,6 +131,16 @@ fn builder_for(triple: Triple, cpu: Option<&str>) -> Result<isa::Builder> {
         cranelift_native::infer_native_flags(&mut builder).map_err(Fault::internal)?;
     }
     Ok(builder)
+}
+
+/// Every CPU with AVX2 and FMA has F16C too, and each with these parts of AVX-512 has its BW and CD.
+fn level_of(isa: &OwnedTargetIsa) -> Option<Level> {
+    let needs = [
+        (Level::Avx2, &["has_avx2", "has_fma", "has_bmi1", "has_bmi2", "has_lzcnt"][..]),
+        (Level::Avx512, &["has_avx512dq", "has_avx512vl"]),
+        (Level::Avx512Vnni, &["has_avx512vnni"]),
+    ];
+    needs.into_iter().take_while(|(_, flags)| flags.iter().all(|flag| has(isa, flag))).last().map(|(level, _)| level)
 }
 
 fn has(isa: &OwnedTargetIsa, flag: &str) -> bool {

@@ -22,6 +22,7 @@ mod spills;
 mod stubs;
 mod triple;
 mod uses;
+pub(crate) mod wide;
 
 use std::cell::RefCell;
 
@@ -47,10 +48,45 @@ pub(crate) struct Code {
     pub bytes: Vec<u8>,
     pub align: u64,
     pub relocations: Vec<Relocation>,
-    pub unwind: Option<UnwindInfo>,
+    pub unwind: Option<Unwind>,
     /// The offsets at which the source place changes.
     pub places: Vec<(u32, Place)>,
     pub listing: String,
+}
+
+#[derive(Clone)]
+pub(crate) enum Unwind {
+    Cranelift(UnwindInfo),
+    /// On x86-64: the code starts with `push rbp` and `mov rbp, rsp`, and then saves these.
+    Frame(Vec<SavedRegister>),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct SavedRegister {
+    /// As instructions encode it.
+    pub number: u8,
+    /// Then its lowest 128 bits are saved.
+    pub is_vector: bool,
+    /// Bytes from its slot up to where `rbp` points.
+    pub depth: u8,
+    /// The offset in the code of the instruction after the store.
+    pub end: u8,
+}
+
+impl SavedRegister {
+    /// Slots for registers, each a number and whether it is a vector's: directly below `rbp`, the first lowest, each
+    /// aligned to its size. That is how Cranelift has them.
+    pub fn lay_out(registers: impl IntoIterator<Item = (u8, bool)>) -> Vec<Self> {
+        let mut area: u8 = 0;
+        let mut above_lowest = |(number, is_vector)| {
+            let size = if is_vector { 16 } else { 8 };
+            area = area.next_multiple_of(size) + size;
+            Self { number, is_vector, depth: area - size, end: 0 }
+        };
+        let mut saved: Vec<_> = registers.into_iter().map(&mut above_lowest).collect();
+        saved.iter_mut().for_each(|register| register.depth = area.next_multiple_of(16) - register.depth);
+        saved
+    }
 }
 
 #[derive(Clone)]
@@ -111,7 +147,7 @@ pub(crate) fn compile(machine: &Machine, function: &Function, listing: Option<Li
                 .iter()
                 .map(|at| relocation(at, &context.func, &symbols))
                 .collect::<Result<_>>()?,
-            unwind: compiled.create_unwind_info(machine.isa()).map_err(failure)?,
+            unwind: compiled.create_unwind_info(machine.isa()).map_err(failure)?.map(Unwind::Cranelift),
             places,
             listing: clif.or(compiled.vcode).unwrap_or_default(),
         })

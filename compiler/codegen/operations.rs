@@ -128,6 +128,9 @@ impl Emitter<'_> {
                 let [low, high] = [0, 1].map(|at| self.at.ins().imul(a[at], b[at]));
                 self.at.ins().iadd_pairwise(low, high)
             }
+            Op::MulQuads | Op::FirstLane | Op::FromHalf | Op::ToHalf | Op::MulHalves { .. } => {
+                unreachable!("{op:?} is not legal for Cranelift")
+            }
             Op::Select | Op::Shl | Op::ShrS | Op::ShrU => unreachable!("`define` deals with {op:?}"),
         }
     }

@@ -13,7 +13,7 @@ const MALLOC_ALIGNMENT: u32 = 8;
 
 /// Adds a `malloc` that stops the program when it fails, if any allocation needs one.
 /// As a function, it costs each allocation no branch to compile.
-pub(crate) fn add_allocator(program: &mut Program) -> Option<ItemId> {
+pub(super) fn add_allocator(program: &mut Program) -> Option<ItemId> {
     let mut stops = |stmt: &Stmt| matches!(stmt.kind, Kind::Alloc { on_failure: OnFailure::Stop, .. });
     if !program.functions().flat_map(|(_, function)| &function.body.stmts).any(|stmt| stmt.any(&mut stops)) {
         return None;

@@ -3,27 +3,46 @@
 mod addresses;
 mod division;
 mod heap;
+mod probe;
 mod stop;
 
 use addresses::LeafLoop;
-pub(crate) use heap::add_allocator;
+use heap::add_allocator;
+use probe::{Probe, add_probe};
 use stop::MessageBuffer;
 
 use crate::lir::{
-    Build, Builder, Function, ItemId, Kind, OnFailure, Op, Rewrite, Rewriter, Scalar, Stmt, Type, Value, Values,
+    Build, Builder, Function, ItemId, Kind, OnFailure, Op, Program, Rewrite, Rewriter, Scalar, Stmt, Type, Value,
+    Values,
 };
 use crate::target::Target;
 
-/// `allocator` is what `add_allocator` gave for the function's program.
-pub(crate) fn flatten(function: &Function, target: &Target, allocator: Option<ItemId>, optimize: bool) -> Function {
+/// What has been added to a program for its flat functions to call.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Support {
+    allocator: Option<ItemId>,
+    probe: Option<Probe>,
+}
+
+impl Support {
+    pub fn add_to(program: &mut Program) -> Self {
+        Self { allocator: add_allocator(program), probe: add_probe(program) }
+    }
+
+    pub fn has(&self, function: ItemId) -> bool {
+        self.allocator == Some(function) || self.probe.is_some_and(|probe| probe.function == function)
+    }
+}
+
+pub(crate) fn flatten(function: &Function, target: &Target, support: Support, optimize: bool) -> Function {
     let message = MessageBuffer::for_checks_of(function);
-    Flatten { r: Rewriter::new(&function.values), target, allocator, message, optimize, leaf: None }.run(function)
+    Flatten { r: Rewriter::new(&function.values), target, support, message, optimize, leaf: None }.run(function)
 }
 
 struct Flatten<'f> {
     r: Rewriter<'f>,
     target: &'f Target,
-    allocator: Option<ItemId>,
+    support: Support,
     message: MessageBuffer,
     optimize: bool,
     leaf: Option<LeafLoop>,
@@ -45,28 +64,20 @@ impl<'f> Rewrite<'f> for Flatten<'f> {
         match &stmt.kind {
             Kind::Let if self.optimize => self.quotient(stmt.results[0]).unwrap_or_else(|| self.copy(stmt)),
             Kind::For if self.optimize && is_leaf(stmt) => self.leaf_loop(stmt, &args),
-            Kind::Load(access) => {
-                let (ty, from) = (self.r.old.ty(stmt.results[0]), self.address(access));
-                if ty.scalar != Scalar::BOOL {
-                    return Values::from_slice(&[self.r.b.load(ty, from)]);
-                }
-                let bytes = self.r.b.load(ty.with_scalar(Scalar::I8), from);
-                Values::from_slice(&[self.r.b.convert(Op::Narrow, bytes, Scalar::BOOL)])
-            }
-            Kind::Store(access) => {
-                let (to, b) = (self.address(access), &mut self.r.b);
-                let is_bool = b.ty(args[0]).scalar == Scalar::BOOL;
-                let value = if is_bool { b.convert(Op::ZeroExtend, args[0], Scalar::I8) } else { args[0] };
-                b.store(value, to);
-                Values::new()
-            }
-            Kind::Atomic(..) | Kind::CompareSwap(_) => {
+            Kind::Load(_) | Kind::Store(_) | Kind::MaskedLoad(_) | Kind::MaskedStore(_) => self.access(stmt, args),
+            // Cranelift has no instruction for it.
+            Kind::Prefetch(_) if self.target.level.is_none() => Values::new(),
+            Kind::Atomic(..) | Kind::CompareSwap(_) | Kind::Prefetch(_) => {
                 let kind = stmt.kind.with_access(|access| self.address(access));
                 self.r.b.push(kind, &args, self.r.types(&stmt.results), Vec::new())
             }
             Kind::Alloc { align, on_failure } => {
-                let allocator = self.allocator.filter(|_| *on_failure == OnFailure::Stop);
+                let allocator = self.support.allocator.filter(|_| *on_failure == OnFailure::Stop);
                 heap::allocate(&mut self.r.b, args[0], *align, allocator)
+            }
+            Kind::Kernel(call) if let Some(probe) = self.support.probe.filter(|_| !call.variants.is_empty()) => {
+                let callee = probe.choose(&mut self.r.b, call);
+                self.r.b.call(None, call.signature.clone(), &[&args[..], &[callee]].concat())
             }
             Kind::Kernel(call) => self.r.b.call(Some(call.callee.clone()), call.signature.clone(), &args),
             Kind::Free => self.r.b.call_c("free", &args, None, None),
@@ -87,6 +98,22 @@ impl<'f> Rewrite<'f> for Flatten<'f> {
 }
 
 impl Flatten<'_> {
+    /// A load or a store. In memory an `i1` is a byte.
+    fn access(&mut self, stmt: &Stmt, mut args: Values) -> Values {
+        let kind = stmt.kind.with_access(|access| self.address(access));
+        let (b, ty) = (&mut self.r.b, self.r.old.ty(stmt.accessed()));
+        let in_memory = if ty.scalar == Scalar::BOOL { ty.with_scalar(Scalar::I8) } else { ty };
+        if stmt.results.is_empty() {
+            args[0] = b.convert(Op::ZeroExtend, args[0], in_memory.scalar);
+        }
+        let is_masked = matches!(kind, Kind::MaskedLoad(_) | Kind::MaskedStore(_));
+        let loaded = match is_masked && !self.target.level.is_some_and(|level| level.can_mask(in_memory)) {
+            true => b.branch_on_mask(&kind, in_memory, &args),
+            false => b.push(kind, &args, stmt.results.iter().map(|_| in_memory), Vec::new()),
+        };
+        loaded.into_iter().map(|value| b.convert(Op::Narrow, value, ty.scalar)).collect()
+    }
+
     /// A division by a constant, done without dividing.
     fn quotient(&mut self, old: Value) -> Option<Values> {
         let (op, args) = self.r.old.applied(old).filter(|(op, _)| op.is_division())?;

@@ -2,7 +2,7 @@
 //!
 //! An integer of an odd width lies zero-extended in its container, and a half is its 16 bits.
 
-use super::{halves, integers, rounding, wide};
+use super::{halves, integers, long_integers, rounding};
 use crate::float::FloatFormat;
 use crate::lir::{
     Build, Builder, Expr, Extension, Function, Kind, Op, Piece, Rewrite, Rewriter, Scalar, Stmt, Type, Value, Values,
@@ -38,11 +38,12 @@ fn any_operation(function: &Function, test: impl Fn(Op, Type, &[Value]) -> bool)
 }
 
 /// Whether an operation on containers has no instruction.
-fn is_lacking(target: &Target, op: Op, from: Scalar, to: Type) -> bool {
+pub(super) fn is_lacking(target: &Target, op: Op, from: Scalar, to: Type) -> bool {
     match op {
         Op::Floor | Op::Ceil | Op::Trunc | Op::RoundEven => !target.has_rounding,
         Op::Fma => !target.has_fma,
-        Op::CopySign => to.is_vector(),
+        Op::CopySign => to.is_vector() && target.level.is_none(),
+        Op::MulQuads => target.level.is_none(),
         Op::SignedToFloat | Op::UnsignedToFloat => from == Scalar::I128,
         Op::FloatToSigned | Op::FloatToUnsigned => to.scalar == Scalar::I128,
         _ => op.is_division() && from == Scalar::I128,
@@ -114,9 +115,12 @@ impl Expander<'_> {
             return self.operation(op, from.container(), to, &args);
         }
         if let Some(format) = halves::format_of(to.scalar) {
-            let float =
-                if from.is_float() { args[0] } else { wide::to_float_for_half(b, args[0], op.is_signed(), format) };
-            return halves::narrow(b, float, format);
+            let float = if from.is_float() {
+                args[0]
+            } else {
+                long_integers::to_float_for_half(b, args[0], op.is_signed(), format)
+            };
+            return halves::narrow(b, self.target, float, format);
         }
         let result = self.on_containers(op, from, to.container(), args);
         let stays_in_width = matches!(op, Op::And | Op::Or | Op::Xor | Op::MinU | Op::MaxU | Op::ShrU | Op::ZeroExtend);
@@ -126,7 +130,7 @@ impl Expander<'_> {
     /// `f32` has over twice the precision of a half, so rounding twice does no harm to one operation.
     fn on_halves(&mut self, op: Op, format: FloatFormat, to: Type, args: &[Value]) -> Value {
         let b = &mut self.r.b;
-        let args: Values = args.iter().map(|&arg| halves::widen(b, arg, format)).collect();
+        let args: Values = args.iter().map(|&arg| halves::widen(b, self.target, arg, format)).collect();
         if op.is_conversion() || to.scalar != Scalar::Float(format) {
             return self.operation(op, Scalar::F32, to, &args);
         }
@@ -134,18 +138,19 @@ impl Expander<'_> {
             Op::Fma => halves::multiply_add(b, &args),
             _ => self.on_containers(op, Scalar::F32, to.with_scalar(Scalar::F32), &args),
         };
-        halves::narrow(&mut self.r.b, result, format)
+        halves::narrow(&mut self.r.b, self.target, result, format)
     }
 
     fn on_containers(&mut self, op: Op, from: Scalar, to: Type, args: &[Value]) -> Value {
         let b = &mut self.r.b;
         match op {
             _ if !is_lacking(self.target, op, from, to) => b.apply_as(op, to, args),
+            Op::MulQuads => integers::multiply_quads(b, args[0], args[1]),
             Op::Fma => b.math(&"fma", args),
             Op::CopySign => rounding::copy_sign(b, args[0], args[1]),
-            Op::SignedToFloat | Op::UnsignedToFloat => wide::to_float(b, args[0], op.is_signed(), to.scalar),
-            Op::FloatToSigned | Op::FloatToUnsigned => wide::from_float(b, args[0]),
-            _ if op.is_division() => wide::divide(b, op, args[0], args[1]),
+            Op::SignedToFloat | Op::UnsignedToFloat => long_integers::to_float(b, args[0], op.is_signed(), to.scalar),
+            Op::FloatToSigned | Op::FloatToUnsigned => long_integers::from_float(b, args[0]),
+            _ if op.is_division() => long_integers::divide(b, op, args[0], args[1]),
             _ => rounding::round(b, op, args[0]),
         }
     }

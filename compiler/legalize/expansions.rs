@@ -1,7 +1,7 @@
 //! Operations on whole registers that a target lacks, or does slowly, in terms of others.
 
 use super::split::Splitter;
-use crate::lir::{Expr, Op, Scalar, Value, ValueTable, Values};
+use crate::lir::{Expr, Op, Scalar, Value, Values};
 use crate::target::Isa;
 
 impl Splitter<'_> {
@@ -43,7 +43,7 @@ impl Splitter<'_> {
 
     /// Of lanes that fit in 16 bits. With one upper half cleared, the second product of each pair is zero.
     fn short_product(&mut self, a: Value, b: Value) -> Option<Value> {
-        if signed_bits(&self.b, a, DEPTH).max(signed_bits(&self.b, b, DEPTH)) > 16 {
+        if ![a, b].iter().all(|&factor| self.b.range_of(factor).fits_signed(16)) {
             return None;
         }
         let (kept, cleared) = if matches!(self.b.applied(a), Some((Op::Widen { .. }, _))) { (b, a) } else { (a, b) };
@@ -61,7 +61,7 @@ impl Splitter<'_> {
         let (widen @ Op::Widen { signed, .. }, _) = self.b.applied(widened)? else { return None };
         let &Expr::Splat(scalar) = self.b.expr(other)? else { return None };
         let fits = match signed {
-            true => signed_bits(&self.b, scalar, DEPTH) <= 32,
+            true => self.b.range_of(scalar).fits_signed(32),
             false => self.b.bits(scalar).is_some_and(|bits| bits >> 32 == 0),
         };
         fits.then(|| {
@@ -71,28 +71,4 @@ impl Splitter<'_> {
             self.b.mul(widened, other)
         })
     }
-}
-
-/// How many operations `signed_bits` looks back through.
-const DEPTH: u32 = 4;
-
-/// How many bits are known to hold each lane of `value`, read as signed.
-fn signed_bits(values: &ValueTable, value: Value, depth: u32) -> u32 {
-    let of = |operand| signed_bits(values, operand, depth - 1);
-    let known = match values.expr(value) {
-        _ if let Some(number) = values.signed(value) => 65 - (number ^ (number >> 63)).leading_zeros(),
-        _ if depth == 0 => u32::MAX,
-        Some(Expr::Splat(scalar)) => of(*scalar),
-        Some(Expr::Apply(op, args, _)) => match op {
-            Op::SignExtend | Op::Widen { signed: true, .. } => of(args[0]),
-            Op::ZeroExtend | Op::Widen { signed: false, .. } => match values.applied(args[0]) {
-                Some((Op::Widen { signed: false, .. }, _)) => of(args[0]),
-                _ => values.ty(args[0]).scalar.bits() + 1,
-            },
-            Op::Add | Op::Sub => of(args[0]).max(of(args[1])) + 1,
-            _ => u32::MAX,
-        },
-        _ => u32::MAX,
-    };
-    known.min(values.ty(value).scalar.bits())
 }

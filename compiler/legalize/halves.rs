@@ -2,6 +2,7 @@
 
 use crate::float::FloatFormat;
 use crate::lir::{Builder, FloatCond, IntCond, Op, Scalar, Value};
+use crate::target::Target;
 
 const SIGN: i64 = 0x8000;
 const F16_INFINITY: i64 = 0x7c00;
@@ -31,7 +32,10 @@ pub(super) fn on_sign_bit(b: &mut Builder, op: Op, args: &[Value]) -> Option<Val
 }
 
 /// To `f32`, exactly.
-pub(super) fn widen(b: &mut Builder, half: Value, format: FloatFormat) -> Value {
+pub(super) fn widen(b: &mut Builder, target: &Target, half: Value, format: FloatFormat) -> Value {
+    if format == FloatFormat::F16 && target.level.is_some() {
+        return b.convert(Op::FromHalf, half, Scalar::F32);
+    }
     let bits = b.resize(half, Scalar::I32, false);
     let wide = if format == FloatFormat::BF16 { b.with(Op::Shl, bits, 16) } else { widen_f16(b, bits) };
     b.convert(Op::Bitcast, wide, Scalar::F32)
@@ -52,8 +56,12 @@ fn widen_f16(b: &mut Builder, bits: Value) -> Value {
 }
 
 /// From `f32` or `f64`.
-pub(super) fn narrow(b: &mut Builder, float: Value, format: FloatFormat) -> Value {
+pub(super) fn narrow(b: &mut Builder, target: &Target, float: Value, format: FloatFormat) -> Value {
     let bits = if b.ty(float).scalar == Scalar::F64 { demote_to_odd(b, float) } else { b.bits_of(float) };
+    if format == FloatFormat::F16 && target.level.is_some() {
+        let float = b.convert(Op::Bitcast, bits, Scalar::F32);
+        return b.convert(Op::ToHalf, float, Scalar::I16);
+    }
     let (magnitude, upper) = (b.with(Op::And, bits, i32::MAX.into()), b.with(Op::ShrU, bits, 16));
     let is_nan = b.with(Op::Cmp(IntCond::Gt), magnitude, F32_INFINITY);
     let half = if format == FloatFormat::BF16 {

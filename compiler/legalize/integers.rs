@@ -92,3 +92,14 @@ pub(super) fn store(b: &mut Builder, target: &Target, ty: Type, value: Value, to
         }
     }
 }
+
+/// `Op::MulQuads`, byte by byte.
+pub(super) fn multiply_quads(b: &mut Builder, unsigned: Value, signed: Value) -> Value {
+    let zero = b.like(unsigned, 0);
+    (0..32).step_by(8).fold(zero, |sum, shift| {
+        let [first, second] = [unsigned, signed].map(|bytes| b.with(Op::ShrU, bytes, shift));
+        let (first, second) = (b.with(Op::And, first, 0xff), sign_extended(b, second, 8));
+        let product = b.mul(first, second);
+        b.add(sum, product)
+    })
+}

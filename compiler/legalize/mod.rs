@@ -11,6 +11,7 @@ mod fission;
 mod halves;
 mod integers;
 mod lanewise;
+mod long_integers;
 mod memory;
 mod native;
 mod passing;
@@ -18,7 +19,7 @@ mod rounding;
 mod split;
 #[cfg(test)]
 mod tests;
-mod wide;
+mod verify;
 
 use std::borrow::Cow;
 
@@ -30,9 +31,11 @@ pub(crate) fn legalize<'f>(function: &'f Function, target: &Target) -> Cow<'f, F
     if expand::is_needed(&function, target) {
         function = Cow::Owned(expand::expand(&function, target));
     }
-    if function.values.types().any(Type::is_vector) {
+    // The wide back end cuts vectors in its own way.
+    if target.level.is_none() && function.values.types().any(Type::is_vector) {
         let split = split::split(&function, target);
         function = Cow::Owned(fission::divide_loops(&split, target).unwrap_or(split));
     }
+    debug_assert_eq!(verify::first_illegal(&function, target), None);
     function
 }

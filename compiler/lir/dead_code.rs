@@ -33,7 +33,7 @@ impl Live<'_> {
         stmt.blocks.iter_mut().rev().for_each(|block| self.block(block));
         let keep = used
             || match stmt.kind {
-                Kind::Let | Kind::Load(_) | Kind::Slot { .. } | Kind::Alloc { .. } => false,
+                Kind::Let | Kind::Load(_) | Kind::MaskedLoad(_) | Kind::Slot { .. } | Kind::Alloc { .. } => false,
                 Kind::For | Kind::If { .. } => stmt.blocks.iter().any(|block| !block.stmts.is_empty()),
                 _ => true,
             };

@@ -14,7 +14,7 @@ pub(super) fn sign_extend(bits: u128, width: u32) -> i128 {
 pub(crate) fn evaluate(op: Op, from: Scalar, to: Scalar, args: &[u128]) -> Option<u128> {
     let (a, b) = (args[0], args.get(1).copied().unwrap_or(0));
     match (op, from) {
-        (Op::Bitcast, _) => Some(a),
+        (Op::Bitcast | Op::FirstLane, _) => Some(a),
         (Op::Select, _) => Some(if a == 0 { args[2] } else { b }),
         (_, Scalar::Int(width)) => integer(op, width.into(), to, a, b),
         (_, Scalar::Float(format)) => float(op, to, format.decode(a), format.decode(b)),

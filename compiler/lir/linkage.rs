@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::Level;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Linkage {
     Local,
@@ -20,7 +22,7 @@ pub(crate) enum Visibility {
     Protected,
 }
 
-/// What only the object writer needs to know of an item. Few items have any.
+/// What only the last stages need to know of an item. Few items have any.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(crate) struct Attributes {
     pub visibility: Visibility,
@@ -32,6 +34,8 @@ pub(crate) struct Attributes {
     pub align: Option<u64>,
     /// It is part of the runtime, so its place is not in the source.
     pub is_runtime: bool,
+    /// It is a kernel for the wide back end.
+    pub level: Option<Level>,
 }
 
 /// An item's membership of a group that the linker keeps one copy of.

@@ -13,10 +13,13 @@ mod dead_code;
 mod evaluate;
 mod fold;
 mod lanes;
+mod level;
 mod linear;
 mod linkage;
+mod masks;
 mod ops;
 mod print;
+mod ranges;
 mod rewrite;
 mod statements;
 mod types;
@@ -34,6 +37,7 @@ pub(crate) use builder::{Builder, Frame};
 pub(crate) use control::Build;
 pub(crate) use data::{Data, Move, Pointer, Recipe, Stride};
 pub(crate) use evaluate::evaluate;
+pub(crate) use level::Level;
 pub(crate) use linear::{Linear, Product};
 pub(crate) use linkage::{Attributes, Comdat, Import, Linkage, Selection, Visibility};
 pub(crate) use ops::{AtomicOp, FloatCond, IntCond, MathFn, Op, Relax};
@@ -111,7 +115,10 @@ impl Function {
     pub fn each_symbol<'a>(&'a self, mut visit: impl FnMut(&'a Symbol)) {
         self.body.walk(&mut |stmt| match &stmt.kind {
             Kind::Call(Some(symbol), _) => visit(symbol),
-            Kind::Kernel(call) => visit(&call.callee),
+            Kind::Kernel(call) => {
+                visit(&call.callee);
+                call.variants.iter().for_each(|(_, variant)| visit(variant));
+            }
             Kind::Let if let Some(Expr::Address(symbol)) = self.values.expr(stmt.results[0]) => visit(symbol),
             _ => {}
         });

@@ -69,6 +69,22 @@ pub(crate) enum Op {
     /// Whether any lane of an `i1` vector is true. After `legalize`, any lane of a mask.
     AnyLane,
 
+    /// Each `i32` is the sum of the signed products of its two 16-bit halves.
+    MulPairs,
+    /// Each `i32` is the sum of the products of its four bytes, of which the first operand's are unsigned.
+    MulQuads,
+    /// Only in the terms of a nest: what an `i64` is in the first lane of each vector.
+    FirstLane,
+
+    // Only the wide back end has these.
+    /// From the bits of an `f16` to an `f32`.
+    FromHalf,
+    ToHalf,
+    /// The product of the lower halves of `i64`s.
+    MulHalves {
+        signed: bool,
+    },
+
     // Only `legalize` makes these, on whole 128-bit registers.
     /// Half of the lanes, at twice the width.
     Widen {
@@ -83,8 +99,6 @@ pub(crate) enum Op {
     DemoteLow,
     /// Two `f64`s as the first two `i32`s, on x86-64.
     TruncateLow,
-    /// Each `i32` is the sum of the signed products of its two 16-bit halves.
-    MulPairs,
     /// The same bytes, as a store and a load would give them.
     Reinterpret,
 }

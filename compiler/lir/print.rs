@@ -90,6 +90,9 @@ impl Printer<'_> {
             Kind::Let => self.expr(stmt.results[0]),
             Kind::Load(from) => format!("load {}", self.access(from)),
             Kind::Store(to) => format!("store {args}, {}", self.access(to)),
+            Kind::MaskedLoad(from) => format!("masked_load {args}, {}", self.access(from)),
+            Kind::MaskedStore(to) => format!("masked_store {args}, {}", self.access(to)),
+            Kind::Prefetch(from) => format!("prefetch {}", self.access(from)),
             Kind::Atomic(op, at) => format!("atomic {op:?} {args}, {}", self.access(at)),
             Kind::CompareSwap(at) => format!("compare_swap {args}, {}", self.access(at)),
             Kind::Call(callee, _) => {
@@ -97,7 +100,10 @@ impl Printer<'_> {
             }
             Kind::Alloc { align, on_failure: OnFailure::Stop } => format!("alloc {args} aligned to {align}"),
             Kind::Alloc { align, on_failure: OnFailure::Null } => format!("alloc {args} aligned to {align}, or null"),
-            Kind::Kernel(call) => format!("kernel {}({args})", self.symbol(&call.callee)),
+            Kind::Kernel(call) => {
+                let variants = call.variants.iter().map(|(_, variant)| format!(" or {}", self.symbol(variant)));
+                format!("kernel {}{}({args})", self.symbol(&call.callee), variants.collect::<String>())
+            }
             Kind::Return => format!("return {args}"),
             Kind::Free => format!("free {args}"),
             Kind::Clear => format!("clear {args}"),

@@ -109,6 +109,17 @@ pub(crate) trait Rewrite<'f>: Build {
             Kind::If { rare } => {
                 self.branch(args[0], *rare, |pass, taken| pass.inner_block(&stmt.blocks[usize::from(!taken)], &[]))
             }
+            Kind::MaskedLoad(from) => {
+                let r = self.rewriter();
+                let (ty, from) = (r.types(&stmt.results)[0], r.access(from));
+                Values::from_slice(&[r.b.masked_load(ty, from, args[0])])
+            }
+            Kind::MaskedStore(to) => {
+                let r = self.rewriter();
+                let to = r.access(to);
+                r.b.masked_store(args[0], to, args[1]);
+                Values::new()
+            }
             Kind::Check(format) => {
                 self.rewriter().b.check(args[0], format, &args[1..]);
                 Values::new()

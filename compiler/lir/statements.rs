@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::{Access, AtomicOp, Signature, Symbol, Value, ValueTable, Values};
+use super::{Access, AtomicOp, Level, Signature, Symbol, Value, ValueTable, Values};
 use crate::diagnostics::Place;
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -29,6 +29,12 @@ pub(crate) enum Kind {
     Load(Access),
     /// Args: the value.
     Store(Access),
+    /// Args: an `i1` for each lane. Those that are off are not touched, and become zero.
+    MaskedLoad(Access),
+    /// Args: the value, and an `i1` for each lane.
+    MaskedStore(Access),
+    /// Asks for a cache line, which need not exist.
+    Prefetch(Access),
     /// Args: the operand. Gives the old integer.
     Atomic(AtomicOp, Access),
     /// Args: the expected and the new integer. Gives the old one.
@@ -84,6 +90,8 @@ pub(crate) enum OnFailure {
 #[derive(PartialEq, Eq, Hash)]
 pub(crate) struct KernelCall {
     pub callee: Symbol,
+    /// Narrowest first. The last that the CPU can run is called instead.
+    pub variants: Vec<(Level, Symbol)>,
     pub signature: Arc<Signature>,
     /// For each argument, what is done to the memory that it points to. `None` if it may be used in any way.
     pub touches: Vec<Option<Touch>>,
@@ -154,9 +162,9 @@ impl Exit {
 impl Kind {
     pub fn access(&self) -> Option<&Access> {
         match self {
-            Self::Load(access) | Self::Store(access) | Self::Atomic(_, access) | Self::CompareSwap(access) => {
-                Some(access)
-            }
+            Self::Load(access) | Self::Store(access) | Self::Prefetch(access) => Some(access),
+            Self::MaskedLoad(access) | Self::MaskedStore(access) => Some(access),
+            Self::Atomic(_, access) | Self::CompareSwap(access) => Some(access),
             _ => None,
         }
     }
@@ -166,6 +174,9 @@ impl Kind {
         match self {
             Self::Load(access) => Self::Load(new(access)),
             Self::Store(access) => Self::Store(new(access)),
+            Self::MaskedLoad(access) => Self::MaskedLoad(new(access)),
+            Self::MaskedStore(access) => Self::MaskedStore(new(access)),
+            Self::Prefetch(access) => Self::Prefetch(new(access)),
             Self::Atomic(op, access) => Self::Atomic(*op, new(access)),
             Self::CompareSwap(access) => Self::CompareSwap(new(access)),
             other => other.clone(),
@@ -203,6 +214,11 @@ impl Stmt {
     pub fn as_allocation(&self) -> Option<Allocation> {
         let Kind::Alloc { .. } = self.kind else { return None };
         Some(Allocation { bytes: self.args[0], allocated: self.results[0], aligned: self.results[1] })
+    }
+
+    /// The value that a load gives, or that a store takes.
+    pub fn accessed(&self) -> Value {
+        self.results.first().copied().unwrap_or_else(|| self.args[0])
     }
 
     /// Whether its blocks may run more than once.

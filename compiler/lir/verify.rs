@@ -92,6 +92,9 @@ impl Verifier<'_> {
                     Exit::Unreachable => true,
                 }),
                 Kind::Call(callee, signature) => args.len() == signature.params.len() + usize::from(callee.is_none()),
+                Kind::MaskedLoad(_) | Kind::MaskedStore(_) => {
+                    is(args[args.len() - 1], self.values.ty(stmt.accessed()).with_scalar(Scalar::BOOL))
+                }
                 Kind::Check(_) => is(args[0], Type::BOOL),
                 _ => true,
             }
@@ -118,6 +121,7 @@ impl Verifier<'_> {
                 first.bytes() == ty.bytes()
             }
             Op::Bitcast => first.as_int() == ty.as_int(),
+            Op::FromHalf | Op::ToHalf => first.lanes == ty.lanes,
             _ if op.is_conversion() => first.lanes == ty.lanes,
             // After `legalize` a vector shifts by one scalar.
             _ if op.is_shift() => first == ty,

@@ -39,7 +39,7 @@ impl Uses {
         body.walk(&mut |stmt| {
             self.not_loads.extend(stmt.blocks.iter().flat_map(|block| &block.yields).copied().filter_map(parameter));
             match &stmt.kind {
-                Kind::Load(_) => {}
+                Kind::Load(_) | Kind::MaskedLoad(_) => {}
                 Kind::Let if let Some((Op::Offset, args)) = values.applied(stmt.results[0]) => {
                     self.not_loads.extend(parameter(args[1]));
                 }

@@ -1,14 +1,17 @@
 //! The tables that let debuggers, profilers and exceptions pass through our frames.
 
-use cranelift_codegen::gimli::write::{EhFrame, FrameTable, RelocationTarget};
-use cranelift_codegen::gimli::{DW_EH_PE_absptr, DW_EH_PE_pcrel, DW_EH_PE_sdata4, DwEhPe};
+use cranelift_codegen::gimli::write::{
+    Address, CallFrameInstruction, EhFrame, FrameDescriptionEntry, FrameTable, RelocationTarget,
+};
+use cranelift_codegen::gimli::{DW_EH_PE_absptr, DW_EH_PE_pcrel, DW_EH_PE_sdata4, DwEhPe, Register, X86_64};
 use cranelift_codegen::isa::unwind::UnwindInfo;
 use object::write::{self, StandardSection};
 use object::{RelocationKind, SectionKind};
 
 use super::dwarf::function_address;
-use super::windows_unwind::unwind_info;
+use super::windows_unwind::{AFTER_MOVE, AFTER_PUSH, saved_registers, unwind_info};
 use super::{Position, Writer, plain};
+use crate::codegen::{Code, SavedRegister, Unwind};
 use crate::diagnostics::{Fault, Result};
 use crate::target::Format;
 
@@ -30,8 +33,11 @@ impl Writer<'_> {
         let mut table = FrameTable::default();
         let common = table.add_cie(common);
         for (number, function) in self.functions.iter().enumerate() {
-            if let Some(UnwindInfo::SystemV(rules)) = &function.code.unwind {
-                table.add_fde(common, rules.to_fde(function_address(number)));
+            let address = function_address(number);
+            match &function.code.unwind {
+                Some(Unwind::Cranelift(UnwindInfo::SystemV(rules))) => table.add_fde(common, rules.to_fde(address)),
+                Some(Unwind::Frame(saved)) => table.add_fde(common, frame_rules(address, function.code, saved)),
+                _ => {}
             }
         }
         let mut written = EhFrame(self.dwarf_section());
@@ -64,8 +70,11 @@ impl Writer<'_> {
             .map(|name| self.object.add_section(Vec::new(), name.into(), SectionKind::ReadOnlyData));
         for number in 0..self.functions.len() {
             let (start, code) = (self.functions[number].start, self.functions[number].code);
-            let Some(UnwindInfo::WindowsX64(rules)) = &code.unwind else { continue };
-            let bytes = unwind_info(rules)?;
+            let bytes = match &code.unwind {
+                Some(Unwind::Cranelift(UnwindInfo::WindowsX64(rules))) => unwind_info(&saved_registers(rules)?),
+                Some(Unwind::Frame(saved)) => unwind_info(saved),
+                _ => continue,
+            };
             let rules = Position { section: xdata, offset: self.object.append_section_data(xdata, &bytes, 4) };
             for target in [start, start.plus(code.bytes.len() as u64), rules] {
                 let field = Position { section: pdata, offset: self.object.append_section_data(pdata, &[0; 4], 4) };
@@ -74,4 +83,21 @@ impl Writer<'_> {
         }
         Ok(())
     }
+}
+
+/// For `Unwind::Frame`. Under System V, no vector register is saved.
+fn frame_rules(address: Address, code: &Code, saved: &[SavedRegister]) -> FrameDescriptionEntry {
+    /// The return address and `rbp`.
+    const FRAME_RECORD: i32 = 16;
+    let mut rules = FrameDescriptionEntry::new(address, code.bytes.len() as u32);
+    rules.add_instruction(AFTER_PUSH.into(), CallFrameInstruction::CfaOffset(FRAME_RECORD));
+    rules.add_instruction(AFTER_PUSH.into(), CallFrameInstruction::Offset(X86_64::RBP, -FRAME_RECORD));
+    rules.add_instruction(AFTER_MOVE.into(), CallFrameInstruction::CfaRegister(X86_64::RBP));
+    for register in saved {
+        // DWARF numbers `rbx` and `r12` to `r15` as the instructions do.
+        let slot =
+            CallFrameInstruction::Offset(Register(register.number.into()), -FRAME_RECORD - i32::from(register.depth));
+        rules.add_instruction(register.end.into(), slot);
+    }
+    rules
 }

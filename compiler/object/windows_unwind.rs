@@ -6,6 +6,7 @@
 
 use cranelift_codegen::isa::unwind::winx64::UnwindInfo;
 
+use crate::codegen::SavedRegister;
 use crate::diagnostics::{Fault, Result};
 
 const PUSH_NONVOL: u8 = 0;
@@ -19,30 +20,16 @@ const VERSION: u8 = 1;
 const RBP: u8 = 5;
 
 /// Every function starts with `push rbp` and `mov rbp, rsp`, which end at these offsets.
-const AFTER_PUSH: u8 = 1;
-const AFTER_MOVE: u8 = 4;
+pub(super) const AFTER_PUSH: u8 = 1;
+pub(super) const AFTER_MOVE: u8 = 4;
 
-/// A store of a callee-saved register.
-struct Save {
-    /// The offset in the code of the instruction after it.
-    end: u8,
-    operation: u8,
-    register: u8,
-}
-
-/// The saved registers lie directly below `rbp`, the first lowest, each aligned to its size.
-pub(super) fn unwind_info(rules: &UnwindInfo) -> Result<Vec<u8>> {
-    let saves = saves(rules)?;
+pub(super) fn unwind_info(saves: &[SavedRegister]) -> Vec<u8> {
     let code = |end: u8, operation: u8, operand: u8| vec![end, operand << 4 | operation];
-    let mut save_codes = Vec::new();
-    let mut area: u8 = 0;
-    for &Save { end, operation, register } in &saves {
-        let size = if operation == SAVE_XMM128 { 16 } else { 8 };
-        let offset = area.next_multiple_of(size);
-        save_codes.push([code(end, operation, register), vec![offset / size, 0]].concat());
-        area = offset + size;
-    }
-    let area = area.next_multiple_of(16);
+    let area = saves.first().map_or(0, |lowest| lowest.depth);
+    let save_codes = saves.iter().map(|save| {
+        let (operation, size) = if save.is_vector { (SAVE_XMM128, 16) } else { (SAVE_NONVOL, 8) };
+        [code(save.end, operation, save.number), vec![(area - save.depth) / size, 0]].concat()
+    });
 
     // Offsets count upwards from the frame's base, so the rules treat the area as allocated before `rbp` is set.
     let mut codes = vec![code(AFTER_PUSH, PUSH_NONVOL, RBP)];
@@ -60,26 +47,27 @@ pub(super) fn unwind_info(rules: &UnwindInfo) -> Result<Vec<u8>> {
     let mut info = vec![VERSION, prologue, (slots.len() / 2) as u8, (area / 16) << 4 | RBP];
     info.extend(slots);
     info.resize(info.len().next_multiple_of(4), 0);
-    Ok(info)
+    info
 }
 
 /// In the order of the code. Cranelift shows them only in their encoded form.
-fn saves(rules: &UnwindInfo) -> Result<Vec<Save>> {
+pub(super) fn saved_registers(rules: &UnwindInfo) -> Result<Vec<SavedRegister>> {
     let mut encoded = vec![0; rules.emit_size()];
     rules.emit(&mut encoded);
     let count = usize::from(encoded[2]);
     let mut slots = encoded[4..].as_chunks().0[..count].iter();
-    let mut saves = Vec::new();
+    let (mut registers, mut ends) = (Vec::new(), Vec::new());
     while let Some(&[end, what]) = slots.next() {
         match what & 0xf {
             PUSH_NONVOL | SET_FPREG => {}
             operation @ (SAVE_NONVOL | SAVE_XMM128) => {
-                saves.push(Save { end, operation, register: what >> 4 });
+                registers.push((what >> 4, operation == SAVE_XMM128));
+                ends.push(end);
                 slots.next();
             }
             operation => return Err(Fault::internal(format_args!("the unwind operation {operation}"))),
         }
     }
-    saves.reverse();
-    Ok(saves)
+    let saves = SavedRegister::lay_out(registers.into_iter().rev()).into_iter().zip(ends.into_iter().rev());
+    Ok(saves.map(|(save, end)| SavedRegister { end, ..save }).collect())
 }

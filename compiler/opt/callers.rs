@@ -5,40 +5,51 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::analysis::{Root, Roots, each_touch, each_use_as_number};
 use super::form::CallSite;
+use super::kernel::Packing;
 use super::nest::Copier;
-use super::schedule::{Argument, Code, SCRATCH_ALIGNMENT, result_offsets};
+use super::schedule::{Applied, Argument, Failure, SCRATCH_ALIGNMENT, Variant, result_offsets};
 use crate::lir::{
-    Access, Build, Builder, Data, Function, IntCond, ItemId, KernelCall, Kind, Op, Recipe, Rewrite, Rewriter, Stmt,
-    Symbol, Touch, Type, Value, Values,
+    Access, Build, Builder, Data, Function, IntCond, ItemId, KernelCall, Kind, Level, Op, Recipe, Rewrite, Rewriter,
+    Stmt, Symbol, Touch, Type, Value, Values,
 };
 
 /// A kernel that has code, at one of the places that it came from.
 pub(super) struct Use<'k> {
     pub site: &'k CallSite,
-    pub code: &'k Code,
+    pub variants: &'k [Variant],
+    pub code: &'k Applied,
     /// `None` if the code is to be copied in.
     pub call: Option<&'k Arc<KernelCall>>,
 }
 
-/// How to call `function`, once it is the definition of `item`.
-pub(super) fn describe_call(item: ItemId, function: &Function) -> KernelCall {
-    let (mut touches, mut numbers) = (FxHashMap::default(), FxHashSet::default());
-    function.body.walk(&mut |stmt| {
-        each_use_as_number(stmt, &function.values, &mut |value| _ = numbers.insert(function.values.root(value)));
-        each_touch(stmt, |pointer, touch| {
-            let known = touches.entry(function.values.root(pointer)).or_insert(touch);
-            *known = if *known == touch { touch } else { Touch::Updates };
+/// How to call the variants of a kernel, which are the definitions of these items. The last runs on any CPU.
+pub(super) fn describe_call(items: &[(ItemId, Option<Level>)], functions: &[Function]) -> KernelCall {
+    let params = functions[0].body.params.len();
+    let (mut touches, mut is_number) = (vec![None; params], vec![false; params]);
+    for Function { values, body, .. } in functions {
+        let position = |value| body.params.iter().position(|&param| param == values.root(value));
+        body.walk(&mut |stmt| {
+            each_use_as_number(stmt, values, &mut |value| {
+                position(value).into_iter().for_each(|at| is_number[at] = true)
+            });
+            each_touch(stmt, |pointer, touch| {
+                if let Some(at) = position(pointer) {
+                    touches[at] =
+                        Some(if touches[at].is_none_or(|known| known == touch) { touch } else { Touch::Updates });
+                }
+            });
         });
-    });
-    let touch = |param| touches.get(param).copied().filter(|_| !numbers.contains(param));
+    }
+    let (&(callee, _), wider) = items.split_last().expect("a kernel has a variant");
     KernelCall {
-        callee: Symbol::Item(item),
-        signature: function.signature.clone(),
-        touches: function.body.params.iter().map(touch).collect(),
+        callee: Symbol::Item(callee),
+        variants: wider.iter().rev().filter_map(|&(item, level)| Some((level?, Symbol::Item(item)))).collect(),
+        signature: functions[0].signature.clone(),
+        touches: touches.into_iter().zip(is_number).map(|(touch, is_number)| touch.filter(|_| !is_number)).collect(),
     }
 }
 
@@ -110,22 +121,25 @@ impl<'f> Callers<'f> {
         self.r.set_all(&loops[0].results, &results);
     }
 
-    fn entry(&mut self, Use { site, code, .. }: &Use) -> Entry {
+    /// It serves whichever variant runs.
+    fn entry(&mut self, Use { site, variants, code, .. }: &Use) -> Entry {
         let captured = self.r.get_all(&site.arguments);
-        let mut copier = Copier::new(&code.kernel.terms, &mut self.r.b);
-        code.kernel.captured.iter().zip(&captured).for_each(|(&variable, &value)| copier.bind(variable, value));
-        let prologue = &code.applied.prologue;
-        Entry {
-            holds: copier.copy(prologue.holds),
-            scratch_bytes: copier.copy(prologue.scratch_bytes),
-            ranges: prologue.ranges.map(|terms| terms.map(|term| copier.copy(term))),
-            captured,
+        let b = &mut self.r.b;
+        let mut entry = Entry { holds: b.bool(true), scratch_bytes: b.i64(0), ranges: None, captured };
+        for (Variant { kernel, .. }, prologue) in variants.iter().zip(&code.prologues) {
+            let mut copier = Copier::new(&kernel.terms, b);
+            kernel.captured.iter().zip(&entry.captured).for_each(|(&variable, &value)| copier.bind(variable, value));
+            let [holds, scratch_bytes] = [prologue.holds, prologue.scratch_bytes].map(|term| copier.copy(term));
+            entry.ranges = prologue.ranges.map(|terms| terms.map(|term| copier.copy(term)));
+            entry.holds = b.and(entry.holds, holds);
+            entry.scratch_bytes = b.apply(Op::MaxU, &[entry.scratch_bytes, scratch_bytes]);
         }
+        entry
     }
 
     fn with_scratch(&mut self, used: &Use, entry: &Entry) -> Values {
         let b = &mut self.r.b;
-        let needs_scratch = used.code.applied.arguments.iter().any(|argument| matches!(argument, Argument::Scratch));
+        let needs_scratch = used.code.arguments.contains(&Argument::Scratch);
         let allocation = needs_scratch.then(|| b.alloc(entry.scratch_bytes, SCRATCH_ALIGNMENT));
         let scratch = allocation.map_or(b.zero(Type::POINTER), |(_, start)| start);
         let results = match entry.ranges {
@@ -154,29 +168,28 @@ impl<'f> Callers<'f> {
     }
 
     fn run_once(&mut self, used: &Use, entry: &Entry, scratch: Value, [start, end]: [Value; 2]) -> Values {
-        let applied = &used.code.applied;
+        let (applied, kernel) = (used.code, &used.variants[0].kernel);
         let argument = |argument: &Argument| match *argument {
             Argument::Captured(number) => entry.captured[number],
-            Argument::PackedConstant(number) => self.packed_constant(used, number),
+            Argument::PackedConstant(ref packing) => self.packed_constant(used, packing),
             Argument::Scratch => scratch,
             Argument::RangeStart => start,
             Argument::RangeEnd => end,
         };
         let args: Values = applied.arguments.iter().map(argument).collect();
-        let Some(call) = used.call else { return self.r.b.inline(&applied.function, &args) };
+        let Some(call) = used.call else { return self.r.b.inline(&applied.functions[0], &args) };
 
         let b = &mut self.r.b;
         let types = call.signature.results.iter().map(|piece| piece.ty);
         if let [status] = b.push(Kind::Kernel(call.clone()), &args, types, Vec::new())[..] {
-            stop_at_failure(b, used.code, status, scratch);
+            stop_at_failure(b, &applied.failures, status, scratch);
         }
-        let types = used.code.kernel.results.iter().map(|&result| used.code.kernel.terms.ty(result));
+        let types = kernel.results.iter().map(|&result| kernel.terms.ty(result));
         result_offsets(types).map(|(ty, offset)| b.load(ty, Access::raw(scratch, offset))).collect()
     }
 
-    fn packed_constant(&mut self, Use { site, code, .. }: &Use, number: usize) -> Value {
-        let packed = &code.kernel.packed_constants[number];
-        let position = code.kernel.captured.iter().position(|&variable| variable == packed.source);
+    fn packed_constant(&mut self, Use { site, variants, .. }: &Use, packed: &Packing) -> Value {
+        let position = variants[0].kernel.captured.iter().position(|&variable| variable == packed.source);
         let Some(Root::Constant(source)) = position.and_then(|position| self.roots.get(site.arguments[position]))
         else {
             unreachable!("only a captured constant is packed at compile time");
@@ -186,10 +199,10 @@ impl<'f> Callers<'f> {
     }
 }
 
-fn stop_at_failure(b: &mut Builder, code: &Code, status: Value, report: Value) {
+fn stop_at_failure(b: &mut Builder, failures: &[Failure], status: Value, report: Value) {
     let is_fine = b.with(Op::Cmp(IntCond::Eq), status, 0);
     b.branch(is_fine, true, |b, is_fine| {
-        for (number, failure) in (1..).zip(&code.applied.failures).filter(|_| !is_fine) {
+        for (number, failure) in (1..).zip(failures).filter(|_| !is_fine) {
             let is_other = b.with(Op::Cmp(IntCond::Ne), status, number);
             let printed = b.load_rows(report, Type::I64, failure.printed);
             b.check(is_other, &failure.format, &printed);

@@ -8,11 +8,27 @@
 //!
 //! Only x86-64 has been timed, so the other instruction sets borrow its costs.
 
-use crate::lir::{Scalar, Type};
-use crate::target::{Isa, Target};
+use crate::lir::{Level, Scalar, Type};
+use crate::target::{Isa, Target, Wide};
+
+/// All that a program's kernels are scheduled for.
+pub(crate) struct Cpus {
+    /// What Cranelift compiles for.
+    pub narrow: Cpu,
+    /// Widest first.
+    pub wide: Vec<Cpu>,
+    /// For the variant that runs where no wide one can, if that is left to run time.
+    pub fallback: Option<Cpu>,
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Cpu {
+    /// Set if the wide back end compiles for it.
+    pub level: Option<Level>,
+    /// Other variants read the constants that are packed for this one.
+    pub shares_constants: bool,
+    /// Cycles that one more instruction has to save, for the time that it takes to compile.
+    pub instruction_price: f64,
     /// Bytes in a vector register, or zero if there is none.
     pub vector_bytes: u32,
     /// Registers for floats and vectors.
@@ -55,6 +71,8 @@ pub(crate) struct Costs {
     pub lane_by_lane: f64,
     /// The same for loading or storing the lanes one by one.
     pub gather: f64,
+    /// One that the data decide, and that is often mispredicted.
+    pub branch: f64,
     /// A loop's counting and branching.
     pub loop_instructions: f64,
     /// Cycles from operands to a result.
@@ -92,6 +110,7 @@ const ZEN_3: Costs = Costs {
     i128: op(1.0, 2.0),             // count: a pair of instructions
     lane_by_lane: 1.3,              // estimate
     gather: 1.2,                    // estimate
+    branch: 3.0,                    // estimate: one in six costs 18
     loop_instructions: 5.0,         // count: with the test at its entry
     simple_latency: 1.0,            // mca: addq
     float_latency: 4.0,             // mca: vfmadd231ps
@@ -105,6 +124,9 @@ const ZEN_3: Costs = Costs {
 
 /// The caches are Zen 3's, from `lscpu`.
 const X86_64: Cpu = Cpu {
+    level: None,
+    shares_constants: false,
+    instruction_price: 6.0,
     // Cranelift has no wider vector.
     vector_bytes: 16,
     registers: 16,
@@ -121,8 +143,24 @@ const X86_64: Cpu = Cpu {
 /// Cranelift keeps one of the 32 registers for itself.
 const THIRTY_TWO_REGISTERS: Cpu = Cpu { registers: 31, accumulators: 20, ..X86_64 };
 
-impl Cpu {
+/// Twelve sums leave room for two operands, a broadcast and a product.
+const AVX2: Cpu = Cpu { level: Some(Level::Avx2), vector_bytes: 32, accumulators: 12, has_fma: true, ..X86_64 };
+
+/// All variants have one size of cache, so that they block their sums alike and can share packed constants.
+const AVX512: Cpu = Cpu { level: Some(Level::Avx512), vector_bytes: 64, registers: 32, accumulators: 28, ..AVX2 };
+
+impl Cpus {
     pub fn of(target: &Target) -> Self {
+        let narrow = Cpu::of(target);
+        let model = |level: Level| Cpu { level: Some(level), ..if level.has_avx512() { AVX512 } else { AVX2 } };
+        // Few machines run it, so it should be quick to compile.
+        let fallback = (target.wide == Wide::Probed).then_some(Cpu { instruction_price: 6000.0, ..narrow });
+        Self { narrow, wide: target.levels().into_iter().map(model).collect(), fallback }
+    }
+}
+
+impl Cpu {
+    fn of(target: &Target) -> Self {
         let model = match target.isa {
             Isa::X86_64 => X86_64,
             Isa::Aarch64 | Isa::Riscv64 | Isa::S390x => THIRTY_TWO_REGISTERS,

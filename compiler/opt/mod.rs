@@ -27,10 +27,10 @@ pub(crate) use remarks::Remark;
 
 use analysis::{Allocators, Roots};
 use callers::Use;
-use cpu::Cpu;
+use cpu::{Cpu, Cpus};
 use form::Formed;
 use kernel::Kernel;
-use schedule::{Delivery, Scheduled};
+use schedule::{Delivery, Scheduled, Variant};
 
 use crate::diagnostics::{Lines, Result, guard};
 use crate::lir::{Definition, Function, Item, ItemId, KernelCall, Kind, Linkage, Program};
@@ -80,14 +80,15 @@ struct Shared<'k> {
 }
 
 pub(crate) fn optimize(program: &mut Program, settings: &Settings) -> Result<Explanation> {
-    let cpu = Cpu::of(settings.target);
+    let cpus = Cpus::of(settings.target);
+    let cpu = cpus.narrow;
     let functions: Vec<_> = program.functions().collect();
     let extract = |&(item, function): &(ItemId, &Function)| extract_kernels(item, function, program, &cpu, settings);
     let callers = in_parallel(&functions, program, |&(item, _)| item, extract)?;
 
-    let (mut shared, numbers) = schedule_kernels(&callers, program, &cpu, settings)?;
+    let (mut shared, numbers) = schedule_kernels(&callers, program, &cpus, settings)?;
     let allocators = Allocators::of(program);
-    shared.iter_mut().enumerate().for_each(|(number, shared)| add_item(program, number, shared));
+    shared.iter_mut().enumerate().for_each(|(number, shared)| add_items(program, number, shared));
 
     let numbered: Vec<_> = callers.iter().zip(&numbers).collect();
     let finish = |(caller, numbers): &(&Caller, &Vec<usize>)| {
@@ -136,16 +137,16 @@ fn extract_kernels(item: ItemId, source: &Function, program: &Program, cpu: &Cpu
 fn schedule_kernels<'k>(
     callers: &'k [Caller],
     program: &Program,
-    cpu: &Cpu,
+    cpus: &Cpus,
     settings: &Settings,
 ) -> Result<(Vec<Shared<'k>>, Vec<Vec<usize>>)> {
     let mut distinct = IndexSet::<_, FxBuildHasher>::default();
     let mut jobs = Vec::new();
     let mut number_of = |owner, kernel: &'k Kernel| {
         // The code of a function with a section of its own has to lie there.
-        let may_call = !settings.keeps_functions && program.attributes[owner].section.is_none();
-        // One that is copied in keeps its places, so it is not shared.
-        let (number, is_new) = distinct.insert_full((kernel, (!may_call).then_some(jobs.len())));
+        let may_call = program.attributes[owner].section.is_none();
+        let keeps_places = settings.keeps_functions || !may_call;
+        let (number, is_new) = distinct.insert_full((kernel, keeps_places.then_some(jobs.len())));
         jobs.extend(is_new.then_some(Job { kernel, owner, may_call }));
         number
     };
@@ -155,13 +156,8 @@ fn schedule_kernels<'k>(
     let numbers = numbers.collect();
 
     let schedule = |&Job { kernel, owner, may_call }: &Job<'k>| {
-        let mut scheduled =
-            schedule::schedule(kernel, &schedule::Settings { cpu, may_call, seed: settings.schedule_seed });
-        if let Some(code) = &mut scheduled.code
-            && let Some(finished) = scalar::finish(&code.applied.function, cpu, scalar::Runs::Often)
-        {
-            code.applied.function = finished;
-        }
+        let scheduled =
+            schedule::schedule(kernel, &schedule::Settings { cpus, may_call, seed: settings.schedule_seed });
         Shared { kernel, owner, scheduled, call: None }
     };
     Ok((in_parallel(&jobs, program, |job| job.owner, schedule)?, numbers))
@@ -171,16 +167,22 @@ fn kernel_name(program: &Program, number: usize, shared: &Shared) -> String {
     format!("{}.kernel{number}", program.items[shared.owner].name)
 }
 
-/// Makes a function of the program of a kernel that is to be called.
-fn add_item(program: &mut Program, number: usize, shared: &mut Shared) {
-    let name = kernel_name(program, number, shared).into();
-    let Some(code) = shared.scheduled.code.as_mut().filter(|code| code.applied.delivery == Delivery::Call) else {
-        return;
+/// Makes a function of the program of each variant of a kernel that is to be called.
+fn add_items(program: &mut Program, number: usize, shared: &mut Shared) {
+    let (name, place) = (kernel_name(program, number, shared), program.items[shared.owner].place);
+    let Some(code) = shared.scheduled.code.as_mut().filter(|code| code.delivery == Delivery::Call) else { return };
+    let add = |variant: &Variant| {
+        let level = variant.cpu.level;
+        let name = level.map_or(name.clone(), |level| format!("{name}.{}", level.name())).into();
+        let item = program.items.push(Item { name, linkage: Linkage::Local, place, definition: Definition::Absent });
+        program.attributes[item].level = level;
+        (item, level)
     };
-    let function = std::mem::take(&mut code.applied.function);
-    shared.call = Some(Arc::new(callers::describe_call(program.items.next_key(), &function)));
-    let place = program.items[shared.owner].place;
-    program.items.push(Item { name, linkage: Linkage::Local, place, definition: Definition::Function(function) });
+    let items: Vec<_> = shared.scheduled.variants.iter().map(add).collect();
+    shared.call = Some(Arc::new(callers::describe_call(&items, &code.functions)));
+    for ((item, _), function) in items.into_iter().zip(code.functions.drain(..)) {
+        program.items[item].definition = Definition::Function(function);
+    }
 }
 
 fn finish_caller<'k>(
@@ -191,7 +193,8 @@ fn finish_caller<'k>(
     cpu: &Cpu,
 ) -> Function {
     let uses = caller.formed.kernels.iter().zip(kernels).filter_map(|(extracted, shared)| {
-        Some(Use { site: &extracted.site, code: shared.scheduled.code.as_ref()?, call: shared.call.as_ref() })
+        let variants = &shared.scheduled.variants;
+        Some(Use { site: &extracted.site, variants, code: shared.scheduled.code.as_ref()?, call: shared.call.as_ref() })
     });
     let uses: Vec<_> = uses.collect();
     let mut function =

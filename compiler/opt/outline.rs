@@ -83,7 +83,7 @@ fn large_functions(program: &Program) -> Vec<ItemId> {
         large.extend(has_more_than(&function.body.stmts, LARGE_FUNCTION).then_some(item));
         function.body.walk(&mut |stmt| {
             if let Kind::Kernel(call) = &stmt.kind {
-                kernels.insert(&call.callee);
+                kernels.extend(call.variants.iter().map(|(_, variant)| variant).chain([&call.callee]));
             }
         });
     }

@@ -8,8 +8,8 @@ use super::form::{Blocker, Refusal, Rewrite};
 use super::kernel::{Guard, Kernel};
 use super::nest::Dependence;
 use super::nest::reductions::Recurrence;
-use super::schedule::{Code, Delivery, Obstacle, PackLevel, Reason, Scheduled, Step};
-use crate::diagnostics::{Lines, Place};
+use super::schedule::{Delivery, NotWide, Obstacle, PackLevel, Reason, Scheduled, Step, Variant};
+use crate::diagnostics::{Lines, Place, join};
 use crate::lir::{Program, Symbol};
 
 pub(crate) struct Remark {
@@ -48,10 +48,17 @@ pub(super) fn on_kernel(rewrites: &[Rewrite], scheduled: &Scheduled, line: impl 
         Rewrite::Interchanged => "interchanged loops".into(),
         Rewrite::Fused => "fused loops".into(),
     }));
-    phrases.extend(scheduled.outcome.schedule.0.iter().filter_map(step_phrase));
-    phrases.extend(scheduled.outcome.reasons.iter().map(|&reason| format!("not vectorised: {}", cause(reason, &line))));
-    let guards = scheduled.code.iter().flat_map(|code| &code.guards);
-    if guards.clone().any(|guard| matches!(guard, Guard::Apart(..) | Guard::OneToOne(_) | Guard::Contiguous(_))) {
+    let widest = &scheduled.variants[0];
+    phrases.extend(widest.outcome.schedule.0.iter().filter(|_| scheduled.code.is_some()).filter_map(step_phrase));
+    phrases.extend(widest.outcome.reasons.iter().map(|&reason| format!("not vectorised: {}", cause(reason, &line))));
+    let levels = scheduled.variants.iter().filter_map(|variant| Some(variant.cpu.level?.name()));
+    phrases.extend(widest.cpu.level.map(|_| format!("compiled for {}", join(levels))));
+    phrases.extend(scheduled.narrow_because.map(|obstacle| match obstacle {
+        NotWide::Call(function) => format!("no vectors over 128 bits: it calls `{}`", function.0),
+        NotWide::LongInteger => "no vectors over 128 bits: it has integers of over 64".into(),
+    }));
+    let mut guards = widest.guards.iter().filter(|_| scheduled.code.is_some());
+    if guards.any(|guard| matches!(guard, Guard::Apart(..) | Guard::OneToOne(_) | Guard::Contiguous(_))) {
         phrases.insert("tested its buffers at run time".into());
     }
     Vec::from_iter(phrases).join("; ")
@@ -71,7 +78,7 @@ fn step_phrase(step: &Step) -> Option<String> {
         Step::Jam { rows, .. } => format!("ran {rows} rows side by side"),
         Step::Unroll { times, .. } => format!("unrolled a loop {times} times"),
         Step::CallLibrary { .. } => "called memcpy or memset".into(),
-        Step::Pack { level: PackLevel::CompileTime, .. } => "packed a constant at compile time".into(),
+        Step::Pack { level: PackLevel::CompileTime { .. }, .. } => "packed a constant at compile time".into(),
         Step::Pack { .. } => "packed panels".into(),
         Step::Parallel { .. } => "ran a loop in independent ranges".into(),
         Step::Distribute { .. } | Step::Coalesce { .. } => return None,
@@ -109,21 +116,20 @@ fn cause(reason: Reason, line: impl Fn(Place) -> u32) -> String {
 
 /// For `--emit schedule`.
 pub(super) fn listing(name: &str, source_lines: &[u32], kernel: &Kernel, scheduled: &Scheduled) -> String {
-    let source_lines = crate::diagnostics::join(source_lines);
-    let mut text = format!("{} for line {source_lines}\n  nest\n{kernel}  schedule\n", name.escape_debug());
-    for step in &scheduled.outcome.schedule.0 {
-        _ = writeln!(text, "    {step}");
+    let mut text = format!("{} for line {}\n  nest\n{kernel}", name.escape_debug(), join(source_lines));
+    let Some(code) = &scheduled.code else { return text + "  schedule\n    none: the source's loops run\n\n" };
+    for Variant { cpu, outcome, kernel, guards, cost } in &scheduled.variants {
+        _ = writeln!(text, "  schedule{}", cpu.level.map_or(String::new(), |level| format!(" for {}", level.name())));
+        outcome.schedule.0.iter().for_each(|step| _ = writeln!(text, "    {step}"));
+        if !guards.is_empty() {
+            text += "  guards\n";
+            guards.iter().for_each(|guard| _ = writeln!(text, "    {}", guard.text(&kernel.terms)));
+        }
+        text += if code.delivery == Delivery::Call { "  called" } else { "  copied in" };
+        if let Some(cost) = cost {
+            _ = write!(text, ", about {:.0} cycles and {:.0} instructions", cost.cycles, cost.instructions);
+        }
+        _ = write!(text, "\n{kernel}");
     }
-    let Some(Code { kernel, guards, cost, applied }) = &scheduled.code else {
-        return text + "    none: the source's loops run\n\n";
-    };
-    if !guards.is_empty() {
-        text += "  guards\n";
-        guards.iter().for_each(|guard| _ = writeln!(text, "    {}", guard.text(&kernel.terms)));
-    }
-    text += if applied.delivery == Delivery::Call { "  called" } else { "  copied in" };
-    if let Some(cost) = cost {
-        _ = write!(text, ", about {:.0} cycles and {:.0} instructions", cost.cycles, cost.instructions);
-    }
-    format!("{text}\n{kernel}\n")
+    text + "\n"
 }

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::reference::{reference, sample};
 use crate::float::FloatFormat;
-use crate::lir::{Build, Builder, FloatCond, IntCond, MathFn, Op, Scalar, Type, Value, Values};
+use crate::lir::{Access, Build, Builder, FloatCond, IntCond, MathFn, Op, Scalar, Type, Value, Values};
 
 pub(super) struct Case {
     pub name: String,
@@ -16,16 +16,27 @@ pub(super) struct Case {
     pub build: Box<BuildRow>,
 }
 
+/// It gets the operands, and then the address that its result will be stored at.
 type BuildRow = dyn Fn(&mut Builder, &[Value]) -> Value + Sync;
 
 const WIDTHS: [u32; 10] = [1, 4, 8, 13, 16, 24, 32, 64, 77, 128];
 const FORMATS: [FloatFormat; 4] = [FloatFormat::F16, FloatFormat::BF16, FloatFormat::F32, FloatFormat::F64];
-const LENGTHS: [usize; 7] = [2, 3, 4, 5, 8, 16, 19];
+const LENGTHS: [usize; 11] = [2, 3, 4, 5, 7, 8, 12, 16, 19, 32, 67];
 const LANES_TRIED: usize = 200;
 
 impl Case {
     pub fn rows(&self) -> usize {
         self.expected.len() / self.result.lanes()
+    }
+
+    pub fn result_bytes(&self) -> u32 {
+        self.rows() as u32 * self.result.bytes()
+    }
+
+    /// A kernel of the wide back end calls nothing, and has no integers of over 64 bits.
+    pub fn can_be_wide(&self) -> bool {
+        let mut types = self.operands.iter().map(|(ty, _)| ty).chain([&self.result]);
+        !self.name.starts_with("Math") && types.all(|ty| ty.scalar.bytes() <= 8)
     }
 
     pub fn fault(&self, results: &[u128]) -> Option<String> {
@@ -54,13 +65,15 @@ pub(super) fn all() -> Vec<Case> {
             cases.select(from.times(lanes));
             cases.select_by_order(from.times(lanes));
             cases.shuffle(from.times(lanes));
+            cases.masked_accesses(from.times(lanes));
         }
-        cases.column(from);
+        [16, 32, 64].into_iter().for_each(|bytes| cases.column(from, bytes));
     }
     LENGTHS.into_iter().for_each(|lanes| cases.any_lane(lanes));
     [1, 31, 32, 33, 63].into_iter().for_each(|count| cases.narrow_shift(count));
     (0..120).for_each(|_| cases.narrow_product());
-    (0..200).for_each(|_| cases.permutation());
+    (0..400).for_each(|_| cases.permutation());
+    [1, 4, 8, 16, 19].into_iter().for_each(|lanes| cases.sum_of_quads(lanes));
     cases.all
 }
 
@@ -121,7 +134,7 @@ impl Cases {
             let expected = (0..rows * lanes).map(|at| reference(op, from, to, &args(at))).collect();
             let constant = is_constant.then(|| operands[1].1[0]);
             let build = move |b: &mut Builder, args: &[Value]| {
-                let args = constant.map_or(args.to_vec(), |bits| vec![args[0], b.constant(ty, bits)]);
+                let args = constant.map_or(args[..arity].to_vec(), |bits| vec![args[0], b.constant(ty, bits)]);
                 b.apply_as(op, result, &args)
             };
             let name = format!("{op:?} from {ty} to {result} with constant {constant:x?}");
@@ -188,7 +201,7 @@ impl Cases {
         let expected = (0..4).flat_map(|row| picks.iter().map(move |&pick| Some(lane(row, pick)))).collect();
         let name = format!("shuffle {picks:?} of {first} and {second}");
         let build = move |b: &mut Builder, args: &[Value]| {
-            let sources = [args, &[b.constant(result.scalar.into(), constant)]].concat();
+            let sources = [&args[..3], &[b.constant(result.scalar.into(), constant)]].concat();
             b.pick(picks.iter().map(|&(source, lane)| (sources[source], lane)))
         };
         self.all.push(Case { name, operands, result, expected, build: Box::new(build) });
@@ -242,9 +255,9 @@ impl Cases {
     }
 
     /// The same lane of as many vectors as a register has lanes, as in a transpose; and regular shuffles of one.
-    fn column(&mut self, scalar: Scalar) {
-        let ty = scalar.times((16 / scalar.bytes() as usize).max(2));
-        for lane in 0..ty.lanes() {
+    fn column(&mut self, scalar: Scalar, register_bytes: usize) {
+        let ty = scalar.times((register_bytes / scalar.bytes() as usize).max(2));
+        for lane in (0..ty.lanes()).step_by(register_bytes / 8 - 1).take(5) {
             self.picks(ty, (0..ty.lanes()).map(|source| (source, lane)).collect());
             self.picks(ty, vec![(0, lane); ty.lanes()]);
             self.picks(ty, (0..ty.lanes()).map(|at| (0, (lane + at) % ty.lanes())).collect());
@@ -253,17 +266,70 @@ impl Cases {
         }
     }
 
-    /// Four lanes from up to four registers, for which x86-64 has many forms.
+    /// Lanes from up to four registers, for which x86-64 has many forms. Runs of them may stay together, and each 128
+    /// bits may repeat the pattern of the first.
     fn permutation(&mut self) {
-        let sources = self.rng.usize(2..=4);
-        let in_place = self.rng.u8(..4) == 0;
-        let mut pick = |at| (self.rng.usize(..sources), if in_place { at } else { self.rng.usize(..4) });
-        let picks = (0..4).map(&mut pick).collect();
-        self.picks(Scalar::F32.times(4), picks);
+        let scalar = self.rng.choice([Scalar::F32, Scalar::F32, Scalar::I8, Scalar::I16, Scalar::F64]).unwrap();
+        let chunk = 16 / scalar.bytes() as usize;
+        let lanes = chunk * self.rng.choice([1, 1, 2, 4]).unwrap();
+        let (sources, in_place) = (self.rng.usize(1..=4), self.rng.u8(..4) == 0);
+        let period = if self.rng.bool() { chunk } else { lanes };
+        let run = self.rng.choice([1, 1, 2, chunk]).unwrap();
+        let pick = |at| (self.rng.usize(..sources), if in_place { at } else { self.rng.usize(..period / run) });
+        let runs: Vec<_> = (0..period / run).map(pick).collect();
+        let lane = |at: usize| {
+            let (source, number) = runs[at % period / run];
+            (source, at / period * period + number * run + at % run)
+        };
+        self.picks(scalar.times(lanes), (0..lanes).map(lane).collect());
+    }
+
+    /// Stores one vector, another over it under a mask, and loads what is there under a second mask.
+    fn masked_accesses(&mut self, ty: Type) {
+        let truths = ty.with_scalar(Scalar::BOOL);
+        let mut operands: Vec<_> = [ty, ty, truths, truths].map(|ty| self.operand(ty, 6)).into();
+        operands[2..].iter_mut().for_each(|(_, lanes)| lanes[..ty.lanes()].fill(1));
+        let lane = |at| {
+            let [old, new, is_stored, is_loaded] = [0, 1, 2, 3].map(|operand: usize| operands[operand].1[at]);
+            Some(is_loaded * if is_stored == 1 { new } else { old })
+        };
+        let expected = (0..6 * ty.lanes()).map(lane).collect();
+        let build = move |b: &mut Builder, args: &[Value]| {
+            let cell = Access::raw(args[4], 0);
+            b.store(args[0], cell.clone());
+            b.masked_store(args[1], cell.clone(), args[2]);
+            b.masked_load(ty, cell, args[3])
+        };
+        let name = format!("masked accesses of {ty}");
+        self.all.push(Case { name, operands, result: ty, expected, build: Box::new(build) });
+    }
+
+    fn sum_of_quads(&mut self, lanes: usize) {
+        let ty = Scalar::I32.times(lanes);
+        let operands: Vec<_> = [ty; 3].map(|ty| self.operand(ty, 20)).into();
+        let lane = |at| {
+            let [sum, unsigned, signed] = [0, 1, 2].map(|operand: usize| operands[operand].1[at] as u32);
+            let pairs = unsigned.to_le_bytes().into_iter().zip(signed.to_le_bytes());
+            let products = pairs.map(|(a, b)| i32::from(a) * i32::from(b.cast_signed()));
+            Some(sum.wrapping_add_signed(products.sum()).into())
+        };
+        let expected = (0..20 * lanes).map(lane).collect();
+        let build = |b: &mut Builder, args: &[Value]| {
+            let products = b.apply(Op::MulQuads, &args[1..3]);
+            b.add(args[0], products)
+        };
+        self.all.push(Case {
+            name: format!("sum of quads in {ty}"),
+            operands,
+            result: ty,
+            expected,
+            build: Box::new(build),
+        });
     }
 
     fn picks(&mut self, ty: Type, picks: Vec<(usize, usize)>) {
-        let operands: Vec<_> = picks.iter().map(|_| self.operand(ty, 1)).collect();
+        let sources = picks.iter().map(|&(source, _)| source + 1).max().unwrap();
+        let operands: Vec<_> = (0..sources).map(|_| self.operand(ty, 1)).collect();
         let expected = picks.iter().map(|&(source, lane)| Some(operands[source].1[lane])).collect();
         let name = format!("picks {picks:?} of {ty}");
         let build = move |b: &mut Builder, args: &[Value]| b.pick(picks.iter().map(|&(at, lane)| (args[at], lane)));

@@ -5,6 +5,7 @@
 mod cases;
 mod reference;
 
+use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::Command;
 use std::sync::Arc;
@@ -15,12 +16,13 @@ use rayon::prelude::*;
 use super::legalize;
 use crate::codegen::{self, Code, Machine};
 use crate::diagnostics::Place;
+use crate::flatten::flatten;
 use crate::lir::{
-    Access, Build, Builder, Data, Definition, Function, Item, ItemId, Linkage, Op, Program, Recipe, Scalar, Signature,
-    Symbol, Type, Value,
+    Access, Build, Builder, Data, Definition, Function, Item, ItemId, Level, Linkage, Op, Program, Recipe, Scalar,
+    Signature, Symbol, Type, Value,
 };
+use crate::object;
 use crate::target::Target;
-use crate::{abi, object};
 use cases::Case;
 
 #[test]
@@ -31,6 +33,21 @@ fn baseline_host() {
 #[test]
 fn native_host() {
     check(None, Some("native"), "cc", &[]);
+}
+
+#[test]
+fn avx2() {
+    check_wide(Level::Avx2);
+}
+
+#[test]
+fn avx512() {
+    check_wide(Level::Avx512);
+}
+
+#[test]
+fn avx512_with_vnni() {
+    check_wide(Level::Avx512Vnni);
 }
 
 #[test]
@@ -70,19 +87,35 @@ fn check_emulated(isa: &str, cpu: &str, emulated: &str) {
 
 fn check(triple: Option<&str>, cpu: Option<&str>, linker: &str, emulator: &[&str]) {
     let machine = Machine::new(triple, cpu, 64).unwrap();
-    check_machine(&machine, linker, emulator);
-    check_machine(&machine.with_fast_allocator().unwrap(), linker, emulator);
+    check_machine(&machine, None, linker, emulator);
+    check_machine(&machine.with_fast_allocator().unwrap(), None, linker, emulator);
 }
 
-fn check_machine(machine: &Machine, linker: &str, emulator: &[&str]) {
-    let (cases, target) = (cases::all(), &machine.target);
-    let build = |case| catch_unwind(AssertUnwindSafe(|| compile(machine, &driver(case, target)))).ok();
+/// No emulator at hand runs AVX-512.
+fn check_wide(level: Level) {
+    let machine = Machine::new(None, Some("native"), 64).unwrap();
+    if machine.target.levels().first().is_some_and(|&own| own >= level) {
+        return check_machine(&machine.with_fast_allocator().unwrap(), Some(level), "cc", &[]);
+    }
+    // Unlike `eprintln`, this is shown for a test that passes.
+    _ = writeln!(std::io::stderr(), "this CPU lacks {}, so its cases are compiled but not run", level.name());
+    let machine = Machine::new(Some("x86_64-linux-gnu"), None, 64).unwrap();
+    cases::all()
+        .par_iter()
+        .filter(|case| case.can_be_wide())
+        .for_each(|case| _ = compile(&machine, Some(level), &rows(case)));
+}
+
+fn check_machine(machine: &Machine, level: Option<Level>, linker: &str, emulator: &[&str]) {
+    let (mut cases, target) = (cases::all(), &machine.target);
+    cases.retain(|case| level.is_none() || case.can_be_wide());
+    let build = |case| catch_unwind(AssertUnwindSafe(|| compile(machine, level, &rows(case)))).ok();
     let codes: Vec<_> = cases.par_iter().map(build).collect();
     let failed = cases.iter().zip(&codes).filter(|(_, code)| code.is_none());
     let mut faults: Vec<_> = failed.map(|(case, _)| format!("{} does not compile", case.name)).collect();
     let (cases, codes): (Vec<_>, Vec<_>) =
         cases.iter().zip(codes).filter_map(|(case, code)| Some((case, code?))).unzip();
-    let output = run(machine, codes, linker, emulator);
+    let output = run(machine, &cases, codes, linker, emulator);
     let mut rest = &output[..];
     for case in cases {
         let size = case.result.scalar.bytes() as usize;
@@ -93,20 +126,35 @@ fn check_machine(machine: &Machine, linker: &str, emulator: &[&str]) {
     assert!(faults.is_empty(), "{} cases failed:\n{}", faults.len(), faults.join("\n"));
 }
 
-fn compile(machine: &Machine, function: &Function) -> Code {
-    let legal = legalize(function, &machine.target);
+fn compile(machine: &Machine, level: Option<Level>, function: &Function) -> Code {
+    let target = level.map_or(machine.target, |level| machine.target.at(level));
+    let flat = flatten(function, &target, Default::default(), false);
+    let legal = legalize(&flat, &target);
     legal.verify().unwrap();
-    codegen::compile(machine, &legal, None).unwrap()
+    match level {
+        Some(level) => codegen::wide::compile(&legal, level, target.format, None).unwrap(),
+        None => codegen::compile(machine, &legal, None).unwrap(),
+    }
 }
 
 /// Links the functions with a `main` that calls each, and gives what they print.
-fn run(machine: &Machine, mut functions: Vec<Code>, linker: &str, emulator: &[&str]) -> Vec<u8> {
+fn run(machine: &Machine, cases: &[&Case], mut functions: Vec<Code>, linker: &str, emulator: &[&str]) -> Vec<u8> {
     let mut b = Builder::new(Place::default());
-    for number in 0..functions.len() {
-        b.call(Some(Symbol::Item(ItemId::from_u32(number as u32))), Arc::default(), &[]);
+    let most_bytes = cases.iter().map(|case| case.result_bytes()).max().unwrap();
+    let results = b.slot(most_bytes, 64);
+    for (number, case) in (0..).zip(cases) {
+        let table = |(ty, lanes): &(Type, Vec<u128>)| {
+            lanes.iter().flat_map(|&lane| encode(&machine.target, ty.scalar, lane)).collect::<Vec<_>>()
+        };
+        let bytes: Vec<_> = case.operands.iter().flat_map(table).collect();
+        let tables = Data::constant(bytes.len() as u64, 1, Recipe::Bytes(bytes.into()));
+        let tables = b.address(Symbol::Constant(Arc::new(tables)));
+        b.call(Some(Symbol::Item(ItemId::from_u32(number))), signature(), &[tables, results]);
+        let args = [b.number(Type::I32, 1), results, b.i64(case.result_bytes().into())];
+        b.call_c("write", &args, None, None);
     }
     let (main, status) = (functions.len(), b.zero(Type::I32));
-    functions.push(compile(machine, &b.finish(Arc::new(Signature::new([], [Type::I32])), &[status])));
+    functions.push(compile(machine, None, &b.finish(Arc::new(Signature::new([], [Type::I32])), &[status])));
     let (mut program, mut codes) = (Program::default(), SecondaryMap::new());
     for (number, code) in functions.into_iter().enumerate() {
         let (name, linkage) = if number == main { ("main", Linkage::Export) } else { ("case", Linkage::Local) };
@@ -126,38 +174,39 @@ fn run(machine: &Machine, mut functions: Vec<Code>, linker: &str, emulator: &[&s
     Command::new(command[0]).args(&command[1..]).output().unwrap().stdout
 }
 
-fn driver(case: &Case, target: &Target) -> Function {
+fn signature() -> Arc<Signature> {
+    Arc::new(Signature::new([Type::POINTER; 2], []))
+}
+
+/// It takes the tables of the operands, one after the other, and room for the results. Those are stored from the last
+/// row to the first, so that a store which is too long shows.
+fn rows(case: &Case) -> Function {
     let mut b = Builder::new(Place::default());
-    let table = |(ty, lanes): &(Type, Vec<u128>)| {
-        let bytes: Vec<_> = lanes.iter().flat_map(|&lane| encode(target, ty.scalar, lane)).collect();
-        (*ty, b.address(Symbol::Constant(Arc::new(Data::constant(bytes.len() as u64, 1, Recipe::Bytes(bytes.into()))))))
+    let [mut next_table, results] = [(); 2].map(|()| b.param(0, Type::POINTER));
+    let mut table = |(ty, lanes): &(Type, Vec<u128>)| {
+        let bytes = b.i64(lanes.len() as i64 * i64::from(ty.scalar.bytes()));
+        let after = b.offset(next_table, bytes);
+        (*ty, std::mem::replace(&mut next_table, after))
     };
-    let tables: Vec<_> = case.operands.iter().map(table).collect();
-    let bytes = case.rows() as u32 * case.result.bytes();
-    let (results, rows) = (b.slot(bytes, 64), b.i64(case.rows() as i64));
-    b.repeat(rows, |b, row| {
+    let tables: Vec<_> = case.operands.iter().map(&mut table).collect();
+    let (rows, last) = (b.i64(case.rows() as i64), b.i64(case.rows() as i64 - 1));
+    b.repeat(rows, |b, done| {
+        let row = b.sub(last, done);
         let cell = |b: &mut Builder, ty: Type, table| {
             let offset = b.with(Op::Mul, row, ty.bytes().into());
             Access::raw(b.offset(table, offset), 0)
         };
         let load = |&(ty, table): &(Type, Value)| {
             let from = cell(b, ty, table);
-            let loaded = b.load(ty.with_scalar(stored_as(ty.scalar)), from);
-            b.convert(Op::Narrow, loaded, ty.scalar)
+            b.load(ty, from)
         };
-        let operands: Vec<_> = tables.iter().map(load).collect();
+        let mut operands: Vec<_> = tables.iter().map(load).collect();
+        let to = cell(b, case.result, results);
+        operands.push(to.base);
         let result = (case.build)(b, &operands);
-        let (result, to) =
-            (b.convert(Op::ZeroExtend, result, stored_as(case.result.scalar)), cell(b, case.result, results));
         b.store(result, to);
     });
-    let args = [b.number(Type::I32, 1), results, b.i64(bytes.into())];
-    b.call_c("write", &args, None, None);
-    b.finish(Arc::new(abi::signature(target, Vec::new(), Vec::new())), &[])
-}
-
-fn stored_as(scalar: Scalar) -> Scalar {
-    if scalar == Scalar::BOOL { Scalar::I8 } else { scalar }
+    b.finish(signature(), &[])
 }
 
 /// The bytes that the bits need, and then padding that nothing may read.

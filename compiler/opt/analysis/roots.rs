@@ -124,8 +124,8 @@ pub(crate) fn each_use_as_number(stmt: &Stmt, values: &ValueTable, visit: &mut i
 /// Calls `visit` with each pointer that the statement itself is known to access, and how.
 pub(crate) fn each_touch(stmt: &Stmt, mut visit: impl FnMut(Value, Touch)) {
     match &stmt.kind {
-        Kind::Load(from) => visit(from.base, Touch::Reads),
-        Kind::Store(to) => visit(to.base, Touch::Writes),
+        Kind::Load(from) | Kind::MaskedLoad(from) => visit(from.base, Touch::Reads),
+        Kind::Store(to) | Kind::MaskedStore(to) => visit(to.base, Touch::Writes),
         Kind::Atomic(_, cell) | Kind::CompareSwap(cell) => visit(cell.base, Touch::Updates),
         Kind::Clear if let [to, _] = stmt.args[..] => visit(to, Touch::Writes),
         Kind::Copy if let [to, from, _] = stmt.args[..] => {

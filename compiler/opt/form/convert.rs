@@ -4,10 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::import::Importer;
 use crate::diagnostics::Place;
-use crate::lir::{Access, Kind, Stmt, Symbol, Value, ValueTable};
+use crate::lir::{Access, Kind, Op, Stmt, Symbol, Value, ValueTable};
 use crate::opt::nest::{
     Axis, Carried, Check, Loop, Memory, Node, Origin, Variables, accesses, all_loops, bounds, may_trap,
 };
+use crate::opt::scalar::is_inlined;
 
 /// Dependence tests take time for each pair of accesses, and terms are walked by recursion.
 const MOST_ACCESSES: usize = 160;
@@ -40,7 +41,7 @@ pub(super) fn convert(importer: &mut Importer, stmt: &Stmt) -> Result<Converted,
     if let Some(blocker) = first_blocker(importer.values, stmt) {
         return Err(blocker);
     }
-    let nest = Converter { importer, inside: FxHashMap::default() }.nest(stmt);
+    let nest = Converter { importer, inside: FxHashMap::default(), predicate: None }.nest(stmt);
     let terms = &importer.terms;
     let varying = nest.variables();
     let views = accesses(&nest.body).map(|memory| &memory.access);
@@ -90,11 +91,18 @@ fn blocker_of(values: &ValueTable, stmt: &Stmt) -> Option<Blocker> {
     let place = stmt.place;
     match &stmt.kind {
         Kind::Load(access) | Kind::Store(access) => {
-            let ty = values.ty(*stmt.args.iter().chain(&stmt.results).next()?);
+            let ty = values.ty(stmt.accessed());
             let is_in_cell = u32::try_from(access.offset).is_ok_and(|offset| offset + ty.scalar.bytes() <= access.cell);
             (!is_in_cell).then_some(Blocker::BarePointer(place))
         }
-        Kind::Let | Kind::Check(_) | Kind::For => None,
+        Kind::For => {
+            let mut inner = stmt.blocks[0].stmts.iter();
+            let branch = inner.clone().find(|inner| matches!(inner.kind, Kind::If { .. }));
+            branch.filter(|_| inner.any(|inner| inner.kind == Kind::For)).map(|branch| Blocker::Branch(branch.place))
+        }
+        Kind::Let | Kind::Check(_) => None,
+        Kind::If { rare: false } if !stmt.any(&mut |inner| needs_its_branch(values, inner)) => None,
+        Kind::MaskedLoad(_) | Kind::MaskedStore(_) | Kind::Prefetch(_) => Some(Blocker::Branch(place)),
         Kind::If { .. } | Kind::While | Kind::Graph(_) | Kind::Return => Some(Blocker::Branch(place)),
         Kind::Call(callee, _) => Some(Blocker::Call(callee.clone(), place)),
         Kind::Kernel(call) => Some(Blocker::Call(Some(call.callee.clone()), place)),
@@ -104,10 +112,25 @@ fn blocker_of(values: &ValueTable, stmt: &Stmt) -> Option<Blocker> {
     }
 }
 
+/// Whether it would be wrong or slow to run the statement where its condition does not hold, with its accesses off.
+fn needs_its_branch(values: &ValueTable, stmt: &Stmt) -> bool {
+    match stmt.kind {
+        Kind::Let => {
+            let value = stmt.results[0];
+            let is_call = |(op, _)| matches!(op, Op::Math(_)) && !is_inlined(op, values.ty(value).scalar);
+            values.expr(value).is_some_and(|expr| values.may_trap(expr)) || values.applied(value).is_some_and(is_call)
+        }
+        Kind::Load(_) | Kind::Store(_) => values.ty(stmt.accessed()).is_vector(),
+        _ => stmt.kind == Kind::For,
+    }
+}
+
 struct Converter<'c, 'f> {
     importer: &'c mut Importer<'f>,
     /// The terms for the values that the nest defines.
     inside: FxHashMap<Value, Value>,
+    /// What the branches around the statement in hand make it depend on.
+    predicate: Option<Value>,
 }
 
 impl Converter<'_, '_> {
@@ -126,7 +149,7 @@ impl Converter<'_, '_> {
         let [lower, upper, step] = source.bounds.map(|bound| self.term(bound));
         let axis = Axis { counter: self.variable(source.counter), lower, upper, step };
         let params: Vec<_> = source.params.iter().map(|&param| self.variable(param)).collect();
-        let body = source.body.stmts.iter().filter_map(|stmt| self.node(stmt)).collect();
+        let body = self.nodes(&source.body.stmts);
         let carried = params.into_iter().enumerate().map(|(number, param)| Carried {
             init: self.term(source.inits[number]),
             param,
@@ -136,18 +159,47 @@ impl Converter<'_, '_> {
         Loop { carried: carried.collect(), ..Loop::new(axis, body, Origin(stmt.place)) }
     }
 
+    fn nodes(&mut self, stmts: &[Stmt]) -> Vec<Node> {
+        let mut nodes = Vec::new();
+        for stmt in stmts {
+            match stmt.kind {
+                Kind::If { .. } => nodes.extend(self.both_arms(stmt)),
+                _ => nodes.extend(self.node(stmt)),
+            }
+        }
+        nodes
+    }
+
+    /// If-conversion: the arms run one after the other, and their accesses get predicates.
+    fn both_arms(&mut self, branch: &Stmt) -> Vec<Node> {
+        let (outer, condition) = (self.predicate, self.term(branch.args[0]));
+        let opposite = self.importer.terms.not(condition);
+        let mut nodes = Vec::new();
+        for (arm, holds) in branch.blocks.iter().zip([condition, opposite]) {
+            self.predicate = Some(outer.map_or(holds, |outer| self.importer.terms.and(outer, holds)));
+            nodes.extend(self.nodes(&arm.stmts));
+        }
+        self.predicate = outer;
+        for (number, &result) in branch.results.iter().enumerate() {
+            let [yes, no] = [0, 1].map(|arm| self.term(branch.blocks[arm].yields[number]));
+            self.inside.insert(result, self.importer.terms.select(condition, yes, no));
+        }
+        nodes
+    }
+
     fn node(&mut self, stmt: &Stmt) -> Option<Node> {
-        let origin = Origin(stmt.place);
+        let (origin, predicate) = (Origin(stmt.place), self.predicate);
         Some(match &stmt.kind {
             Kind::Load(from) => {
                 let access = self.access(from, stmt.results[0]);
-                Node::Load(Memory { value: self.variable(stmt.results[0]), access, origin })
+                Node::Load(Memory { value: self.variable(stmt.results[0]), access, predicate, origin })
             }
             Kind::Store(to) => {
-                Node::Store(Memory { access: self.access(to, stmt.args[0]), value: self.term(stmt.args[0]), origin })
+                let access = self.access(to, stmt.args[0]);
+                Node::Store(Memory { access, value: self.term(stmt.args[0]), predicate, origin })
             }
             Kind::Check(format) => Node::Check(Check {
-                condition: self.term(stmt.args[0]),
+                condition: self.where_it_matters(stmt.args[0]),
                 format: format.clone(),
                 printed: stmt.args[1..].iter().map(|&arg| self.term(arg)).collect(),
                 origin,
@@ -158,6 +210,14 @@ impl Converter<'_, '_> {
                 return None;
             }
         })
+    }
+
+    /// A check's condition, which also holds where its branch is not taken.
+    fn where_it_matters(&mut self, condition: Value) -> Value {
+        let condition = self.term(condition);
+        let terms = &mut self.importer.terms;
+        let is_skipped = self.predicate.map(|predicate| terms.not(predicate));
+        is_skipped.map_or(condition, |is_skipped| terms.or(is_skipped, condition))
     }
 
     fn define(&mut self, value: Value) {

@@ -20,7 +20,7 @@ use import::{FunctionAliasing, Importer};
 use super::analysis::Roots;
 use super::cpu::Cpu;
 use super::kernel::Assumptions;
-use super::nest::{Editor, Node, cells, has_check, locality};
+use super::nest::{Editor, Loop, Node, cells, has_check, locality};
 use crate::diagnostics::Place;
 use crate::lir::{Function, Kind, Stmt, ValueTable};
 
@@ -171,10 +171,24 @@ fn tidy(editor: &mut Editor, nodes: &mut [Node]) {
     for node in nodes {
         if let Node::Loop(nest) = node {
             editor.inside(nest, |editor, body| tidy(editor, body));
+            drop_needless_predicates(editor, nest);
             cells::forward_values(editor, nest);
             if nest.is_innermost() {
                 narrow::narrow(editor.terms, nest);
             }
+        }
+    }
+}
+
+/// A cell that exists may be read whether or not the source does.
+fn drop_needless_predicates(editor: &mut Editor, nest: &mut Loop) {
+    let scope = editor.scope().inside([nest.axis]);
+    for node in &mut nest.body {
+        if let Node::Load(load) = node
+            && load.predicate.is_some()
+            && scope.is_in_bounds(load)
+        {
+            load.predicate = None;
         }
     }
 }

@@ -50,6 +50,11 @@ pub(crate) struct Panel {
 pub(crate) struct PackedConstant {
     /// A variable.
     pub base: Value,
+    pub packing: Packing,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Packing {
     /// The captured root of the constant.
     pub source: Value,
     pub bytes: u64,
@@ -200,8 +205,8 @@ impl Display for Kernel {
         for panel in &self.panels {
             writeln!(f, "    {} is a panel of {} bytes", panel.base, self.terms.value_text(panel.bytes))?;
         }
-        for constant in &self.packed_constants {
-            writeln!(f, "    {} is {}, packed into {} bytes", constant.base, constant.source, constant.bytes)?;
+        for PackedConstant { base, packing } in &self.packed_constants {
+            writeln!(f, "    {base} is {}, packed into {} bytes", packing.source, packing.bytes)?;
         }
         f.write_str(&nest::listing(&self.terms, &self.body, 2))
     }

@@ -21,7 +21,8 @@ pub(crate) fn forward_values(editor: &mut Editor, nest: &mut Loop) {
         let scope = &editor.scope();
         match &node {
             Node::Load(load) => {
-                if let Some(known) = available.iter().find(|known| same_cell(scope.terms, known, load)) {
+                let wanted = Memory { predicate: None, ..load.clone() };
+                if let Some(known) = available.iter().find(|known| same_cell(scope.terms, known, &wanted)) {
                     substitution.add(load.value, known.value);
                     continue;
                 }
@@ -91,7 +92,8 @@ fn next_promotion(scope: &Scope, nest: &Loop, may_test: bool) -> Option<Promotio
         };
         (is_safe || may_test).then(|| Promotion { cell: cell.clone(), needs_test: !is_safe })
     };
-    nest.body.iter().filter_map(Node::memory).filter(|cell| !varying.subscript(terms, &cell.access)).find_map(promotion)
+    let is_fixed = |cell: &&Memory| cell.predicate.is_none() && !varying.subscript(terms, &cell.access);
+    nest.body.iter().filter_map(Node::memory).filter(is_fixed).find_map(promotion)
 }
 
 /// What takes the place of the loop, once each cell that it keeps coming back to is accessed outside it.
@@ -160,7 +162,8 @@ pub(crate) fn load_of_last_store(scope: &Scope, nest: &Loop) -> Option<usize> {
         is_affine && advance.is_some() && difference(terms, stored, loaded).as_constant() == advance
     };
     let reads_last_store = |load: &Memory| {
-        same_layout(&load.access, &store.access)
+        load.predicate.or(store.predicate).is_none()
+            && same_layout(&load.access, &store.access)
             && load.access.offset == store.access.offset
             && terms.ty(load.value) == terms.ty(store.value)
             && !irregular.subscript(terms, &load.access)

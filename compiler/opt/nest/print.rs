@@ -72,7 +72,8 @@ impl Printer<'_> {
         let access = &memory.access;
         let subscripts: Vec<_> = access.dims.iter().map(|dim| self.sum(dim.index)).collect();
         let part = if access.offset == 0 { String::new() } else { format!(" + {} bytes", access.offset) };
-        format!("{}[{}]{part}", self.term(access.base), join(subscripts))
+        let predicate = memory.predicate.map_or(String::new(), |predicate| format!(" (if {})", self.term(predicate)));
+        format!("{}[{}]{part}{predicate}", self.term(access.base), join(subscripts))
     }
 
     fn sum(&mut self, value: Value) -> String {

@@ -23,6 +23,8 @@ pub(crate) struct Memory {
     pub value: Value,
     /// Only its subscripts vary within the nest.
     pub access: Access,
+    /// The access happens only where this `i1` holds. Elsewhere a load gives anything.
+    pub predicate: Option<Value>,
     pub origin: Origin,
 }
 
@@ -79,6 +81,8 @@ pub(crate) enum Mode {
 pub(crate) struct Tile {
     pub lanes: usize,
     pub copies: usize,
+    /// Whether what is left over of a loop of unknown length runs in vectors under a mask, and not in scalars.
+    pub masks_rest: bool,
     /// A variable: the number of the iteration, modulo the width.
     pub position: Value,
 }
@@ -95,6 +99,13 @@ impl PartialEq for Origin {
 
 impl Hash for Origin {
     fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+impl Memory {
+    /// Those that tell which cell is accessed, and whether.
+    fn varying_terms(&mut self) -> impl Iterator<Item = &mut Value> {
+        self.access.dims.iter_mut().map(|dim| &mut dim.index).chain(&mut self.predicate)
+    }
 }
 
 impl Tile {
@@ -131,6 +142,7 @@ impl Node {
     /// Calls `visit` on each term that the node itself reads, and that can vary within the nest.
     pub fn each_operand(&self, mut visit: impl FnMut(Value)) {
         self.memory().iter().flat_map(|memory| &memory.access.dims).for_each(|dim| visit(dim.index));
+        self.memory().and_then(|memory| memory.predicate).into_iter().for_each(&mut visit);
         match self {
             Self::Load(_) => {}
             Self::Store(store) => visit(store.value),
@@ -144,7 +156,12 @@ impl Node {
 
     /// The same node with all its terms and variables replaced, in the order of the text.
     pub fn map(&self, new: &mut impl FnMut(Value) -> Value) -> Self {
-        let mut memory = |old: &Memory| Memory { access: old.access.map(&mut *new), value: new(old.value), ..*old };
+        let mut memory = |old: &Memory| Memory {
+            access: old.access.map(&mut *new),
+            predicate: old.predicate.map(&mut *new),
+            value: new(old.value),
+            ..*old
+        };
         match self {
             Self::Load(load) => Self::Load(memory(load)),
             Self::Store(store) => Self::Store(memory(store)),
@@ -210,9 +227,9 @@ pub(crate) fn substitute(terms: &mut Builder, substitution: &mut Substitution, n
     for node in nodes {
         let mut replace = |term: &mut Value| *term = substitution.apply(terms, *term);
         match node {
-            Node::Load(load) => load.access.dims.iter_mut().for_each(|dim| replace(&mut dim.index)),
+            Node::Load(load) => load.varying_terms().for_each(replace),
             Node::Store(store) => {
-                store.access.dims.iter_mut().for_each(|dim| replace(&mut dim.index));
+                store.varying_terms().for_each(&mut replace);
                 replace(&mut store.value);
             }
             Node::Check(check) => check.printed.iter_mut().chain([&mut check.condition]).for_each(replace),

@@ -63,6 +63,7 @@ impl Verifier<'_> {
     fn access(&self, memory: &Memory) -> Verdict {
         let access = &memory.access;
         access.values().try_for_each(|value| self.read_as(value, Type::I64))?;
+        memory.predicate.iter().try_for_each(|&predicate| self.read_as(predicate, Type::BOOL))?;
         let view = access.dims.iter().flat_map(|dim| [dim.size, dim.stride]).chain([access.base]);
         if self.varying.occur_in(self.terms, view) {
             return Err(format!("the view of {} changes within the nest", access.base));

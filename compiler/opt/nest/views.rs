@@ -47,10 +47,11 @@ pub(crate) fn same_layout(a: &Access, b: &Access) -> bool {
     a.base == b.base && a.cell == b.cell && a.dims.iter().map(|dim| dim.stride).eq(b.dims.iter().map(|dim| dim.stride))
 }
 
-/// Whether two accesses in one iteration are of the same bytes, as the same type.
+/// Whether two accesses in one iteration are sure to happen, and are of the same bytes, as the same type.
 pub(crate) fn same_cell(terms: &ValueTable, a: &Memory, b: &Memory) -> bool {
     let equal = |a, b| a == b || difference(terms, a, b).as_constant() == Some(0);
-    same_layout(&a.access, &b.access)
+    a.predicate.or(b.predicate).is_none()
+        && same_layout(&a.access, &b.access)
         && a.access.offset == b.access.offset
         && terms.ty(a.value) == terms.ty(b.value)
         && a.access.dims.iter().zip(&b.access.dims).all(|(a, b)| equal(a.index, b.index))

@@ -1,14 +1,16 @@
-//! Makes a function of a kernel and a legal schedule, and works out what its callers have to do.
+//! Makes a function of each variant of a kernel, and works out what their callers have to do.
 
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Variant;
 use super::emit::{Failure, Inputs, emit};
 use crate::lir::{Access, Builder, Function, Op, Scalar, Signature, Type, Value, Values};
 use crate::opt::cpu::Cpu;
-use crate::opt::kernel::{Guard, Kernel, Parallel};
-use crate::opt::nest::{Node, all_nodes};
+use crate::opt::kernel::{Guard, Kernel, Packing, Parallel};
+use crate::opt::nest::{Copier, Node, all_nodes};
+use crate::opt::scalar;
 
 /// Panels start at cache lines.
 pub(crate) const SCRATCH_ALIGNMENT: u32 = 64;
@@ -24,20 +26,21 @@ pub(crate) enum Delivery {
 }
 
 pub(crate) struct Applied {
-    pub function: Function,
+    /// One for each variant. All have the same parameters.
+    pub functions: Vec<Function>,
+    /// Likewise.
+    pub prologues: Vec<Prologue>,
     pub delivery: Delivery,
-    /// One for each of the function's parameters.
+    /// One for each parameter.
     pub arguments: Vec<Argument>,
     pub failures: Vec<Failure>,
-    pub prologue: Prologue,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, PartialEq)]
 pub(crate) enum Argument {
     /// By its position among the kernel's.
     Captured(usize),
-    /// Likewise.
-    PackedConstant(usize),
+    PackedConstant(Packing),
     Scratch,
     RangeStart,
     RangeEnd,
@@ -64,47 +67,80 @@ pub(super) fn can_be_called(kernel: &Kernel) -> bool {
     kernel.captured.iter().map(|&value| kernel.terms.ty(value)).all(|ty| !ty.is_vector() && PLAIN.contains(&ty.scalar))
 }
 
-/// The steps of the schedule have been taken on `kernel`. The prologue is added to its terms.
-pub(super) fn apply(kernel: &mut Kernel, guards: &[Guard], cpu: &Cpu, delivery: Delivery) -> Applied {
-    let mut b = Builder::new(kernel.body.first().map(Node::place).unwrap_or_default());
-    let mut arguments = Vec::new();
-    let mut param = |b: &mut Builder, argument, ty| {
-        arguments.push(argument);
-        b.param(0, ty)
-    };
-    let mut variables = FxHashMap::default();
-    for (number, &variable) in kernel.captured.iter().enumerate() {
-        variables.insert(variable, param(&mut b, Argument::Captured(number), kernel.terms.ty(variable)));
+/// The prologues are added to the terms of the variants.
+pub(super) fn apply(variants: &mut [Variant], delivery: Delivery) -> Applied {
+    let first = &variants[0].kernel;
+    let mut arguments: Vec<_> = (0..first.captured.len()).map(Argument::Captured).collect();
+    for constant in variants.iter().flat_map(|variant| &variant.kernel.packed_constants) {
+        let argument = Argument::PackedConstant(constant.packing.clone());
+        arguments.extend(Some(argument).filter(|argument| !arguments.contains(argument)));
     }
-    for (number, constant) in kernel.packed_constants.iter().enumerate() {
-        variables.insert(constant.base, param(&mut b, Argument::PackedConstant(number), Type::POINTER));
-    }
-    let range =
-        kernel.parallel.map(|_| [Argument::RangeStart, Argument::RangeEnd].map(|end| param(&mut b, end, Type::I64)));
-    let scratch = param(&mut b, Argument::Scratch, Type::POINTER);
+    arguments.extend(first.parallel.iter().flat_map(|_| [Argument::RangeStart, Argument::RangeEnd]));
+    arguments.push(Argument::Scratch);
+    let failures = if delivery == Delivery::Call { failures_of(first) } else { Vec::new() };
 
-    let layout = ScratchLayout::of(kernel, delivery);
-    let mut copier = crate::opt::nest::Copier::new(&kernel.terms, &mut b);
+    let (mut functions, mut prologues) = (Vec::new(), Vec::new());
+    for Variant { cpu, kernel, guards, .. } in variants {
+        let layout = ScratchLayout::of(kernel, delivery);
+        let function = build(kernel, cpu, &layout, &Interface { delivery, arguments: &arguments, failures: &failures });
+        functions.push(scalar::finish(&function, cpu, scalar::Runs::Often).unwrap_or(function));
+        prologues.push(prologue(kernel, guards, layout.bytes));
+    }
+    drop_unused_params(&mut functions, &mut arguments);
+    Applied { functions, prologues, delivery, arguments, failures }
+}
+
+fn failures_of(kernel: &Kernel) -> Vec<Failure> {
+    let mut failures = Vec::new();
+    for node in all_nodes(&kernel.body) {
+        if let Node::Check(check) = node {
+            let failure = Failure { format: check.format.clone(), printed: check.printed.len() };
+            failures.extend(Some(failure).filter(|failure| !failures.contains(failure)));
+        }
+    }
+    failures
+}
+
+/// What the variants of a kernel have in common.
+struct Interface<'i> {
+    delivery: Delivery,
+    arguments: &'i [Argument],
+    failures: &'i [Failure],
+}
+
+fn build(kernel: &Kernel, cpu: &Cpu, layout: &ScratchLayout, interface: &Interface) -> Function {
+    let mut b = Builder::new(kernel.body.first().map(Node::place).unwrap_or_default());
+    let (mut variables, mut range, mut scratch) = (FxHashMap::default(), Values::new(), b.i64(0));
+    for argument in interface.arguments {
+        let captured = if let Argument::Captured(number) = argument { Some(kernel.captured[*number]) } else { None };
+        let param = b.param(0, captured.map_or(Type::I64, |variable| kernel.terms.ty(variable)));
+        match argument {
+            Argument::Captured(_) => variables.extend(captured.map(|variable| (variable, param))),
+            Argument::PackedConstant(packing) => {
+                let own = kernel.packed_constants.iter().filter(|constant| constant.packing == *packing);
+                variables.extend(own.map(|constant| (constant.base, param)));
+            }
+            Argument::RangeStart | Argument::RangeEnd => range.push(param),
+            Argument::Scratch => scratch = param,
+        }
+    }
+    let mut copier = Copier::new(&kernel.terms, &mut b);
     variables.iter().for_each(|(&variable, &param)| copier.bind(variable, param));
     for (panel, &offset) in kernel.panels.iter().zip(&layout.panel_offsets) {
         let offset = copier.copy(offset);
         variables.insert(panel.base, copier.to.offset(scratch, offset));
     }
 
-    let report = (delivery == Delivery::Call).then_some(scratch);
-    let emitted = emit(&mut b, kernel, cpu, Inputs { variables, range, report });
-    let mut results = emitted.results;
-    if delivery == Delivery::Call {
-        let offsets = result_offsets(b.types_of(&results));
-        std::mem::take(&mut results)
-            .into_iter()
-            .zip(offsets)
-            .for_each(|(result, (_, offset))| b.store(result, Access::raw(scratch, offset)));
-        results.extend((!emitted.failures.is_empty()).then(|| b.zero(Type::I32)));
+    let is_called = interface.delivery == Delivery::Call;
+    let (range, report) = (range[..].try_into().ok(), is_called.then_some(scratch));
+    let mut results = emit(&mut b, kernel, cpu, Inputs { variables, range, report, failures: interface.failures });
+    if is_called {
+        for ((_, offset), result) in result_offsets(b.types_of(&results)).zip(std::mem::take(&mut results)) {
+            b.store(result, Access::raw(scratch, offset));
+        }
+        results.extend((!interface.failures.is_empty()).then(|| b.zero(Type::I32)));
     }
-    let function = without_unused_params(b, &results, &mut arguments);
-    let prologue = prologue(kernel, guards, layout.bytes);
-    Applied { function, delivery, arguments, failures: emitted.failures, prologue }
+    b.finish(Arc::default(), &results)
 }
 
 /// First what a called kernel hands back, then the panels. All are terms.
@@ -130,16 +166,22 @@ impl ScratchLayout {
     }
 }
 
-fn without_unused_params(b: Builder, results: &[Value], arguments: &mut Vec<Argument>) -> Function {
-    let mut function = b.finish(Arc::default(), results);
-    let mut used: FxHashSet<_> = function.body.yields.iter().copied().collect();
-    function.body.stmts.iter().for_each(|stmt| stmt.each_use(&function.values, &mut |value| _ = used.insert(value)));
-    let params = function.body.params.iter().copied().zip(arguments.iter().copied());
-    let kept: (Values, Vec<_>) = params.filter(|(param, _)| used.contains(param)).unzip();
-    (function.body.params, *arguments) = kept;
-    let types = |values: &[Value]| values.iter().map(|&value| function.values.ty(value)).collect::<Vec<_>>();
-    function.signature = Arc::new(Signature::new(types(&function.body.params), types(&function.body.yields)));
-    function
+/// Gives the functions their signature too.
+fn drop_unused_params(functions: &mut [Function], arguments: &mut Vec<Argument>) {
+    let mut is_used = vec![false; arguments.len()];
+    for Function { values, body, .. } in &*functions {
+        let mut used: FxHashSet<_> = body.yields.iter().copied().collect();
+        body.stmts.iter().for_each(|stmt| stmt.each_use(values, &mut |value| _ = used.insert(value)));
+        is_used.iter_mut().zip(&body.params).for_each(|(is_used, param)| *is_used |= used.contains(param));
+    }
+    for Function { values, body, signature } in functions {
+        body.params =
+            body.params.iter().zip(&is_used).filter(|(_, is_used)| **is_used).map(|(&param, _)| param).collect();
+        let types = |list: &[Value]| list.iter().map(|&value| values.ty(value)).collect::<Vec<_>>();
+        *signature = Arc::new(Signature::new(types(&body.params), types(&body.yields)));
+    }
+    let mut is_used = is_used.into_iter();
+    arguments.retain(|_| is_used.next() == Some(true));
 }
 
 fn prologue(kernel: &mut Kernel, guards: &[Guard], scratch_bytes: Value) -> Prologue {

@@ -60,6 +60,8 @@ pub(crate) enum Step {
         axis: Value,
         lanes: usize,
         vectors: usize,
+        /// As in `Tile`.
+        masks_rest: bool,
     },
     /// Another side, by unroll-and-jam: `rows` iterations go through the inner loops together.
     Jam {
@@ -90,8 +92,8 @@ pub(crate) enum Step {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum PackLevel {
-    /// All of a constant, once and for all.
-    CompileTime,
+    /// All of a constant, once and for all, in panels of this many iterations. Tiles of several widths can share it.
+    CompileTime { columns: usize },
     /// What this loop reads, just before it.
     Before(Value),
     /// What one tile reads, at its start.
@@ -110,7 +112,13 @@ impl Display for Step {
             Self::ComputeAt { producer, level } => write!(f, "compute {producer} at {level}"),
             Self::Promote { axis } => write!(f, "promote the cells of {axis}"),
             Self::CarryStore { axis } => write!(f, "carry the store of {axis}"),
-            Self::Vectorize { axis, lanes, vectors } => write!(f, "vectorize {axis} by {vectors} * {lanes}"),
+            Self::Vectorize { axis, lanes, vectors, masks_rest } => {
+                write!(
+                    f,
+                    "vectorize {axis} by {vectors} * {lanes}{}",
+                    if *masks_rest { ", the rest masked" } else { "" }
+                )
+            }
             Self::Jam { axis, rows } => write!(f, "jam {axis} by {rows}"),
             Self::Unroll { axis, times } => write!(f, "unroll {axis} by {times}"),
             Self::CallLibrary { axis } => write!(f, "call the library for {axis}"),
@@ -123,7 +131,7 @@ impl Display for Step {
 impl Display for PackLevel {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            Self::CompileTime => f.write_str("at compile time"),
+            Self::CompileTime { columns } => write!(f, "at compile time, in panels of {columns}"),
             Self::Before(axis) => write!(f, "before {axis}"),
             Self::EachTile => f.write_str("in each tile"),
         }

@@ -1,5 +1,5 @@
 // An inlined call and a small branch leave a loop that vectorises, with an exponential in line.
-// flags: --target x86_64-linux-gnu
+// flags: --target x86_64-linux-gnu --cpu x86-64
 // check: f32x8
 // check-not: call
 // check-not: math

@@ -1,4 +1,5 @@
 // Equal nests become one kernel, whichever buffers they have, and one that differs becomes another.
+// flags: --cpu generic
 // check: kernel @steps.kernel0(
 // check: kernel @steps.kernel1(
 // check: kernel @steps.kernel0(

@@ -1,4 +1,5 @@
 // Arithmetic on widened bytes is done in 16 bits only where the high bits do not matter.
+// flags: --cpu generic
 // remark: vectors of 8
 // remark: vectors of 4
 

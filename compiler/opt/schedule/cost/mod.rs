@@ -159,12 +159,22 @@ fn price(cpu: &Cpu, tiling: &Tiling, operation: &Operation) -> Price {
     let across = tiling.sides.iter().find(|side| side.lanes > 1 && operation.varies.has(side.level));
     let lanes = across.map_or(1, |side| side.lanes);
     let registers = registers(cpu, operation.ty, lanes) as f64;
-    let writes = match operation.work {
+    let (writes, is_masked) = match operation.work {
         Work::Compute(op) => return compute_price(cpu, op, operation.ty.scalar, lanes, registers),
-        Work::Access { writes, .. } => writes,
+        Work::Access { writes, memory, .. } => (writes, memory.predicate.is_some()),
     };
     let cell = i64::from(operation.ty.bytes());
     let step = |side: &Side| operation.stride(side.level).filter(|bytes| bytes % cell == 0).map(|bytes| bytes / cell);
+    let has_masks =
+        cpu.level.is_some_and(|level| level.can_mask(operation.ty.scalar.times(operation.ty.lanes() * lanes)));
+    if is_masked && !(has_masks && across.is_none_or(|side| step(side) == Some(1))) {
+        let branches = if lanes > 1 { lanes as f64 * costs.lane_by_lane } else { 1.0 };
+        return Price {
+            arithmetic: branches * costs.branch,
+            memory: branches * costs.store,
+            instructions: 5.0 * branches,
+        };
+    }
     let is_square = |side: &Side| side.lanes == 1 && side.copies.is_multiple_of(lanes) && step(side) == Some(1);
     let (accesses, shuffles) = match across.map_or(Some(1), step) {
         Some(1) => (registers, 0.0),

@@ -177,12 +177,14 @@ impl<'n> Profiler<'_, 'n> {
                 irregular = irregular.with(self.varies.get(&value).copied().unwrap_or_default());
             }
         }
+        let predicated = memory.predicate.map_or(Loops::NONE, |predicate| self.term(predicate, Role::Data));
         let stride = |(number, level): (usize, &Level)| match number {
             _ if !varies.has(number) => Some(0),
             _ if irregular.has(number) => None,
             _ => self.scope.stride(memory, level.nest),
         };
         let strides = self.profile.levels.iter().enumerate().map(stride).collect();
+        let varies = varies.with(predicated);
         if writes {
             self.term(memory.value, Role::Data);
         } else {

@@ -12,6 +12,8 @@ pub(super) struct Instance {
     pub lanes: usize,
     /// The variables that count up from lane to lane. `values` has their first lane.
     pub across: Values,
+    /// Beyond the end of a loop, lanes are off.
+    pub mask: Option<Value>,
     pub row: Option<Row>,
     /// Loads that have been passed, but whose values nothing has needed yet.
     pub pending: Vec<Memory>,

@@ -2,7 +2,7 @@
 
 use super::Emitter;
 use super::instance::{Instance, Row, bind};
-use crate::lir::{Build, Builder, IntCond, Kind, Op, Value, Values};
+use crate::lir::{Build, Builder, IntCond, Kind, Op, Scalar, Value, Values};
 use crate::opt::nest::reductions::combiner;
 use crate::opt::nest::{Axis, Loop, Mode, Node, Tile, Variables, difference};
 
@@ -19,6 +19,8 @@ struct Part {
     /// The lanes of each copy.
     widths: Vec<usize>,
     runs_once: bool,
+    /// Its last tile may reach beyond the upper bound.
+    is_masked: bool,
 }
 
 /// The first iteration of a tile, or of what is left over of one.
@@ -98,7 +100,7 @@ impl Emitter<'_> {
         if times == 1 {
             carried = self.for_loop(bounds.list(), &carried, one);
         } else {
-            for part in parts(self.b, bounds, 1, times) {
+            for part in parts(self.b, bounds, 1, times, None) {
                 carried = match part.widths.len() == times {
                     true if part.runs_once => several(self, part.bounds.lower, &carried),
                     true => self.for_loop(part.bounds.list(), &carried, several),
@@ -127,8 +129,11 @@ impl Emitter<'_> {
             totals.extend(nest.carried.iter().map(|carried| self.value(carried.init, instance)));
         }
         let mut rest_start = None;
-        for part in parts(self.b, bounds, tile.lanes, tile.copies) {
-            if part.widths.iter().sum::<usize>() < tile.width() {
+        // Around a sum, one vector alone would wait for its own latency.
+        let masked_copies = tile.masks_rest.then(|| if nest.is_innermost() { 1 } else { tile.copies.div_ceil(2) });
+        let masked_copies = masked_copies.map(|copies| if tile.copies.is_multiple_of(copies) { copies } else { 1 });
+        for part in parts(self.b, bounds, tile.lanes, tile.copies, masked_copies) {
+            if part.widths.iter().sum::<usize>() < tile.width() || part.is_masked {
                 rest_start.get_or_insert(part.bounds.lower);
             }
             // Each copy of each instance sums on its own, from a value that changes nothing.
@@ -138,7 +143,7 @@ impl Emitter<'_> {
             }
             let one_tile = |emitter: &mut Self, counter, carried: &[Value]| {
                 let position = emitter.b.sub(counter, rest_start.unwrap_or(counter));
-                emitter.tile(nest, Start { counter, position }, &part.widths, instances, carried)
+                emitter.tile(nest, Start { counter, position }, &part, instances, carried)
             };
             let partials = match part.runs_once {
                 true => one_tile(self, part.bounds.lower, &inits),
@@ -152,19 +157,21 @@ impl Emitter<'_> {
         bind(instances, nest.carried.iter().map(|carried| carried.result), &totals);
     }
 
-    /// The body for the iterations from `start` on, in copies of these `widths`.
-    fn tile(&mut self, nest: &Loop, start: Start, widths: &[usize], outer: &[Instance], carried: &[Value]) -> Values {
-        let tile = nest.tile().expect("the loop is tiled");
+    /// The body for the iterations from `start` on, in the form that `part` has.
+    fn tile(&mut self, nest: &Loop, start: Start, part: &Part, outer: &[Instance], carried: &[Value]) -> Values {
+        let (tile, widths) = (nest.tile().expect("the loop is tiled"), &part.widths);
         let (mut instances, mut width) = (Vec::new(), 0);
         for (number, &lanes) in widths.iter().enumerate() {
             let passed = self.b.i64(width);
             let first = start.plus(self.b, passed);
+            let mask = part.is_masked.then(|| lanes_below(self.b, first.counter, part.bounds.upper, lanes));
             for outer in outer {
                 let mut instance = first.instance(nest, outer);
                 if tile.lanes == 1 {
                     instance.row = Some(Row { counter: nest.counter(), number, rows: widths.len() });
                 } else if lanes > 1 {
                     instance.lanes = lanes;
+                    instance.mask = mask;
                     instance.across = Values::from_slice(&[nest.counter(), tile.position]);
                 }
                 instances.push(instance);
@@ -172,7 +179,12 @@ impl Emitter<'_> {
             width += lanes as i64;
         }
         let Some(inner) = nest.slanted_loop(self.terms).filter(|_| width > 1) else {
-            return self.iteration(nest, &mut instances, carried);
+            let mut next = self.iteration(nest, &mut instances, carried);
+            let masks = instances.iter().flat_map(|instance| nest.carried.iter().map(|_| instance.mask));
+            for ((next, &last), mask) in next.iter_mut().zip(carried).zip(masks).filter(|_| part.is_masked) {
+                *next = mask.map_or(*next, |mask| self.b.select(mask, *next, last));
+            }
+            return next;
         };
         self.available.clear();
         self.body(&nest.body[..nest.body.len() - 1], &mut instances, &[]);
@@ -247,8 +259,10 @@ impl Slanted<'_> {
     }
 }
 
-/// Whole tiles, and then the rest: as one smaller tile if it is constant, or else in single vectors and scalars.
-fn parts(b: &mut Builder, Bounds { lower, upper, step }: Bounds, lanes: usize, copies: usize) -> Vec<Part> {
+/// Whole tiles, and then the rest: as one smaller tile if it is constant, or else in so many masked vectors at a
+/// time, or else in single vectors and scalars.
+fn parts(b: &mut Builder, bounds: Bounds, lanes: usize, copies: usize, masked_copies: Option<usize>) -> Vec<Part> {
+    let Bounds { lower, upper, step } = bounds;
     let width = lanes * copies;
     let mut parts = Vec::new();
     if let Some(trips) = difference(b, upper, lower).as_constant().map(|trips| trips.max(0) as usize) {
@@ -256,16 +270,17 @@ fn parts(b: &mut Builder, Bounds { lower, upper, step }: Bounds, lanes: usize, c
         let end = b.with(Op::Add, lower, (trips - rest) as i64);
         if whole > 0 {
             let bounds = Bounds { lower, upper: end, step: b.i64(width as i64) };
-            parts.push(Part { bounds, widths: vec![lanes; copies], runs_once: whole == 1 });
+            parts.push(Part { bounds, widths: vec![lanes; copies], runs_once: whole == 1, is_masked: false });
         }
         if rest > 0 {
             let widths = (0..rest).step_by(lanes).map(|first| lanes.min(rest - first)).collect();
-            parts.push(Part { bounds: Bounds { lower: end, upper, step }, widths, runs_once: true });
+            parts.push(Part { bounds: Bounds { lower: end, upper, step }, widths, runs_once: true, is_masked: false });
         }
         return parts;
     }
     let mut forms = vec![vec![lanes; copies], vec![lanes], vec![1]];
     forms.dedup();
+    forms.truncate(if masked_copies.is_some() { 1 } else { 3 });
     let upper = b.apply(Op::MaxS, &[upper, lower]);
     let mut start = lower;
     for widths in forms {
@@ -273,10 +288,28 @@ fn parts(b: &mut Builder, Bounds { lower, upper, step }: Bounds, lanes: usize, c
         let left = b.sub(upper, start);
         let rest = b.apply(Op::RemU, &[left, step]);
         let end = b.sub(upper, rest);
-        parts.push(Part { bounds: Bounds { lower: start, upper: end, step }, widths, runs_once: false });
+        parts.push(Part {
+            bounds: Bounds { lower: start, upper: end, step },
+            widths,
+            runs_once: false,
+            is_masked: false,
+        });
         start = end;
     }
+    if let Some(copies) = masked_copies {
+        let bounds = Bounds { lower: start, upper, step: b.i64((lanes * copies) as i64) };
+        parts.push(Part { bounds, widths: vec![lanes; copies], runs_once: false, is_masked: true });
+    }
     parts
+}
+
+/// The mask of the lanes from `first` on that lie below `upper`, which is no more than a tile away.
+fn lanes_below(b: &mut Builder, first: Value, upper: Value, lanes: usize) -> Value {
+    let counted_in = if lanes > 16 { Scalar::I16 } else { Scalar::I32 };
+    let left = b.sub(upper, first);
+    let left = b.resize(left, counted_in, true);
+    let (numbers, left) = (b.iota(counted_in.times(lanes)), b.splat(left, lanes));
+    b.cmp(IntCond::Gt, left, numbers)
 }
 
 /// What `op` may combine with `total` any number of times, in each lane.

@@ -2,7 +2,7 @@
 
 use super::instance::{Instance, Row};
 use super::{Emitter, widen};
-use crate::lir::{Access, Builder, Dim, Linear, Type, Value};
+use crate::lir::{Access, Builder, Dim, Linear, Op, Type, Value, Values};
 use crate::opt::nest::{Memory, difference, same_layout};
 use crate::opt::schedule::cost::is_dense;
 
@@ -97,10 +97,61 @@ impl Emitter<'_> {
     pub(super) fn load(&mut self, load: &Memory, instance: &mut Instance) -> Value {
         let cells = self.cells(&load.access, instance);
         let outer_place = std::mem::replace(&mut self.b.place, load.origin.0);
-        let value = self.load_lanes(load, &cells, instance);
+        let value = match self.mask_of(load, &cells, instance) {
+            Some(mask) => self.load_masked(self.terms.ty(load.value), &cells, mask),
+            None => self.load_lanes(load, &cells, instance),
+        };
         self.b.place = outer_place;
         instance.values.insert(load.value, value);
         value
+    }
+
+    /// Which lanes make the access, unless all do.
+    fn mask_of(&mut self, memory: &Memory, cells: &Cells, instance: &mut Instance) -> Option<Value> {
+        let is_uniform = cells.stride(self.b, |subscript| subscript.lane_step) == Some(0);
+        let Some(predicate) = memory.predicate else { return instance.mask.filter(|_| !is_uniform) };
+        let predicate = self.in_all_lanes(predicate, instance);
+        Some(instance.mask.map_or(predicate, |mask| self.b.and(mask, predicate)))
+    }
+
+    fn load_masked(&mut self, ty: Type, cells: &Cells, mask: Value) -> Value {
+        let (b, bytes) = (&mut *self.b, i64::from(ty.bytes()));
+        let (lanes, first) = (b.ty(mask).lanes(), cells.of_lane(b, 0));
+        match cells.stride(b, |subscript| subscript.lane_step) {
+            Some(0) => {
+                let is_needed = b.apply(Op::AnyLane, &[mask]);
+                b.masked_load(ty, first, is_needed)
+            }
+            Some(stride) if stride == bytes => b.masked_load(ty.scalar.times(lanes), first, mask),
+            _ => {
+                let load = |lane| {
+                    let (from, is_on) = (cells.of_lane(b, lane), b.extract(mask, lane));
+                    b.masked_load(ty, from, is_on)
+                };
+                let scalars: Values = (0..lanes).map(load).collect();
+                b.vector(&scalars)
+            }
+        }
+    }
+
+    fn store_masked(&mut self, value: Value, cells: &Cells, mask: Value) {
+        let b = &mut *self.b;
+        self.available.retain(|known| b.root(known.access.base) != b.root(cells.access.base));
+        let ty = b.ty(value);
+        if cells.stride(b, |subscript| subscript.lane_step) == Some(ty.scalar.bytes().into()) {
+            let to = cells.of_lane(b, 0);
+            return b.masked_store(value, to, mask);
+        }
+        for lane in 0..ty.lanes() {
+            let (scalar, to, is_on) = (b.extract(value, lane), cells.of_lane(b, lane), b.extract(mask, lane));
+            b.masked_store(scalar, to, is_on);
+        }
+    }
+
+    /// What `term`, which is a sum, is in the instance's first lane.
+    pub(super) fn first_lane(&mut self, term: Value, instance: &mut Instance) -> Value {
+        let first = self.subscript(term, instance).first;
+        self.b.sum(&first)
     }
 
     fn load_lanes(&mut self, load: &Memory, cells: &Cells, instance: &Instance) -> Value {
@@ -176,10 +227,12 @@ impl Emitter<'_> {
         let terms = self.terms;
         let value = self.in_all_lanes(store.value, instance);
         let cells = self.cells(&store.access, instance);
+        let predicate = self.mask_of(store, &cells, instance);
         // The guards have shown that other roots lie elsewhere.
         self.load_pending(instance, |load| terms.root(load.access.base) == terms.root(store.access.base));
         let (bytes, lanes) = (i64::from(terms.ty(store.value).bytes()), instance.lanes);
         match cells.stride(self.b, |subscript| subscript.lane_step) {
+            _ if let Some(mask) = predicate.or(instance.mask) => self.store_masked(value, &cells, mask),
             stride if lanes == 1 || stride == Some(bytes) => self.write(value, &cells, 0),
             Some(stride) if stride == -bytes => {
                 let reversed = self.b.pick((0..lanes).rev().map(|lane| (value, lane)));

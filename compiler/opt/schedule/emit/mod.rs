@@ -10,8 +10,7 @@ mod memory;
 
 use std::sync::Arc;
 
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use instance::Instance;
 
@@ -22,28 +21,25 @@ use crate::opt::nest::{Check, Node, Variables, has_check, variables_of};
 
 /// A check that a kernel reports instead of stopping the program. It leaves the values to print at the start of its
 /// scratch memory, and returns the check's number, from one.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(PartialEq)]
 pub(crate) struct Failure {
     pub format: Arc<str>,
     pub printed: usize,
 }
 
 /// The values of the new function that the kernel's code starts from.
-pub(super) struct Inputs {
+pub(super) struct Inputs<'i> {
     /// For the captured variables, the panels and the packed constants.
     pub variables: FxHashMap<Value, Value>,
     /// The bounds that the parallel loop has in this call.
     pub range: Option<[Value; 2]>,
     /// Where a failed check leaves its values, if it is to return.
     pub report: Option<Value>,
+    pub failures: &'i [Failure],
 }
 
-pub(super) struct Emitted {
-    pub results: Values,
-    pub failures: Vec<Failure>,
-}
-
-pub(super) fn emit(b: &mut Builder, kernel: &Kernel, cpu: &Cpu, inputs: Inputs) -> Emitted {
+/// Gives the results.
+pub(super) fn emit(b: &mut Builder, kernel: &Kernel, cpu: &Cpu, inputs: Inputs) -> Values {
     let mut emitter = Emitter {
         b,
         kernel,
@@ -55,10 +51,8 @@ pub(super) fn emit(b: &mut Builder, kernel: &Kernel, cpu: &Cpu, inputs: Inputs) 
         available: Vec::new(),
         counters: Vec::new(),
         in_fringe: false,
-        failures: IndexSet::default(),
     };
-    let results = emitter.body(&kernel.body, &mut [Instance::scalar()], &kernel.results);
-    Emitted { results, failures: emitter.failures.into_iter().collect() }
+    emitter.body(&kernel.body, &mut [Instance::scalar()], &kernel.results)
 }
 
 struct Emitter<'e> {
@@ -66,7 +60,7 @@ struct Emitter<'e> {
     kernel: &'e Kernel,
     terms: &'e ValueTable,
     cpu: &'e Cpu,
-    inputs: Inputs,
+    inputs: Inputs<'e>,
     /// All variables that the kernel defines.
     varying: Variables,
     has_check: bool,
@@ -76,7 +70,6 @@ struct Emitter<'e> {
     counters: Vec<Value>,
     /// A fringe has few iterations, so its loops run as if they had no modes.
     in_fringe: bool,
-    failures: IndexSet<Failure, FxBuildHasher>,
 }
 
 impl Build for Emitter<'_> {
@@ -135,7 +128,8 @@ impl Emitter<'_> {
 
     fn require(&mut self, holds: Value, format: &Arc<str>, printed: &[Value]) {
         let Some(report) = self.inputs.report else { return self.b.check(holds, format, printed) };
-        let (number, _) = self.failures.insert_full(Failure { format: format.clone(), printed: printed.len() });
+        let is_this = |failure: &Failure| failure.format == *format && failure.printed == printed.len();
+        let number = self.inputs.failures.iter().position(is_this).expect("a schedule adds no check");
         self.b.branch(holds, true, |b, holds| {
             if !holds {
                 (0..).step_by(8).zip(printed).for_each(|(offset, &value)| b.store(value, Access::raw(report, offset)));
@@ -163,6 +157,7 @@ impl Emitter<'_> {
         let (terms, ty) = (self.terms, self.terms.ty(term));
         let expr = match terms.expr(term) {
             Some(&Expr::Const(bits)) => return self.b.constant(ty, bits),
+            Some(Expr::Apply(Op::FirstLane, args, _)) => return self.first_lane(args[0], instance),
             Some(expr) => expr,
             None => return self.inputs.variables[&term],
         };

@@ -22,7 +22,7 @@ fn unmarked(located: Option<Located<'_>>) -> Verdict<Located<'_>> {
 }
 
 /// What keeps sums of the bounds of `axes`, which stand inside each other at `scope`, from wrapping.
-fn against_wrapping(kernel: &Kernel, scope: &Scope, axes: &[Axis]) -> Verdict<Vec<Guard>> {
+pub(super) fn against_wrapping(kernel: &Kernel, scope: &Scope, axes: &[Axis]) -> Verdict<Vec<Guard>> {
     let path = [&scope.outer[..], axes].concat();
     let small = bounds::small_terms(scope.terms, &variables_of(&kernel.body), &path, axes.len());
     Ok(small.ok_or(Obstacle::MayWrap)?.into_iter().map(Guard::Small).collect())
@@ -75,6 +75,7 @@ pub(super) fn coalesce(kernel: &Kernel, axis: Value) -> Verdict<Vec<Guard>> {
     let starts_at_zero = |nest: &Loop| terms.signed(nest.axis.lower) == Some(0) && nest.axis.has_unit_step(terms);
     let is_flat = |access: &Access| is_flat(terms, access, &outer.axis, &inner.axis);
     let only_subscripts = |node: &Node| match node {
+        _ if counters.occur_in(terms, node.memory().and_then(|memory| memory.predicate)) => false,
         Node::Load(load) => is_flat(&load.access),
         Node::Store(store) => is_flat(&store.access) && !counters.occur_in(terms, [store.value]),
         Node::Check(_) => !counters.are_used_by(terms, std::slice::from_ref(node)),

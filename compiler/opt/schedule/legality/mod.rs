@@ -11,7 +11,7 @@ mod packing;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-pub(super) use modes::{check_modes, check_tile};
+pub(super) use modes::{check_modes, check_tile, may_mask_rest};
 pub(crate) use obstacle::Obstacle;
 pub(super) use obstacle::Verdict;
 
@@ -54,7 +54,12 @@ pub(super) fn check_step(kernel: &Kernel, step: &Step) -> Verdict<Vec<Guard>> {
             let Located { scope, nest, .. } = locate(kernel, axis)?;
             unguarded(cells::load_of_last_store(&scope, nest).is_some())
         }
-        Step::Vectorize { axis, lanes, vectors } => mark(kernel, axis).and(unguarded(lanes > 1 && vectors > 0)),
+        Step::Vectorize { axis, lanes, vectors, masks_rest } => {
+            mark(kernel, axis).and(unguarded(lanes > 1 && vectors > 0))?;
+            // A masked tile takes the counter beyond its bound.
+            let Located { scope, nest, .. } = locate(kernel, axis)?;
+            if masks_rest { loops::against_wrapping(kernel, &scope, &[nest.axis]) } else { Ok(Vec::new()) }
+        }
         Step::Jam { axis, rows: copies } | Step::Unroll { axis, times: copies } => {
             mark(kernel, axis).and(unguarded(copies > 1))
         }

@@ -6,8 +6,8 @@ use super::obstacle::{Obstacle, Verdict, forbid, require};
 use crate::lir::ValueTable;
 use crate::opt::kernel::{Kernel, Parallel};
 use crate::opt::nest::{
-    Dependence, Loop, Mode, Node, Order, Scope, Site, Variables, accesses, all_loops, all_nodes, overlap, reductions,
-    sites, stores, variables_of,
+    Dependence, Loop, Memory, Mode, Node, Order, Scope, Site, Variables, accesses, all_loops, all_nodes, has_check,
+    may_trap, overlap, reductions, sites, stores, variables_of,
 };
 
 /// What the loops around a point make of it.
@@ -30,6 +30,7 @@ fn check_nodes(scope: &Scope, nodes: &[Node], around: Around) -> Verdict {
             Mode::Library => require(!around.is_tiled && is_copy_or_fill(scope, nest), Obstacle::Inapplicable)?,
             Mode::Tiled(tile) => {
                 check_tile(scope, nest, tile.lanes)?;
+                require(!tile.masks_rest || may_mask_rest(scope.terms, nest), Obstacle::Inapplicable)?;
                 // Lanes run along one loop only, and partial results are combined across all lanes.
                 require(!around.has_lanes || tile.lanes == 1 && nest.carried.is_empty(), Obstacle::HasVectors)?;
                 require(!around.is_tiled || nest.slanted_loop(scope.terms).is_none(), Obstacle::UnevenBounds)?;
@@ -50,6 +51,13 @@ pub(crate) fn check_tile(scope: &Scope, nest: &Loop, lanes: usize) -> Verdict {
     require(nest.axis.has_unit_step(scope.terms), Obstacle::Strided)?;
     require(lanes == 1 || !has_vectors(scope.terms, nest), Obstacle::HasVectors)?;
     require(has_even_bounds(scope, nest), Obstacle::UnevenBounds)
+}
+
+/// Whether lanes beyond the loop's end may go through its body, with their accesses turned off.
+pub(crate) fn may_mask_rest(terms: &ValueTable, nest: &Loop) -> bool {
+    let mut computed: Vec<_> = nest.carried.iter().map(|carried| carried.next).collect();
+    all_nodes(&nest.body).for_each(|node| node.each_operand(|term| computed.push(term)));
+    !has_check(&nest.body) && !may_trap(terms, computed) && nest.slanted_loop(terms).is_none()
 }
 
 /// A dependence from an earlier iteration to a later one whose sink the tile would reach first.
@@ -130,7 +138,7 @@ fn has_even_bounds(scope: &Scope, nest: &Loop) -> bool {
         match node {
             Node::Load(load) => {
                 let is_written = stores(&nest.body).any(|to| !overlap(scope, &to.access, &load.access).is_ruled_out());
-                if is_written || uneven.subscript(terms, &load.access) {
+                if is_written || load.predicate.is_some() || uneven.subscript(terms, &load.access) {
                     uneven.extend([load.value]);
                 }
             }
@@ -166,7 +174,8 @@ fn is_copy_or_fill(scope: &Scope, nest: &Loop) -> bool {
         }
         _ => false,
     };
-    has_form && nest.carried.is_empty() && accesses(&nest.body).all(|memory| scope.is_contiguous(memory, nest))
+    let is_plain = |memory: &Memory| memory.predicate.is_none() && scope.is_contiguous(memory, nest);
+    has_form && nest.carried.is_empty() && accesses(&nest.body).all(is_plain)
 }
 
 /// Each range has panels of its own.

@@ -5,15 +5,19 @@ use crate::lir::Value;
 use crate::opt::kernel::{Guard, Kernel};
 use crate::opt::nest::{Variables, all_loops, all_nodes, has_check, overlap, stores, variables_of};
 use crate::opt::schedule::steps::PackLevel;
-use crate::opt::schedule::transform::{ConstantBox, Operand, most_trips};
+use crate::opt::schedule::transform::{ConstantBox, Operand, fits_panels, most_trips};
 
 pub(super) fn pack(kernel: &Kernel, load: Value, along: Value, level: PackLevel) -> Verdict<Vec<Guard>> {
     let operand = Operand::find(kernel, load, along, level).ok_or(Obstacle::Inapplicable)?;
     let is_packed_already = kernel.buffers.get(kernel.scope().root(operand.load)).is_none();
     let has_tiles = operand.path[operand.along].tile().is_some() && operand.moves_with(&kernel.terms, operand.along);
-    require(has_tiles && !is_packed_already, Obstacle::Inapplicable)?;
+    require(has_tiles && !is_packed_already && operand.load.predicate.is_none(), Obstacle::Inapplicable)?;
     match level {
-        PackLevel::CompileTime => ConstantBox::of(kernel, &operand).map(|_| Vec::new()).ok_or(Obstacle::Inapplicable),
+        PackLevel::CompileTime { columns } => {
+            let fits =
+                operand.path[operand.along].tile().is_some_and(|tile| fits_panels(tile.lanes, tile.copies, columns));
+            require(fits && ConstantBox::of(kernel, &operand).is_some(), Obstacle::Inapplicable).map(|()| Vec::new())
+        }
         PackLevel::Before(_) | PackLevel::EachTile => panel(kernel, &operand).map(|()| vec![Guard::ScratchFits]),
     }
 }

@@ -8,7 +8,7 @@ mod tiles;
 pub(crate) use draft::{Outcome, Reason};
 pub(super) use random::random_schedule;
 
-use draft::Draft;
+use draft::{Draft, PackedLoad};
 use tiles::Freedom;
 
 use super::legality::{Obstacle, check_tile};
@@ -25,8 +25,8 @@ const WAVEFRONT_ROWS: usize = 4;
 const MOST_SKEW: i64 = 2;
 const MOST_WAVEFRONT_OPERATIONS: usize = 40;
 
-pub(super) fn search(kernel: &Kernel, cpu: &Cpu) -> Outcome {
-    let mut search = Search { draft: Draft::new(kernel), cpu };
+pub(super) fn search(kernel: &Kernel, cpu: &Cpu, shared: Option<&[PackedLoad]>) -> Outcome {
+    let mut search = Search { draft: Draft { shared: shared.map(Into::into), ..Draft::new(kernel) }, cpu };
     search.body(None);
     search.draft.outcome
 }
@@ -142,9 +142,12 @@ impl Search<'_> {
         let Some(Node::Store(store)) = nest.body.last().filter(|_| nest.body.len() <= 2) else { return false };
         let bytes =
             nest.axis.trips(scope.terms).map(|trips| trips.saturating_mul(scope.terms.ty(store.value).bytes().into()));
+        // A wide kernel calls nothing, so only one that does nothing else leaves its work to the library.
+        let is_all = self.cpu.level.is_none() || scope.outer.is_empty() && self.draft.preview.body.len() == 1;
         let is_plain = scope.terms.expr(store.value).is_none() || scope.terms.bits(store.value) == Some(0);
         drop(scope);
         is_plain
+            && is_all
             && bytes.is_none_or(|bytes| bytes >= self.cpu.costs.bytes_worth_a_call)
             && self.draft.attempt(|draft| draft.take(Step::CallLibrary { axis })).is_ok()
     }

@@ -19,7 +19,7 @@ pub(crate) fn random_schedule(kernel: &Kernel, cpu: &Cpu, seed: u64) -> Outcome 
     if rng.u8(..4) == 0 {
         let l2_bytes = 1 << rng.u8(10..16);
         let other = Cpu { vector_bytes: 8 << rng.u8(..4), l1_bytes: l2_bytes / 8, l2_bytes, ..*cpu };
-        return search(kernel, &other);
+        return search(kernel, &other, None);
     }
     let mut chooser = RandomSteps { draft: Draft::new(kernel), rng, instances: 1 };
     chooser.try_some(12, RandomSteps::restructuring);
@@ -87,7 +87,10 @@ impl RandomSteps {
     fn mode(&mut self) -> Option<Step> {
         let (axis, rng) = (self.any_loop()?, &mut self.rng);
         Some(match rng.u8(..8) {
-            0..4 => Step::Vectorize { axis, lanes: rng.choice([2, 3, 4, 4, 8, 8, 16])?, vectors: rng.usize(1..=3) },
+            0..4 => {
+                let lanes = rng.choice([2, 3, 4, 4, 8, 8, 16, 16, 32])?;
+                Step::Vectorize { axis, lanes, vectors: rng.usize(1..=3), masks_rest: rng.bool() }
+            }
             4 | 5 => Step::Jam { axis, rows: rng.usize(2..=4) },
             6 => Step::Unroll { axis, times: rng.usize(2..=4) },
             _ => Step::CallLibrary { axis },
@@ -98,9 +101,11 @@ impl RandomSteps {
         let (kernel, rng) = (&self.draft.preview, &mut self.rng);
         let load = rng.choice(all_nodes(&kernel.body).filter_map(Node::as_load).collect::<Vec<_>>())?.value;
         let (_, around) = kernel.locate_load(load)?;
-        let along = rng.choice(around.iter().filter(|nest| nest.tile().is_some()).collect::<Vec<_>>())?.counter();
-        let levels = [PackLevel::CompileTime, PackLevel::EachTile, PackLevel::Before(rng.choice(&around)?.counter())];
-        Some(Step::Pack { load, along, level: rng.choice(levels)? })
+        let along = rng.choice(around.iter().filter(|nest| nest.tile().is_some()).collect::<Vec<_>>())?;
+        let columns = rng.choice([along.tile()?.width(), along.tile()?.lanes, 16])?;
+        let before = rng.choice(&around)?.counter();
+        let levels = [PackLevel::CompileTime { columns }, PackLevel::EachTile, PackLevel::Before(before)];
+        Some(Step::Pack { load, along: along.counter(), level: rng.choice(levels)? })
     }
 
     fn parallel(&mut self) -> Option<Step> {

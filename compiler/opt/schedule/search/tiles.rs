@@ -2,25 +2,25 @@
 
 use smallvec::SmallVec;
 
-use super::draft::{Draft, Reason};
+use super::draft::{Draft, PackedLoad, Reason};
 use crate::lir::{Expr, Op, Value};
 use crate::opt::cpu::Cpu;
 use crate::opt::kernel::{Kernel, Located};
-use crate::opt::nest::{Carried, Scope, all_loops};
+use crate::opt::nest::{Carried, Scope, all_loops, bounds, variables_of};
 use crate::opt::scalar::is_inlined;
 use crate::opt::schedule::cost::{self, Cost, Loops, Operation, Pack, Profile, Side, Tiling, USUAL_TRIPS, Work};
-use crate::opt::schedule::legality::{Obstacle, Verdict, check_tile};
+use crate::opt::schedule::legality::{Obstacle, Verdict, check_tile, may_mask_rest};
 use crate::opt::schedule::steps::{PackLevel, Step};
-use crate::opt::schedule::transform::{ConstantBox, Operand};
+use crate::opt::schedule::transform::{ConstantBox, Operand, fits_panels};
 
-/// Cycles that one more instruction has to save, for the time that it takes to compile.
-const CYCLES_AN_INSTRUCTION: f64 = 6.0;
-/// The same for unrolling, which saves only the counting.
-const CYCLES_AN_UNROLLED_INSTRUCTION: f64 = 2000.0;
+/// Unrolling saves only the counting, so an instruction has to save this many times as much as usual.
+const UNROLLING_RELUCTANCE: f64 = 300.0;
 /// Code of this many instructions has to be twice as fast.
 const LARGE_CODE: f64 = 4000.0;
 /// Each row at a distance that is not constant takes an address register.
 const ROWS_WITH_REGISTERS: usize = 4;
+/// A schedule that needs its own copy of a constant has to be this many times as fast.
+const SECOND_COPY: f64 = 1000.0;
 /// Rows that have to share a panel for the copy to pay.
 const FEWEST_ROWS: f64 = 12.0;
 const LONGEST_PANEL: f64 = 65536.0;
@@ -60,7 +60,15 @@ pub(super) fn choose(draft: &mut Draft, cpu: &Cpu, axis: Value, freedom: &Freedo
     };
     let runs = scope.outer.iter().map(|outer| cost::likely_trips(scope.terms, outer)).product::<f64>();
     let runs = if before.preview.is_repeated { runs * USUAL_TRIPS } else { runs };
-    let chooser = Chooser { kernel: &before.preview, scope: &scope, cpu, profile, band: freedom.band, runs };
+    let chooser = Chooser {
+        kernel: &before.preview,
+        scope: &scope,
+        cpu,
+        profile,
+        band: freedom.band,
+        runs,
+        shared: before.shared.as_deref(),
+    };
 
     let mut candidates = chooser.candidates(freedom);
     let mut refused_packs = Vec::new();
@@ -114,6 +122,7 @@ struct Chooser<'c> {
     band: usize,
     /// How often the nest runs in a call.
     runs: f64,
+    shared: Option<&'c [PackedLoad]>,
 }
 
 impl Chooser<'_> {
@@ -156,7 +165,15 @@ impl Chooser<'_> {
         let order = self.order(orientation);
         let mut packs = orientation.across.map_or(Vec::new(), |across| self.packs(&order, across));
         packs.retain(|(_, step)| !refused_packs.contains(step));
-        let scored = self.tiles(orientation).into_iter().map(|sides| {
+        let columns = |(_, step): &(Pack, Step)| match *step {
+            Step::Pack { level: PackLevel::CompileTime { columns }, .. } if self.cpu.shares_constants => Some(columns),
+            _ => None,
+        };
+        let mut tiles = self.tiles(orientation);
+        tiles.retain(|sides| {
+            packs.iter().filter_map(columns).all(|it| fits_panels(sides[0].lanes, sides[0].copies, it))
+        });
+        let scored = tiles.into_iter().map(|sides| {
             let tiling = Tiling { sides, packs: packs.iter().map(|(pack, _)| *pack).collect() };
             let cost = cost::estimate(&self.profile, self.cpu, &tiling);
             (tiling, cost)
@@ -169,16 +186,54 @@ impl Chooser<'_> {
         }
         steps.extend(tiling.sides.iter().map(|side| match side.lanes {
             1 => Step::Jam { axis: self.counter(side.level), rows: side.copies },
-            lanes => Step::Vectorize { axis: self.counter(side.level), lanes, vectors: side.copies },
+            lanes => {
+                let masks_rest = self.masks_rest(side.level, lanes);
+                Step::Vectorize { axis: self.counter(side.level), lanes, vectors: side.copies, masks_rest }
+            }
         }));
         steps.extend(self.unrolling(orientation, cost));
-        steps.extend(packs.into_iter().map(|(_, step)| step));
-        Some(Candidate { orientation, score: self.score(cost), steps })
+        let is_shared = |operation: &&Operation| self.shared_packing(operation).is_some();
+        let has_all_shared =
+            self.profile.operations.iter().filter(is_shared).count() <= packs.iter().filter_map(columns).count();
+        for (_, mut step) in packs {
+            if let Step::Pack { level: PackLevel::CompileTime { columns }, .. } = &mut step
+                && !self.cpu.shares_constants
+            {
+                *columns = tiling.sides[0].lanes * tiling.sides[0].copies;
+            }
+            steps.push(step);
+        }
+        let score = self.score(cost) * if has_all_shared { 1.0 } else { SECOND_COPY };
+        Some(Candidate { orientation, score, steps })
+    }
+
+    fn shared_packing(&self, operation: &Operation) -> Option<&PackedLoad> {
+        let load = operation.as_load()?.value;
+        self.shared?.iter().find(|packed| packed.load == load)
+    }
+
+    /// Whether what is left over of the loop is best done under a mask.
+    fn masks_rest(&self, number: usize, lanes: usize) -> bool {
+        let (level, nest) = (&self.profile.levels[number], self.profile.levels[number].nest);
+        let Some(machine) = self.cpu.level else { return false };
+        let is_in_order = |access: &Operation| match access.stride(number) {
+            Some(0) => true,
+            stride => stride == Some(access.ty.bytes().into()) && machine.can_mask(access.ty.scalar.times(lanes)),
+        };
+        let located = self.kernel.locate(nest.counter()).expect("the profile is of this kernel");
+        let path = [&located.scope.outer[..], &[nest.axis]].concat();
+        // AVX2's masked accesses are slower than a few scalar ones, but not than a few more sums.
+        level.trips.is_none()
+            && (machine.has_avx512() || !nest.is_innermost())
+            && self.profile.operations.iter().all(is_in_order)
+            && may_mask_rest(self.scope.terms, nest)
+            && bounds::small_terms(self.scope.terms, &variables_of(&self.kernel.body), &path, 1).is_some()
     }
 
     /// Less is better.
     fn score(&self, cost: Cost) -> f64 {
-        cost.cycles * self.runs * (1.0 + cost.instructions / LARGE_CODE) + cost.instructions * CYCLES_AN_INSTRUCTION
+        cost.cycles * self.runs * (1.0 + cost.instructions / LARGE_CODE)
+            + cost.instructions * self.cpu.instruction_price
     }
 
     /// The order of the band: the tile's loops innermost, unless its rows all read the same vectors. Those then stay
@@ -217,7 +272,7 @@ impl Chooser<'_> {
         let most_rows = if down.is_some_and(is_irregular) { ROWS_WITH_REGISTERS } else { usize::MAX };
         let mut tiles = Vec::new();
         for columns in sides(across, lanes, if lanes == 1 { &[] } else { &[1, 2, 3, 4, 6, 8] }) {
-            for rows in sides(down, 1, &[2, 3, 4, 5, 6, 7, 8]) {
+            for rows in sides(down, 1, &[2, 3, 4, 5, 6, 7, 8, 12, 14]) {
                 let [wide, high] = [columns, rows].map(|side| side.map_or(1, |side| side.copies));
                 let held = accumulators * wide * high;
                 // The shorter side's operands stay in registers, beside one of the other's and a product.
@@ -254,13 +309,19 @@ impl Chooser<'_> {
             let is_near = operation.stride(summed.innermost()?).is_some_and(|by| by.abs() <= self.cpu.cache_line_bytes);
             // It then stays in the first cache, beside the other operands, wherever its rows lie.
             let is_small = self.profile.points(operation.varies) * cell as f64 <= self.cpu.l1_bytes as f64 / 2.0;
+            let at_compile_time = |columns| {
+                let level = PackLevel::CompileTime { columns };
+                ConstantBox::of(self.kernel, &Operand::find(self.kernel, load, along, level)?)?;
+                Some((Pack { load: number, copied_in: Loops::NONE }, Step::Pack { load, along, level }))
+            };
+            if let Some(shared) = self.shared_packing(operation) {
+                return at_compile_time(shared.columns).filter(|_| shared.stride == operation.stride(across));
+            }
             if operation.stride(across) == Some(cell) && (is_near || is_small) {
                 return None;
             }
-            let whole = Operand::find(self.kernel, load, along, PackLevel::CompileTime)?;
-            if ConstantBox::of(self.kernel, &whole).is_some() {
-                let step = Step::Pack { load, along, level: PackLevel::CompileTime };
-                return Some((Pack { load: number, copied_in: Loops::NONE }, step));
+            if let Some(packed) = self.shared.is_none().then(|| at_compile_time(self.lanes(across))).flatten() {
+                return Some(packed);
             }
             let pays = !operation.varies.meets(reusing) && self.profile.points(reusing) >= FEWEST_ROWS;
             let rows = Loops::of(summed.iter().filter(|&level| operation.varies.has(level)));
@@ -280,13 +341,15 @@ impl Chooser<'_> {
             Some(Expr::Apply(op, _, relax)) => *op == Op::Fma || relax.contract && self.cpu.has_fma,
             _ => false,
         };
+        let moves_sums = self.cpu.level.is_none() && last.nest.carried.iter().any(is_fused);
         let times = match last.trips {
             Some(trips @ 2..=MOST_TRIPS) if number > 0 => trips as usize,
             // Cranelift has no FMA that overwrites its addend, so it moves each sum to another register once a trip.
-            _ if last.nest.carried.iter().any(is_fused) && last.likely_trips >= 16.0 => 4,
+            _ if moves_sums && last.likely_trips >= 16.0 => 4,
             _ => return None,
         };
-        let pays = cost.cycles * self.runs > cost.instructions * times as f64 * CYCLES_AN_UNROLLED_INSTRUCTION;
+        let pays = cost.cycles * self.runs
+            > cost.instructions * times as f64 * self.cpu.instruction_price * UNROLLING_RELUCTANCE;
         let is_free = last.nest.axis.has_unit_step(self.scope.terms) && orientation.across != Some(number);
         (pays && is_free && !last.carried.is_empty()).then(|| Step::Unroll { axis: last.nest.counter(), times })
     }

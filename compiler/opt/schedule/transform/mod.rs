@@ -4,7 +4,7 @@ mod loops;
 mod pack;
 
 pub(super) use loops::pivot;
-pub(super) use pack::{ConstantBox, Operand, most_trips};
+pub(super) use pack::{ConstantBox, Operand, fits_panels, most_trips};
 
 use super::steps::Step;
 use crate::lir::Value;
@@ -32,8 +32,8 @@ pub(super) fn transform(kernel: &mut Kernel, step: &Step) {
             let load = cells::load_of_last_store(&editor.scope(), &nest).expect("the step is legal");
             cells::carry_store(editor, nest, load)
         }),
-        Step::Vectorize { axis, lanes, vectors } => tile(kernel, axis, lanes, vectors),
-        Step::Jam { axis, rows } => tile(kernel, axis, 1, rows),
+        Step::Vectorize { axis, lanes, vectors, masks_rest } => tile(kernel, axis, lanes, vectors, masks_rest),
+        Step::Jam { axis, rows } => tile(kernel, axis, 1, rows, false),
         Step::Unroll { axis, times } => kernel.edit(axis, |_, nest| nest.mode = Mode::Unrolled(times)),
         Step::CallLibrary { axis } => kernel.edit(axis, |_, nest| nest.mode = Mode::Library),
         Step::Pack { load, along, level } => pack::pack(kernel, load, along, level),
@@ -42,9 +42,9 @@ pub(super) fn transform(kernel: &mut Kernel, step: &Step) {
     debug_assert_eq!(kernel.verify(), Ok(()), "after `{step}`:\n{kernel}");
 }
 
-fn tile(kernel: &mut Kernel, axis: Value, lanes: usize, copies: usize) {
+fn tile(kernel: &mut Kernel, axis: Value, lanes: usize, copies: usize, masks_rest: bool) {
     kernel.edit(axis, |editor, nest| {
-        nest.mode = Mode::Tiled(Tile { lanes, copies, position: editor.terms.index_variable() });
+        nest.mode = Mode::Tiled(Tile { lanes, copies, masks_rest, position: editor.terms.index_variable() });
     });
 }
 

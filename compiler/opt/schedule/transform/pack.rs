@@ -1,10 +1,10 @@
 //! Packing: copies an operand into the order in which the tiles read it.
 //!
 //! The copy has a dimension for each loop that moves the operand, in the order of the loops. That of the tiled loop
-//! counts whole tiles, and the position within a tile comes last.
+//! counts whole panels, and the column within a panel comes last. A panel is as wide as a tile, unless it is a constant's.
 
 use crate::lir::{Access, Builder, Dim, Linear, Move, Op, Stride, Value, ValueTable};
-use crate::opt::kernel::{Kernel, PackedConstant, Panel, SCRATCH_LIMIT};
+use crate::opt::kernel::{Kernel, PackedConstant, Packing, Panel, SCRATCH_LIMIT};
 use crate::opt::nest::bounds::{self, Hull};
 use crate::opt::nest::{Axis, Loop, Memory, Mode, Node, Substitution, Tile, Variables, substitute, variables_of};
 use crate::opt::schedule::steps::PackLevel;
@@ -26,7 +26,7 @@ impl<'k> Operand<'k> {
         let position = |counter| path.iter().position(|nest| nest.counter() == counter);
         let along = position(along)?;
         let first_served = match level {
-            PackLevel::CompileTime => 0,
+            PackLevel::CompileTime { .. } => 0,
             PackLevel::Before(axis) => position(axis).filter(|&position| position <= along)?,
             PackLevel::EachTile => along + 1,
         };
@@ -126,51 +126,86 @@ struct Extent {
 struct Along {
     counter: Value,
     tile: Tile,
+    /// Iterations in one panel.
+    columns: usize,
+}
+
+impl Along {
+    /// The subscripts that lead to a column, after `passed` iterations. `column_bytes` is what one takes in its panel.
+    fn dims(self, terms: &mut Builder, passed: Value, column_bytes: Value, cell: Value) -> [Vec<Dim>; 2] {
+        let (size, position) = (terms.i64(i64::MAX), self.tile.position);
+        // A tile starts at a multiple of its width.
+        let tile = Dim { index: terms.sub(passed, position), size, stride: column_bytes };
+        let (mut outer, counted) =
+            if self.tile.width() >= self.columns { (vec![tile], position) } else { (Vec::new(), passed) };
+        let mut within = counted;
+        if self.tile.width() != self.columns {
+            let first = terms.apply(Op::FirstLane, &[counted]);
+            let panel_start = terms.with(Op::And, first, -(self.columns as i64));
+            outer.push(Dim { index: panel_start, size, stride: column_bytes });
+            within = terms.sub(counted, panel_start);
+        }
+        [outer, vec![Dim { index: within, size, stride: cell }]]
+    }
+}
+
+/// Whether each vector of such a tile lies within one panel of so many columns.
+pub(crate) fn fits_panels(lanes: usize, copies: usize, columns: usize) -> bool {
+    let width = lanes * copies;
+    let divides = columns.is_power_of_two() && columns.is_multiple_of(lanes);
+    width == columns || divides && (width.is_multiple_of(columns) || columns.is_multiple_of(width))
 }
 
 struct Layout {
-    /// It has a dimension for each extent, and then one for the position.
     access: Access,
+    /// Bytes from one iteration of each extent to the next, or for the tiled loop from one panel to the next.
+    strides: Vec<Value>,
     bytes: Value,
 }
 
 impl Layout {
     /// The size is held to `cap`, so that it cannot wrap.
     fn new(terms: &mut Builder, cell: u32, along: Along, extents: &[Extent], cap: i64) -> Self {
-        let width = along.tile.width() as i64;
-        let size = terms.i64(i64::MAX);
-        let mut dims = vec![Dim { index: along.tile.position, size, stride: terms.i64(cell.into()) }];
-        // For one position of the tile, the bytes in the dimensions so far.
-        let mut column_bytes = terms.i64(cell.into());
+        let columns = along.columns as i64;
+        let (size, cell_bytes) = (terms.i64(i64::MAX), terms.i64(cell.into()));
+        let (mut dims, mut last, mut strides) = (Vec::new(), Vec::new(), Vec::new());
+        // For one column of a panel, the bytes in the dimensions so far.
+        let mut column_bytes = cell_bytes;
         for extent in extents.iter().rev() {
             let passed = terms.sub(extent.counter, extent.start);
             let mut count = terms.with(Op::MinU, extent.count, cap);
+            let stride = terms.with(Op::Mul, column_bytes, columns);
             if extent.counter == along.counter {
-                // A tile starts at a multiple of the width.
-                dims.push(Dim { index: terms.sub(passed, along.tile.position), size, stride: column_bytes });
-                count = terms.with(Op::Add, count, width - 1);
-                count = terms.with(Op::DivU, count, width);
+                let [outer, within] = along.dims(terms, passed, column_bytes, cell_bytes);
+                dims.extend(outer.into_iter().rev());
+                last = within;
+                count = terms.with(Op::Add, count, columns - 1);
+                count = terms.with(Op::DivU, count, columns);
             } else {
-                dims.push(Dim { index: passed, size, stride: terms.with(Op::Mul, column_bytes, width) });
+                dims.push(Dim { index: passed, size, stride });
             }
+            strides.insert(0, stride);
             column_bytes = terms.mul(column_bytes, count);
             column_bytes = terms.with(Op::MinU, column_bytes, cap);
         }
         dims.reverse();
+        last.extend(last.is_empty().then_some(Dim { index: along.tile.position, size, stride: cell_bytes }));
+        dims.extend(last);
         let access =
             Access { base: terms.index_variable(), dims, offset: 0, cell, one_to_one: true, always_exists: false };
-        Self { access, bytes: terms.with(Op::Mul, column_bytes, width) }
+        Self { access, strides, bytes: terms.with(Op::Mul, column_bytes, columns) }
     }
 }
 
 pub(super) fn pack(kernel: &mut Kernel, load: Value, along: Value, level: PackLevel) {
     let operand = Operand::find(kernel, load, along, level).expect("the step is legal");
-    let along = Along { counter: along, tile: operand.path[operand.along].tile().expect("the step is legal") };
+    let tile = operand.path[operand.along].tile().expect("the step is legal");
+    let along = Along { counter: along, tile, columns: tile.width() };
     let (source, holder) = (operand.load.clone(), operand.path[operand.path.len() - 1].counter());
     let access = match level {
-        PackLevel::CompileTime => {
+        PackLevel::CompileTime { columns } => {
             let cells = ConstantBox::of(kernel, &operand).expect("the step is legal");
-            pack_constant(kernel, &source, along, &cells)
+            pack_constant(kernel, &source, Along { columns, ..along }, &cells)
         }
         PackLevel::Before(_) | PackLevel::EachTile => {
             let loops = CopyLoops::of(kernel, &operand);
@@ -189,7 +224,7 @@ pub(super) fn pack(kernel: &mut Kernel, load: Value, along: Value, level: PackLe
 
 fn pack_constant(kernel: &mut Kernel, load: &Memory, along: Along, cells: &ConstantBox) -> Access {
     let terms = &mut *kernel.terms;
-    let (cell, width) = (terms.ty(load.value).bytes(), along.tile.width() as i64);
+    let (cell, width) = (terms.ty(load.value).bytes(), along.columns as i64);
     let extent = |side: &BoxSide| Extent {
         counter: side.counter,
         start: terms.i64(side.hull.least),
@@ -201,11 +236,10 @@ fn pack_constant(kernel: &mut Kernel, load: &Memory, along: Along, cells: &Const
 
     let tiled = cells.sides.iter().position(|side| side.counter == along.counter).expect("the tiled loop moves it");
     let columns = &cells.sides[tiled];
-    let sides = cells.sides.iter().zip(&layout.access.dims);
-    let mut axes: Vec<_> = sides
-        .map(|(side, dim)| Stride { count: side.hull.count(), from: side.stride, to: constant(dim.stride) })
-        .collect();
-    let tiles = Stride { count: 0, from: columns.stride * width, to: axes[tiled].to * width };
+    let sides = cells.sides.iter().zip(&layout.strides);
+    let mut axes: Vec<_> =
+        sides.map(|(side, &to)| Stride { count: side.hull.count(), from: side.stride, to: constant(to) }).collect();
+    let tiles = Stride { count: 0, from: columns.stride * width, to: axes[tiled].to };
     axes.push(Stride { count: 0, from: columns.stride, to: cell.into() });
     let mut part = |first_tile: i64, count, columns| {
         let positions = axes.len() - 1;
@@ -216,13 +250,9 @@ fn pack_constant(kernel: &mut Kernel, load: &Memory, along: Along, cells: &Const
     let whole_tiles = columns.hull.count() / width;
     let moves = vec![part(0, whole_tiles, width), part(whole_tiles, 1, columns.hull.count() % width)];
 
-    kernel.packed_constants.push(PackedConstant {
-        base: layout.access.base,
-        source: terms.root(load.access.base),
-        bytes: constant(layout.bytes) as u64,
-        cell: cell as usize,
-        moves,
-    });
+    let source = terms.root(load.access.base);
+    let packing = Packing { source, bytes: constant(layout.bytes) as u64, cell: cell as usize, moves };
+    kernel.packed_constants.push(PackedConstant { base: layout.access.base, packing });
     layout.access
 }
 
