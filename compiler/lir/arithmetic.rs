@@ -40,8 +40,8 @@ impl Builder {
     /// `op` with a result of type `ty`.
     pub fn apply_as(&mut self, op: Op, ty: Type, args: &[Value]) -> Value {
         self.fold(op, ty, args).unwrap_or_else(|| {
-            let relax =
-                if matches!(op, Op::FAdd | Op::FSub | Op::FMul | Op::Fma) { self.relax } else { Relax::default() };
+            let can_relax = matches!(op, Op::FAdd | Op::FSub | Op::FMul | Op::Fma | Op::Math(_));
+            let relax = if can_relax { self.relax } else { Relax::default() };
             self.intern(ty, Expr::Apply(op, args.into(), relax))
         })
     }

@@ -22,6 +22,7 @@ mod print;
 mod ranges;
 mod rewrite;
 mod statements;
+mod term;
 mod types;
 mod values;
 mod verify;
@@ -43,6 +44,7 @@ pub(crate) use linkage::{Attributes, Comdat, Import, Linkage, Selection, Visibil
 pub(crate) use ops::{AtomicOp, FloatCond, IntCond, MathFn, Op, Relax};
 pub(crate) use rewrite::{Rewrite, Rewriter};
 pub(crate) use statements::{Allocation, Block, Exit, ForLoop, KernelCall, Kind, OnFailure, Stmt, Touch};
+pub(crate) use term::{Operand, Term};
 pub(crate) use types::{Extension, Member, Piece, Scalar, Signature, Type};
 pub(crate) use values::{Expr, Lane, ValueTable};
 

@@ -1,31 +1,30 @@
 //! Complex arithmetic. Rounding, infinities and NaNs come out as in upstream's lowering.
 
-use super::term::{Operand, Term};
-use crate::lir::{MathFn, Op};
+use crate::lir::{MathFn, Op, Operand, Term};
 
 #[derive(Clone, Copy)]
-pub(super) struct Complex<'t, 'b> {
-    pub re: Term<'t, 'b>,
-    pub im: Term<'t, 'b>,
+pub(super) struct Complex<'t> {
+    pub re: Term<'t>,
+    pub im: Term<'t>,
 }
 
-impl<'t, 'b> Complex<'t, 'b> {
+impl<'t> Complex<'t> {
     /// The number with these parts, in the type of this one.
     pub fn like(self, re: impl Operand, im: impl Operand) -> Self {
         Self { re: self.re.like(re), im: self.im.like(im) }
     }
 
     /// This number, but the one with these parts where `condition` holds.
-    pub fn unless(self, condition: Term<'t, 'b>, re: impl Operand, im: impl Operand) -> Self {
+    pub fn unless(self, condition: Term<'t>, re: impl Operand, im: impl Operand) -> Self {
         Self { re: self.re.unless(condition, re), im: self.im.unless(condition, im) }
     }
 
     /// Whether this is the real number `value`.
-    pub fn is_real(self, value: f64) -> Term<'t, 'b> {
+    pub fn is_real(self, value: f64) -> Term<'t> {
         self.re.equals(value) & self.im.equals(0.0)
     }
 
-    pub fn equals(self, other: Self) -> Term<'t, 'b> {
+    pub fn equals(self, other: Self) -> Term<'t> {
         self.re.equals(other.re) & self.im.equals(other.im)
     }
 
@@ -63,11 +62,11 @@ impl<'t, 'b> Complex<'t, 'b> {
         Self { im: -self.im, ..self }
     }
 
-    fn is_finite(self) -> Term<'t, 'b> {
+    fn is_finite(self) -> Term<'t> {
         self.re.is_finite() & self.im.is_finite()
     }
 
-    fn is_infinite(self) -> Term<'t, 'b> {
+    fn is_infinite(self) -> Term<'t> {
         self.re.is_infinite() | self.im.is_infinite()
     }
 
@@ -79,18 +78,18 @@ impl<'t, 'b> Complex<'t, 'b> {
 
     /// The sizes of the smaller part and of the larger, and their squared ratio. No square of a
     /// part is formed, since it could overflow.
-    pub fn proportions(self) -> [Term<'t, 'b>; 3] {
+    pub fn proportions(self) -> [Term<'t>; 3] {
         let [small, large] = [Op::FMin, Op::FMax].map(|op| self.re.abs().with(op, self.im.abs()));
         let ratio = small / large;
         [small, large, ratio * ratio]
     }
 
-    pub fn abs(self) -> Term<'t, 'b> {
+    pub fn abs(self) -> Term<'t> {
         let [small, large, squared] = self.proportions();
         or_if_nan(large * (squared + 1.0).sqrt(), small)
     }
 
-    pub fn angle(self) -> Term<'t, 'b> {
+    pub fn angle(self) -> Term<'t> {
         self.im.with(Op::Math(MathFn(&"atan2")), self.re)
     }
 
@@ -100,6 +99,6 @@ impl<'t, 'b> Complex<'t, 'b> {
 }
 
 /// The ratio of two zeros or two infinities is NaN, and then either part tells the size.
-pub(super) fn or_if_nan<'t, 'b>(value: Term<'t, 'b>, fallback: Term<'t, 'b>) -> Term<'t, 'b> {
+pub(super) fn or_if_nan<'t>(value: Term<'t>, fallback: Term<'t>) -> Term<'t> {
     value.unless(value.is_nan(), fallback)
 }

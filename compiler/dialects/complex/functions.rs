@@ -3,24 +3,23 @@
 use std::f64::consts::FRAC_PI_4;
 
 use super::algebra::{Complex, or_if_nan};
-use super::term::Term;
 use crate::dialects::math::formulas::rsqrt;
-use crate::lir::{MathFn, Op};
+use crate::lir::{MathFn, Op, Term};
 
 const INFINITY: f64 = f64::INFINITY;
 const POW: Op = Op::Math(MathFn(&"pow"));
 
-fn cos_and_sin<'t, 'b>(angle: Term<'t, 'b>) -> [Term<'t, 'b>; 2] {
+fn cos_and_sin<'t>(angle: Term<'t>) -> [Term<'t>; 2] {
     [angle.libm(&"cos"), angle.libm(&"sin")]
 }
 
 /// As in upstream's lowering, a zero comes out positive.
-fn expm1<'t, 'b>(x: Term<'t, 'b>) -> Term<'t, 'b> {
+fn expm1<'t>(x: Term<'t>) -> Term<'t> {
     x.libm(&"expm1") + 0.0
 }
 
-impl<'t, 'b> Complex<'t, 'b> {
-    fn polar(size: Term<'t, 'b>, angle: Term<'t, 'b>) -> Self {
+impl<'t> Complex<'t> {
+    fn polar(size: Term<'t>, angle: Term<'t>) -> Self {
         let [re, im] = cos_and_sin(angle).map(|part| size * part);
         Self { re, im }
     }
@@ -83,7 +82,7 @@ impl<'t, 'b> Complex<'t, 'b> {
     }
 
     /// Halves of `exp(im)` and of `exp(-im)`.
-    fn hyperbolic_halves(self) -> [Term<'t, 'b>; 2] {
+    fn hyperbolic_halves(self) -> [Term<'t>; 2] {
         let power = self.im.libm(&"exp");
         [power * 0.5, power.like(0.5) / power]
     }

@@ -3,19 +3,17 @@
 mod algebra;
 mod functions;
 mod parts;
-mod term;
 
 use std::cell::RefCell;
 
 use algebra::Complex;
-use term::Term;
 
 use super::OpDef;
 use super::families::parse_uniform;
 use super::math::powers::parse_power;
 use crate::diagnostics::Result;
 use crate::ir::{OpRef, Type, ValueRef};
-use crate::lir::{Builder, Op, Value};
+use crate::lir::{Builder, Op, Term, Value};
 use crate::lower::{Cx, LowerFn};
 use crate::syntax::{Draft, Parser};
 
@@ -109,34 +107,26 @@ fn lower_powi(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     cx.define_results(op, &power)
 }
 
-fn to_complex(
-    cx: &mut Cx<'_>,
-    op: OpRef<'_>,
-    formula: for<'t, 'b> fn(&[Complex<'t, 'b>]) -> Complex<'t, 'b>,
-) -> Result<()> {
+fn to_complex(cx: &mut Cx<'_>, op: OpRef<'_>, formula: for<'t> fn(&[Complex<'t>]) -> Complex<'t>) -> Result<()> {
     let parts = cx.get_all(&op.operands());
     let result = evaluate(&mut cx.b, &parts, |z| formula(z).values());
     cx.define_results(op, &result)
 }
 
-fn to_scalar(
-    cx: &mut Cx<'_>,
-    op: OpRef<'_>,
-    formula: for<'t, 'b> fn(&[Complex<'t, 'b>]) -> Term<'t, 'b>,
-) -> Result<()> {
+fn to_scalar(cx: &mut Cx<'_>, op: OpRef<'_>, formula: for<'t> fn(&[Complex<'t>]) -> Term<'t>) -> Result<()> {
     let parts = cx.get_all(&op.operands());
     let result = evaluate(&mut cx.b, &parts, |z| formula(z).value);
     cx.define_results(op, &[result])
 }
 
 /// Hands `formula` a number for each two of `parts`.
-fn evaluate<T>(b: &mut Builder, parts: &[Value], formula: impl FnOnce(&[Complex<'_, '_>]) -> T) -> T {
+fn evaluate<T>(b: &mut Builder, parts: &[Value], formula: impl FnOnce(&[Complex<'_>]) -> T) -> T {
     let builder = &RefCell::new(b);
     let term = |value| Term { builder, value };
     formula(&parts.chunks(2).map(|pair| Complex { re: term(pair[0]), im: term(pair[1]) }).collect::<Vec<_>>())
 }
 
-impl Complex<'_, '_> {
+impl Complex<'_> {
     fn values(self) -> [Value; 2] {
         [self.re.value, self.im.value]
     }

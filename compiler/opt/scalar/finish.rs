@@ -63,8 +63,8 @@ impl Finish<'_> {
         match op {
             // One value outside any loop is not worth the code.
             Op::Math(_) if self.loops > 0 || values.ty(old).is_vector() => {
-                let operand = self.r.get(args[0]);
-                elementary::inline(&mut self.r.b, *op, operand)
+                let operands = self.r.get_all(args);
+                elementary::inline(&mut self.r.b, *op, &operands, relax.contract && self.has_fma)
             }
             Op::FAdd | Op::FSub if relax.contract && self.has_fma && values.ty(old).scalar.bits() >= 32 => {
                 let (side, factors) = [1, 0].into_iter().find_map(|side| Some((side, product(args[side])?)))?;

@@ -3,34 +3,39 @@
 use std::cell::RefCell;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
-use crate::dialects::math::formulas;
-use crate::lir::{Builder, FloatCond, Op, Value};
+use super::{Builder, FloatCond, Op, Value};
 
-/// A float, or a truth.
+/// A number, or a truth. The arithmetic operators are those of floats.
 #[derive(Clone, Copy)]
-pub(super) struct Term<'t, 'b> {
-    pub builder: &'t RefCell<&'b mut Builder>,
+pub(crate) struct Term<'t> {
+    pub builder: &'t RefCell<&'t mut Builder>,
     pub value: Value,
 }
 
 /// A term, or a number that stands for a constant.
-pub(super) trait Operand {
-    fn beside(self, other: Term<'_, '_>) -> Value;
+pub(crate) trait Operand {
+    fn beside(self, other: Term<'_>) -> Value;
 }
 
-impl Operand for Term<'_, '_> {
-    fn beside(self, _: Term<'_, '_>) -> Value {
+impl Operand for Term<'_> {
+    fn beside(self, _: Term<'_>) -> Value {
         self.value
     }
 }
 
 impl Operand for f64 {
-    fn beside(self, other: Term<'_, '_>) -> Value {
+    fn beside(self, other: Term<'_>) -> Value {
         other.map(|b, model| b.float(b.ty(model), self)).value
     }
 }
 
-impl Term<'_, '_> {
+impl Operand for i64 {
+    fn beside(self, other: Term<'_>) -> Value {
+        other.map(|b, model| b.like(model, self)).value
+    }
+}
+
+impl Term<'_> {
     pub fn map(self, build: impl FnOnce(&mut Builder, Value) -> Value) -> Self {
         Self { value: build(&mut self.builder.borrow_mut(), self.value), ..self }
     }
@@ -81,17 +86,17 @@ impl Term<'_, '_> {
     }
 
     pub fn is_infinite(self) -> Self {
-        self.map(formulas::is_infinite)
+        self.abs().equals(f64::INFINITY)
     }
 
     pub fn is_finite(self) -> Self {
-        self.map(formulas::is_finite)
+        self.abs().is_below(f64::INFINITY)
     }
 }
 
 macro_rules! operators {
     ($($operator:ident $method:ident $op:ident),+) => {$(
-        impl<Other: Operand> $operator<Other> for Term<'_, '_> {
+        impl<Other: Operand> $operator<Other> for Term<'_> {
             type Output = Self;
 
             fn $method(self, other: Other) -> Self {
@@ -103,7 +108,7 @@ macro_rules! operators {
 
 operators!(Add add FAdd, Sub sub FSub, Mul mul FMul, Div div FDiv, BitAnd bitand And, BitOr bitor Or);
 
-impl Neg for Term<'_, '_> {
+impl Neg for Term<'_> {
     type Output = Self;
 
     fn neg(self) -> Self {
@@ -111,7 +116,7 @@ impl Neg for Term<'_, '_> {
     }
 }
 
-impl Not for Term<'_, '_> {
+impl Not for Term<'_> {
     type Output = Self;
 
     fn not(self) -> Self {
