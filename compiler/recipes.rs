@@ -24,7 +24,7 @@ pub(crate) const IMPORTED_ONNX: &str =
 /// Its output is for `IMPORTED_ONNX`, which knows only the newer versions of many operators.
 pub(crate) const ONNX: &str = "iree-import-onnx FILE --opset-version 17";
 
-/// For the ops that front ends keep out of linalg: scans, sorts, scatters, FFTs and attention.
+/// For the rarer ops that IREE keeps out of linalg, such as FFTs.
 /// Only those are bufferized, so that tensors keep their convention at a function's boundary.
 pub(crate) const BEYOND_LINALG: &str = "iree-opt --pass-pipeline='builtin.module(iree-util-drop-compiler-hints,\
     func.func(torch-iree-tm-tensor-to-linalg-ext,iree-linalg-ext-convert-attention-to-online-attention,\

@@ -50,7 +50,7 @@ fn way_round(dialect: &str, op: &str) -> Option<String> {
     let recipe = match (dialect, op) {
         ("tosa", _) => recipes::TOSA,
         ("sparse_tensor", _) => recipes::SPARSE,
-        ("tm_tensor" | "iree_linalg_ext", _) | ("util", "optimization_barrier") => recipes::BEYOND_LINALG,
+        ("iree_linalg_ext", _) | ("util", "optimization_barrier") => recipes::BEYOND_LINALG,
         ("stablehlo" | "chlo", _) => {
             return Some(format!(
                 "If the file has a scatter, see docs/models.md. If not, lower it first: {}",

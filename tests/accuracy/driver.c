@@ -23,7 +23,7 @@ Doubles exp_f64, log_f64, tanh_f64;
 static double rsqrt(double x) { return 1 / sqrt(x); }
 
 static const double SPECIAL[] = {0, INFINITY, NAN, 1, 0.5, 2, 3, 1.5, 0x1p-149, 0x1p-126, 0x1.fffffep127, 0x1.fffffep-1,
-                                 0x1.fffffep22, 0x1.fffffep23, 0x1p24, 0x1.f37c8ap95, 0x1p-1074, 0x1.fffffffffffffp1023};
+                                 0x1.fffffep22, 0x1.fffffep23, 0x1p24, 0x1.f37c8ap96, 0x1p-1074, 0x1.fffffffffffffp1023};
 enum { SPECIALS = 2 * sizeof SPECIAL / sizeof *SPECIAL };
 
 static double special(int number) { return number % 2 ? -SPECIAL[number / 2] : SPECIAL[number / 2]; }

@@ -150,11 +150,11 @@ fn onnx() {
 
 #[test]
 #[ignore = "needs IREE's compiler"]
-fn attention() {
+fn fft() {
     let shell = prepared();
-    let expected = "[[[2.0, 4.0],\n  [2.0, 4.0]]]\n";
-    assert_eq!(follow_advice(&shell, "attention.mlir", ""), expected);
-    assert_eq!(follow_manual(&shell, "What a front end does not turn into linalg", "attention.mlir"), expected);
+    let expected = "[4.0, 2.0]\n";
+    assert_eq!(follow_advice(&shell, "fft.mlir", ""), expected);
+    assert_eq!(follow_manual(&shell, "What a front end does not turn into linalg", "fft.mlir"), expected);
 }
 
 #[test]
@@ -162,5 +162,13 @@ fn attention() {
 fn pytorch() {
     let shell = prepared();
     run_python(&shell, "torch_model", python_of(section("PyTorch")));
+    shell.run(&format!("memrefc run model.mlir {FILES}; {ALL_CLOSE}"));
+}
+
+#[test]
+#[ignore = "needs PyTorch, torch-mlir and transformers"]
+fn pytorch_transformers() {
+    let shell = prepared();
+    run_python(&shell, "transformers_model", python_of(section("Transformers")));
     shell.run(&format!("memrefc run model.mlir {FILES}; {ALL_CLOSE}"));
 }
