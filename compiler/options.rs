@@ -31,6 +31,8 @@ pub struct Options {
     pub(crate) schedule_seed: Option<u64>,
     /// Whether the optimiser writes remarks and lists its schedules.
     pub(crate) explain: bool,
+    /// Whether to keep the text of the bufferized module.
+    pub(crate) print_ir: bool,
     pub(crate) threads: Option<NonZero<usize>>,
 }
 
@@ -52,6 +54,7 @@ impl Default for Options {
             in_place: true,
             schedule_seed: None,
             explain: false,
+            print_ir: false,
             threads: None,
         }
     }

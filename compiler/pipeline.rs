@@ -26,6 +26,8 @@ pub(crate) struct Pipeline<'a> {
     options: &'a Options,
     progress: &'a Progress,
     pub machine: Machine,
+    /// The bufferized modules as text, if the options ask for it.
+    pub ir: String,
     pub program: Program,
     pub interface: Interface,
     pub explanation: opt::Explanation,
@@ -39,9 +41,9 @@ impl<'a> Pipeline<'a> {
     pub fn start(source: &'a [u8], options: &'a Options, role: Role, progress: &'a Progress) -> Result<Self, Error> {
         let start = || {
             let machine = machine_for(options)?;
-            let (program, interface, explanation, runtime, support) = Default::default();
+            let (ir, program, interface, explanation, runtime, support) = Default::default();
             let mut pipeline =
-                Self { source, options, progress, machine, program, interface, explanation, runtime, support };
+                Self { source, options, progress, machine, ir, program, interface, explanation, runtime, support };
             pipeline.front_end(role)?;
             Ok(pipeline)
         };
@@ -60,7 +62,7 @@ impl<'a> Pipeline<'a> {
         self.interface = stage(progress, "lower", || {
             let settings = settings(options, &self.machine, role);
             let interface = lower::lower(&mut self.program, &modules, &settings, dialects::lowering)?;
-            drop(modules);
+            self.ir = respelled(modules, options.print_ir)?;
             check_all(&self.program, "lowering").map(|()| interface)
         })?;
         if options.optimize {
@@ -223,6 +225,15 @@ fn chunks(source: &[u8], options: &Options) -> Result<Vec<Range<usize>>> {
 
 fn verified(mut module: Module<'_>) -> Result<Module<'_>> {
     dialects::verify(&mut module).map(|()| module)
+}
+
+/// The text of bufferized modules, if it is wanted. Debug builds verify them in any case.
+fn respelled(mut modules: Vec<Module<'_>>, wants_text: bool) -> Result<String> {
+    if wants_text || cfg!(debug_assertions) {
+        modules.iter_mut().try_for_each(dialects::respell)?;
+    }
+    let texts: Vec<_> = modules.iter().filter(|_| wants_text).map(dialects::print).collect();
+    Ok(texts.join("\n// -----\n\n"))
 }
 
 fn settings(options: &Options, machine: &Machine, role: Role) -> lower::Settings {

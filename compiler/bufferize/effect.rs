@@ -83,7 +83,7 @@ pub(crate) enum Cells {
 
 impl Cells {
     /// The memref of the shape and element of a tensor or memref. Lowering works out the strides of views.
-    pub(super) fn memref_like(self, ty: &Type) -> Type {
+    pub fn memref_like(self, ty: &Type) -> Type {
         let element = ty.element().unwrap_or(ty).clone();
         let Some(shape) = ty.shape() else {
             return Type::UnrankedMemRef(Arc::new(UnrankedMemRefType { element, space: None }));

@@ -36,7 +36,7 @@ pub(super) struct Arguments {
     #[arg(short, value_name = "OUT")]
     pub output: Option<PathBuf>,
 
-    /// What to write
+    /// What to write. `ir` is the bufferized module, as MLIR; `schedule` is each loop nest, with what is done to it
     #[arg(long, value_name = "KIND", default_value = "obj")]
     pub emit: Kind,
 
@@ -91,6 +91,7 @@ pub(super) enum Kind {
     Exe,
     Shared,
     Static,
+    Ir,
     Schedule,
     Lir,
     Clif,
@@ -198,6 +199,7 @@ impl Flags {
             renames: self.rename.clone(),
             schedule_seed: self.random_schedules,
             explain: self.remarks,
+            print_ir: false,
             threads: self.jobs,
         }
     }

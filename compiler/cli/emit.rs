@@ -28,6 +28,8 @@ pub(super) fn emit(source: &Path, arguments: &Arguments, progress: &Progress) ->
     let (mut job, kind) = (Job::new(source, &arguments.flags, progress)?, arguments.emit);
     job.options.c_wrappers = arguments.header.is_some();
     job.options.explain |= kind == Kind::Schedule;
+    job.options.print_ir = kind == Kind::Ir;
+    job.options.optimize &= kind != Kind::Ir;
     let role = match kind {
         Kind::Exe if arguments.header.is_some() => {
             return Err(Error::new(ErrorKind::Invalid, "an executable exports nothing for --header to declare"));
@@ -78,6 +80,7 @@ fn product<'s>(pipeline: &Pipeline<'s>, arguments: &Arguments) -> Result<Product
             Product::Linked(pipeline.image_for(purpose)?, Linker::new(&arguments.flags, &pipeline.machine))
         }
         Kind::Static => Product::Bytes(archive::of([&*pipeline.object()?], pipeline.machine.target.format)?),
+        Kind::Ir => Product::Bytes(pipeline.ir.clone().into()),
         Kind::Schedule => Product::Bytes(pipeline.explanation.schedules.clone().into()),
         Kind::Lir => Product::Bytes(pipeline.program.to_string().into()),
         Kind::Clif => Product::Bytes(listing(pipeline, Listing::Clif)?.into()),
@@ -95,7 +98,7 @@ fn listing(pipeline: &Pipeline<'_>, listing: Listing) -> Result<String, Error> {
 
 fn default_path(source: &Path, kind: Kind, format: Format) -> PathBuf {
     let extension = match (kind, format) {
-        (Kind::Schedule | Kind::Lir | Kind::Clif | Kind::Asm, _) => return "-".into(),
+        (Kind::Ir | Kind::Schedule | Kind::Lir | Kind::Clif | Kind::Asm, _) => return "-".into(),
         (Kind::Obj, _) => ".o",
         (Kind::Static, _) => ".a",
         (Kind::Exe, Format::Coff) => ".exe",

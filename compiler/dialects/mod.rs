@@ -11,6 +11,7 @@ mod cf;
 mod complex;
 mod families;
 mod func;
+mod generic;
 mod index;
 mod linalg;
 mod linalg_ext;
@@ -33,6 +34,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 pub(crate) use attributes::fit_target;
+pub(crate) use generic::{print, respell};
 pub(crate) use verifier::verify;
 
 use crate::bufferize::{self, OnTensors};

@@ -1,4 +1,4 @@
-//! Types and maps as MLIR prints them, for messages.
+//! Types and maps as MLIR prints them.
 
 use std::fmt::{Display, Formatter, Result};
 
@@ -50,12 +50,24 @@ impl Display for Type {
                     inside => write!(f, "!{}.ptr<{inside}>", pointer.family),
                 }
             }
+            Self::Struct(ty) if ty.family == Family::Spirv => {
+                let name = ty.name.as_ref().map_or(String::new(), |name| format!("{name}, "));
+                let offset = |at: usize| ty.offsets.as_ref().map_or(String::new(), |all| format!(" [{}]", all[at]));
+                let fields = ty.fields.iter().enumerate().map(|(at, field)| format!("{field}{}", offset(at)));
+                write!(f, "!spirv.struct<{name}({})>", join(fields))
+            }
             Self::Struct(ty) => {
                 let name = ty.name.as_ref().map_or(String::new(), |name| format!("{name:?}, "));
-                let packed = if ty.packed && ty.family == Family::Llvm { "packed " } else { "" };
-                write!(f, "!{}.struct<{name}{packed}({})>", ty.family, join(&ty.fields))
+                let packed = if ty.packed { "packed " } else { "" };
+                write!(f, "!llvm.struct<{name}{packed}({})>", join(&ty.fields))
             }
-            Self::Array(ty) => write!(f, "!{}.array<{} x {}>", ty.family, ty.length, ty.element),
+            Self::Array(ty) => {
+                let stride = ty.stride.map_or(String::new(), |bytes| format!(", stride={bytes}"));
+                match (ty.family, ty.length) {
+                    (Family::Spirv, 0) => write!(f, "!spirv.rtarray<{}{stride}>", ty.element),
+                    (family, length) => write!(f, "!{family}.array<{length} x {}{stride}>", ty.element),
+                }
+            }
             Self::Other(text) => f.write_str(text),
         }
     }

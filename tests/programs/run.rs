@@ -1,4 +1,5 @@
-//! `tests/run/NAME.mlir` has a `@main`, which prints `NAME.out` both plain and optimised.
+//! `tests/run/NAME.mlir` has a `@main`, which prints `NAME.out` both plain and optimised, and again from its
+//! `--emit ir`.
 //! The text of each `// remark:` must be among the optimiser's remarks, after that of the one before it.
 
 use std::collections::HashSet;
@@ -10,6 +11,9 @@ use crate::{Verdict, compare, directives, files, memrefc, output_of};
 pub fn check(path: &Path) -> Verdict {
     check_as(path, path)?;
     let text = fs::read_to_string(path)?;
+    let printed = tempfile::NamedTempFile::with_suffix(".mlir")?;
+    fs::write(&printed, emit_ir(path)?)?;
+    compare(&output_of(memrefc(&["run", "-O0"], &text).arg(printed.path()))?, path, "--emit ir")?;
     if directives(&text, "remark").next().is_none() {
         return Ok(());
     }
@@ -29,6 +33,10 @@ pub fn check_as(source: &Path, path: &Path) -> Verdict {
         let printed = output_of(memrefc(&["run", level], &text).arg(source))?;
         compare(&printed, path, level)
     })
+}
+
+pub fn emit_ir(path: &Path) -> Verdict<String> {
+    output_of(memrefc(&["--emit", "ir"], &fs::read_to_string(path)?).arg(path))
 }
 
 pub fn covers_every_op() -> Verdict {

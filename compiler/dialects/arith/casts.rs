@@ -99,7 +99,7 @@ fn lower_bitcast(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     cx.lanewise(op, |cx, args| Ok([cx.b.convert(Op::Bitcast, args[0], to)]))
 }
 
-const ROUNDING_MODES: &[&str] = &["to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away"];
+pub const ROUNDING_MODES: &[&str] = &["to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away"];
 
 /// `%a mode flags {attributes} : type to type`
 fn parse_truncf(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {

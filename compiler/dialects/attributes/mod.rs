@@ -58,7 +58,7 @@ const fn refused(ops: &'static str, names: &'static str) -> Rule {
 
 type Treatments = FxHashMap<&'static str, Treatment>;
 
-fn matches(pattern: &str, op: &str) -> bool {
+pub(super) fn matches(pattern: &str, op: &str) -> bool {
     pattern.strip_suffix('*').map_or(pattern == op, |start| op.starts_with(start))
 }
 

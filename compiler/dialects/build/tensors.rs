@@ -5,7 +5,7 @@ use crate::ir::{Attr, Builder, DYNAMIC, Extent, OpId, OpRef, Origin, Type, Value
 
 impl Builder<'_, '_> {
     pub fn element(&self, tensor: ValueId) -> Type {
-        self.ty(tensor).scalar().clone()
+        self.ty(tensor).element().unwrap_or(self.ty(tensor)).clone()
     }
 
     pub fn shape(&self, tensor: ValueId) -> Vec<Extent> {

@@ -5,7 +5,7 @@
 mod body;
 mod loops;
 mod maps;
-mod pack;
+pub(super) mod pack;
 mod softmax;
 mod structure;
 mod syntax;
@@ -17,8 +17,7 @@ use crate::diagnostics::Result;
 use crate::ir::{Attr, OpRef, Type};
 use crate::lower::Lower;
 use crate::syntax::{Draft, Parser};
-use structure::Structure;
-pub(super) use structure::verify_results;
+pub(super) use structure::{Structure, verify_results};
 use table::{ROWS, Row};
 
 pub(super) const TABLES: &[&[OpDef]] = &[OPS, &STRUCTURED, pack::OPS, softmax::OPS];

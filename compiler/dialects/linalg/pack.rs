@@ -42,16 +42,16 @@ fn parse(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 }
 
 /// A packed tensor has the dimensions `outer`, counted in tiles, and then a tile of each of `inner`.
-struct Tiling<'a> {
-    outer: Vec<usize>,
-    inner: Vec<usize>,
+pub struct Tiling<'a> {
+    pub outer: Vec<usize>,
+    pub inner: Vec<usize>,
     tiles: Vec<Mixed<'a>>,
-    padding: Option<ValueRef<'a>>,
+    pub padding: Option<ValueRef<'a>>,
 }
 
 impl<'a> Tiling<'a> {
     /// `rank` is that of the tensor with no tiles.
-    fn of(op: OpRef<'a>, rank: usize) -> Result<Self> {
+    pub fn of(op: OpRef<'a>, rank: usize) -> Result<Self> {
         let (padding, tiles) = if op.name() == "linalg.pack" {
             let [source, dest, padding, tiles] = op.segments()?;
             op.require(source.len() == 1 && dest.len() == 1 && padding.len() <= 1, "needs one source and one dest")?;

@@ -9,7 +9,7 @@ use crate::dialects::families::verify_block;
 use crate::ir::{AffineExpr, AffineMap, Extent, OpRef, Type, ValueRef};
 use crate::limits;
 
-pub(super) struct Structure<'a> {
+pub struct Structure<'a> {
     op: OpRef<'a>,
     /// The first operands. Any that is no memref or tensor is a scalar.
     pub inputs: Vec<ValueRef<'a>>,

@@ -54,7 +54,7 @@ fn parse_integers(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 }
 
 /// As arith's, in the same order.
-const FCMP_PREDICATES: &[&str] = &[
+pub const FCMP_PREDICATES: &[&str] = &[
     "_false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "ueq", "ugt", "uge", "ult", "ule", "une", "uno", "_true",
 ];
 

@@ -18,7 +18,7 @@ pub(super) const OPS: &[OpDef] = &[
 ];
 
 /// In the order of their numbers.
-const KINDS: &[&str] = &[
+pub const KINDS: &[&str] = &[
     "xchg",
     "add",
     "sub",

@@ -65,7 +65,8 @@ pub fn stack_memory(cx: &mut Cx<'_>, op: OpRef<'_>, ty: &Type, count: Value) -> 
 }
 
 /// In the order of their numbers, of which one is not in use.
-const ORDERINGS: &[&str] = &["not_atomic", "unordered", "monotonic", "", "acquire", "release", "acq_rel", "seq_cst"];
+pub const ORDERINGS: &[&str] =
+    &["not_atomic", "unordered", "monotonic", "", "acquire", "release", "acq_rel", "seq_cst"];
 
 /// `syncscope("name") ordering`. Every scope is taken for the whole system.
 pub(super) fn parse_ordering(p: &mut Parser<'_>, draft: &mut Draft, name: &'static str) -> Result<()> {

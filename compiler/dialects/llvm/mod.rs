@@ -4,8 +4,8 @@
 
 pub(super) mod addresses;
 pub(super) mod aggregates;
-mod arithmetic;
-mod atomics;
+pub(super) mod arithmetic;
+pub(super) mod atomics;
 pub(super) mod casts;
 mod comdats;
 pub(super) mod constants;

@@ -94,7 +94,7 @@ fn fields_of(layout: &Strides) -> Vec<Extent> {
 }
 
 /// The map that gives an allocation's symbols their meaning. Without one they are its dynamic fields, in order.
-fn spelled_map<'a>(op: OpRef<'a>, layout: &Strides) -> Result<Option<&'a AffineMap>> {
+pub fn spelled_map<'a>(op: OpRef<'a>, layout: &Strides) -> Result<Option<&'a AffineMap>> {
     match op.module.layout_spellings.get(layout).filter(|_| fields_of(layout).contains(&None)) {
         Some(Attr::Ignored) => Err(op.unsupported("allocating a dynamic layout that this file spells in several ways")),
         spelled => Ok(spelled.and_then(Attr::as_map)),

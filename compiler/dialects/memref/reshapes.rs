@@ -4,7 +4,7 @@ use super::{expect_layout, expect_same_contents, expect_same_element, row_major_
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::dialects::families::extents_agree;
-use crate::dialects::reassociation::{collapsed_groups, expand, expanded_groups, parse_regrouping};
+use crate::dialects::reassociation::{Groups, collapsed_groups, expand, expanded_groups, parse_regrouping};
 use crate::ir::{AffineMap, Attr, Extent, Layout, OpRef, Strides, Type, multiply_extents};
 use crate::lir::{IntCond, Op, Value, Values};
 use crate::lower::{Cx, View};
@@ -34,6 +34,10 @@ fn verify_expand(op: OpRef<'_>) -> Result<()> {
     if is_row_major(op)? {
         return Ok(());
     }
+    expect_layout(op, expanded_layout(groups, source, shape))
+}
+
+pub fn expanded_layout(groups: Groups, source: Strides, shape: &[Extent]) -> Strides {
     let mut strides = vec![Some(1); shape.len()];
     for (group, mut stride) in groups.into_iter().zip(source.strides) {
         for dim in group.rev() {
@@ -41,7 +45,7 @@ fn verify_expand(op: OpRef<'_>) -> Result<()> {
             stride = multiply_extents(stride, shape[dim]);
         }
     }
-    expect_layout(op, Strides { offset: source.offset, strides })
+    Strides { offset: source.offset, strides }
 }
 
 pub fn lower_expand(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {

@@ -30,11 +30,8 @@ fn subview_dims(op: OpRef<'_>) -> Result<Vec<usize>> {
     expect_same_contents(op)?;
     slice.verify_inside(op, &source.memref_type()?.shape)?;
     let (whole, found) = (strides_of(source)?, strides_of(result)?);
-    let scaled = |list: &[Mixed<'_>]| -> Vec<_> {
-        list.iter().zip(&whole.strides).map(|(entry, &stride)| multiply_extents(entry.extent(), stride)).collect()
-    };
-    let offset = scaled(&slice.offsets).into_iter().fold(whole.offset, add_extents);
-    let (shape, strides, ty) = (slice.shape(), scaled(&slice.strides), result.memref_type()?);
+    let Strides { offset, strides } = sliced_layout(&slice, &whole);
+    let (shape, ty) = (slice.shape(), result.memref_type()?);
     let dims =
         |sizes: &[Extent], strides: &[Extent]| -> Vec<_> { sizes.iter().copied().zip(strides.to_vec()).collect() };
     let kept = kept_dims(&dims(&shape, &strides), &dims(&ty.shape, &found.strides), |dim| dim.0 == Some(1));
@@ -42,6 +39,15 @@ fn subview_dims(op: OpRef<'_>) -> Result<Vec<usize>> {
         let full = Type::from(MemRefType { shape, layout: Layout::Strided(Strides { offset, strides }), ..ty.clone() });
         result.mistyped(format_args!("`{full}` as its result, or that less some dimensions of size 1"))
     })
+}
+
+/// The layout of a slice, at the rank of the `whole`.
+pub(in crate::dialects) fn sliced_layout(slice: &Slice<'_>, whole: &Strides) -> Strides {
+    let scaled = |list: &[Mixed<'_>]| -> Vec<_> {
+        list.iter().zip(&whole.strides).map(|(entry, &stride)| multiply_extents(entry.extent(), stride)).collect()
+    };
+    let offset = scaled(&slice.offsets).into_iter().fold(whole.offset, add_extents);
+    Strides { offset, strides: scaled(&slice.strides) }
 }
 
 fn lower_subview(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {

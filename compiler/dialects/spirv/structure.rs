@@ -30,8 +30,9 @@ fn parse_module(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     if p.sees_symbol() {
         p.defined_symbol(draft)?;
     }
-    p.case(&["Logical", "Physical32", "Physical64", "PhysicalStorageBuffer64"])?;
-    p.case(&["Simple", "GLSL450", "OpenCL", "Vulkan"])?;
+    let addressing = p.case(&["Logical", "Physical32", "Physical64", "PhysicalStorageBuffer64"])?;
+    draft.attrs.set("addressing_model", Attr::string(addressing));
+    draft.attrs.set("memory_model", Attr::string(p.case(&["Simple", "GLSL450", "OpenCL", "Vulkan"])?));
     if p.eat("requires") {
         p.attr()?;
     }
@@ -114,15 +115,20 @@ fn lower_addressof(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
 
 /// `"GLCompute" @function, @global, ...`
 fn parse_entry_point(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
-    p.string()?;
-    draft.attrs.set("fn", p.separated(Parser::symbol_ref)?.swap_remove(0));
+    draft.attrs.set("execution_model", Attr::string(&p.string()?));
+    let mut symbols = p.separated(Parser::symbol_ref)?;
+    draft.attrs.set("fn", symbols.remove(0));
+    draft.attrs.set("interface", Attr::Array(symbols.into()));
     Ok(())
 }
 
 /// `@function "LocalSize", 1, 1, 1`
 fn parse_execution_mode(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     draft.attrs.set("fn", p.symbol_ref()?);
-    p.separated(Parser::attr).map(drop)
+    let mut values = p.separated(Parser::attr)?;
+    draft.attrs.set("execution_mode", values.remove(0));
+    draft.attrs.set("values", Attr::Array(values.into()));
+    Ok(())
 }
 
 fn verify_launch(op: OpRef<'_>) -> Result<()> {

@@ -3,7 +3,7 @@
 mod elements;
 pub(super) mod expansions;
 mod gather;
-mod new;
+pub(super) mod new;
 mod slices;
 mod views;
 

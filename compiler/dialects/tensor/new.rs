@@ -139,7 +139,7 @@ fn parse_pad(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 }
 
 /// The padding before and after each dimension.
-fn padding(op: OpRef<'_>) -> Result<[Vec<Mixed<'_>>; 2]> {
+pub fn padding(op: OpRef<'_>) -> Result<[Vec<Mixed<'_>>; 2]> {
     let [source, low, high] = op.segments()?;
     op.expect_count("source", source.len(), 1)?;
     Ok([op.mixed("static_low", &low)?, op.mixed("static_high", &high)?])
