@@ -18,6 +18,7 @@ mod outputs;
 mod recipes;
 mod running;
 mod runtime;
+mod schedules;
 
 use std::fs;
 use std::path::{Path, PathBuf};
