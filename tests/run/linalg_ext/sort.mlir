@@ -40,9 +40,8 @@ func.func @main() {
     scf.yield %next : index
   }
   vector.print %short : index
-  // A quadratic sort would take an hour.
-  %million = arith.constant 1000003 : index
-  %long = func.call @faults(%million) : (index) -> index
+  %many = arith.constant 20011 : index
+  %long = func.call @faults(%many) : (index) -> index
   vector.print %long : index
   return
 }

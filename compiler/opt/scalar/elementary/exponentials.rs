@@ -1,6 +1,6 @@
 //! `exp`, and the functions that are built on it.
 
-use std::f64::consts::LOG2_E;
+use std::f64::consts::{LN_2, LOG2_E};
 
 use super::{Arithmetic, Precision, SINGLE};
 use crate::lir::{Op, Term};
@@ -20,7 +20,7 @@ const DOUBLE_EXP: [f64; 10] = [
     2.500553297060534e-8,
 ];
 /// `2^r`, for `|r| <= 1 / 2`.
-const EXP2: [f64; 7] = [1.0, std::f64::consts::LN_2, 0.24022648, 0.0555036, 0.009618505, 0.0013390863, 0.00015326892];
+const EXP2: [f64; 7] = [1.0, LN_2, 0.24022648, 0.0555036, 0.009618505, 0.0013390863, 0.00015326892];
 /// `(tanh(x) / x - 1) / x^2`, in `x^2`, below `TANH_SPLIT`.
 const DOUBLE_TANH: [f64; 10] = [
     -0.3333333333333235,
