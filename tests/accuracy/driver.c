@@ -22,8 +22,10 @@ Doubles exp_f64, log_f64, tanh_f64;
 
 static double rsqrt(double x) { return 1 / sqrt(x); }
 
+// The last two lie so near a zero of the sine and of the cosine that they give the largest errors.
 static const double SPECIAL[] = {0, INFINITY, NAN, 1, 0.5, 2, 3, 1.5, 0x1p-149, 0x1p-126, 0x1.fffffep127, 0x1.fffffep-1,
-                                 0x1.fffffep22, 0x1.fffffep23, 0x1p24, 0x1.f37c8ap96, 0x1p-1074, 0x1.fffffffffffffp1023};
+                                 0x1.fffffep22, 0x1.fffffep23, 0x1p24, 0x1p-1074, 0x1.fffffffffffffp1023,
+                                 0x1.f37c8ap96, 0x1.47d0fep34};
 enum { SPECIALS = 2 * sizeof SPECIAL / sizeof *SPECIAL };
 
 static double special(int number) { return number % 2 ? -SPECIAL[number / 2] : SPECIAL[number / 2]; }

@@ -1,6 +1,6 @@
 //! The inline functions stay within the errors that `docs/performance.md` states.
 //!
-//! `MEMREFC_STEP=1` tries every `f32`, which takes half an hour.
+//! `MEMREFC_STEP=1` tries every `f32`, which is slow.
 
 use std::error::Error;
 use std::process::Command;
@@ -11,20 +11,20 @@ use memrefc::Options;
 /// An op of the math dialect, a type, and the largest error.
 const LARGEST_ERRORS: [(&str, &str, f64); 15] = [
     ("exp", "f32", 1.1),
-    ("exp2", "f32", 1.3),
-    ("expm1", "f32", 2.0),
+    ("exp2", "f32", 1.1),
+    ("expm1", "f32", 1.4),
     ("log", "f32", 1.1),
-    ("log2", "f32", 2.0),
-    ("log1p", "f32", 2.0),
-    ("sin", "f32", 2.0),
-    ("cos", "f32", 2.0),
+    ("log2", "f32", 1.6),
+    ("log1p", "f32", 1.1),
+    ("sin", "f32", 0.7),
+    ("cos", "f32", 1.1),
     ("tanh", "f32", 2.7),
     ("erf", "f32", 1.3),
     ("rsqrt", "f32", 1.5),
     ("powf", "f32", 0.6),
     ("exp", "f64", 1.1),
     ("log", "f64", 1.1),
-    ("tanh", "f64", 2.0),
+    ("tanh", "f64", 1.5),
 ];
 
 /// A function that applies the op to each cell of `%x`, and of `%y` if it takes two.
