@@ -32,5 +32,8 @@ pub(crate) const STATIC_BYTES: u64 = 1 << 47;
 /// For each edge between the blocks of one region, the tensors that are live on it, all added up.
 pub(crate) const TENSORS_ON_EDGES: usize = 1 << 22;
 
+/// Points along one dimension of an FFT. The square of one has to fit in 64 bits.
+pub(crate) const FFT_LENGTH: i64 = 1 << 28;
+
 /// Memrefs in one `bufferization.dealloc`, which compares each with each.
 pub(crate) const DEALLOC_OPERANDS: usize = 512;

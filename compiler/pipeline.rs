@@ -57,7 +57,10 @@ impl<'a> Pipeline<'a> {
         let parsed: Vec<_> = stage(progress, "parse", || Ok(chunks.into_par_iter().map(parse).collect()))?;
         let modules = stage(progress, "verify", || in_order(parsed.into_par_iter().map(|module| verified(module?))))?;
         self.machine.target.index_bits = dialects::fit_target(&modules, self.machine.target, options)?;
-        let on_buffers = |mut module| bufferize(&mut module, dialects::BUFFERIZING, options.in_place).map(|()| module);
+        let on_buffers = |mut module| {
+            dialects::prepare(&mut module)?;
+            bufferize(&mut module, dialects::BUFFERIZING, options.in_place).map(|()| module)
+        };
         let modules = stage(progress, "bufferize", || in_order(modules.into_par_iter().map(on_buffers)))?;
         self.interface = stage(progress, "lower", || {
             let settings = settings(options, &self.machine, role);

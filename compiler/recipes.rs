@@ -11,12 +11,6 @@ pub(crate) const TOSA: &str = "mlir-opt --pass-pipeline='builtin.module(tosa-to-
 pub(crate) const SPARSE: &str =
     "mlir-opt --linalg-generalize-named-ops --sparsification-and-bufferization --sparse-storage-specifier-to-llvm";
 
-/// Not `--iree-stablehlo-input-transformation-pipeline`, whose preprocessing drops a conversion from `i1` or from an
-/// unsigned type before a product, which then takes the numbers for signed ones. Scatters need that preprocessing.
-pub(crate) const STABLEHLO: &str = "iree-opt --pass-pipeline='builtin.module(inline,func.func(\
-    chlo-legalize-to-stablehlo,iree-stablehlo-canonicalize,iree-stablehlo-legalize-control-flow,\
-    iree-stablehlo-to-linalg-ext),iree-stablehlo-to-iree-input,canonicalize)'";
-
 /// For the torch dialect, as `iree-import-onnx` prints it.
 pub(crate) const IMPORTED_ONNX: &str =
     "iree-opt --torch-onnx-to-torch-backend-pipeline --torch-backend-to-linalg-on-tensors-backend-pipeline";
@@ -35,3 +29,8 @@ pub(crate) const BYTECODE: &str = "mlir-opt FILE -o FILE.mlir";
 
 /// For dialects that `mlir-opt` lacks.
 pub(crate) const FRONT_END_BYTECODE: &str = "iree-opt FILE -o FILE.mlir";
+
+/// For `vhlo`, in which StableHLO is stored. Only a recent enough StableHLO knows its newest ops, and JAX has one.
+pub(crate) const PORTABLE_ARTIFACT: &str = "python3 -c 'import sys; from jax.interpreters import mlir; \
+    from jaxlib.mlir.dialects import stablehlo; \
+    print(stablehlo.deserialize_portable_artifact(mlir.make_ir_context(), sys.stdin.buffer.read()))' <FILE >FILE.mlir";

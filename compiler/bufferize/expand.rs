@@ -55,6 +55,12 @@ impl Expander {
                     expand(b, op)?;
                     waiting.extend(b.added.drain(..).rev());
                 }
+                OnTensors::Becomes(expand) if self.done.insert(op) => {
+                    b.place = data.place;
+                    let values = expand(b, op)?;
+                    b.substitute(op, &values);
+                    waiting.extend(b.added.drain(..).rev());
+                }
                 _ if op >= self.first_new && fold_extract(b, op) => {}
                 _ => {
                     self.inside(b, op)?;

@@ -32,7 +32,7 @@ use rustc_hash::FxHashSet;
 pub(crate) use effect::{Cells, Destination, Effect, Slice};
 
 use crate::diagnostics::{Place, Result};
-use crate::ir::{Attr, Builder, FunctionType, KindOf, Module, OpId, OpKind, OpRef, TYPE_ON_TENSORS, Type};
+use crate::ir::{Attr, Builder, FunctionType, KindOf, Module, OpId, OpKind, OpRef, TYPE_ON_TENSORS, Type, ValueId};
 use loans::Loans;
 use storage::Rewriter;
 use uses::Uses;
@@ -49,7 +49,11 @@ pub(crate) enum OnTensors {
     /// It adds the ops that take its place, unless it has results and neither takes nor gives a tensor.
     /// Those are expanded in turn, and then their regions. That of a global changes the op where it stands.
     Expands(fn(&mut Builder<'_, '_>, OpId) -> Result<()>),
+    /// The same, and gives the values that stand for its results.
+    Becomes(BecomesFn),
 }
+
+pub(crate) type BecomesFn = fn(&mut Builder<'_, '_>, OpId) -> Result<Vec<ValueId>>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Table {
@@ -64,7 +68,8 @@ pub(crate) fn bufferize(module: &mut Module<'_>, table: Table, in_place: bool) -
     let mut members = Vec::new();
     module.top_ops().for_each(|op| collect_members(op, &mut members));
     let has_bodies = module.values.values().any(|value| mentions_tensor(&value.ty))
-        || module.ops.keys().any(|op| expands_on_memrefs(module.op(op), table));
+        || module.ops.keys().any(|op| expands_on_memrefs(module.op(op), table))
+        || module.ops.values().any(|op| matches!((table.on_tensors)(op.kind), OnTensors::Becomes(_)));
     let is_snapshot = |op: OpRef<'_>| op.name().ends_with(".to_tensor") && !op.has_attr("restrict");
     if module.ops.keys().any(|op| is_snapshot(module.op(op))) {
         members.iter().try_for_each(|&member| snapshots::refuse_stale(module.op(member), table))?;

@@ -103,7 +103,7 @@ pub(super) fn verify_symbol(op: OpRef<'_>) -> Result<()> {
     op.require(op.parent().is_none_or(OpRef::is_module), "belongs directly in a module")
 }
 
-fn verify_return(op: OpRef<'_>) -> Result<()> {
+pub(super) fn verify_return(op: OpRef<'_>) -> Result<()> {
     op.expect_no_results()?;
     op.expect_types("operand", &op.operands(), &op.expect_parent(&["func.func"])?.function_type()?.results)
 }

@@ -23,6 +23,7 @@ mod reassociation;
 mod scf;
 mod slices;
 mod spirv;
+mod stablehlo;
 mod tensor;
 mod ub;
 mod unknown;
@@ -35,6 +36,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use attributes::fit_target;
 pub(crate) use generic::{print, respell};
+pub(crate) use stablehlo::prepare;
 pub(crate) use verifier::verify;
 
 use crate::bufferize::{self, OnTensors};
@@ -62,6 +64,7 @@ const DIALECTS: &[&[&[OpDef]]] = &[
     &[ml_program::OPS],
     scf::TABLES,
     spirv::TABLES,
+    stablehlo::TABLES,
     tensor::TABLES,
     &[ub::OPS],
     vector::TABLES,

@@ -22,6 +22,8 @@ pub(super) fn refusal(name: &str, place: Place) -> Fault {
 /// Why the recipe of the op's dialect, if it has one, would not help.
 fn dead_end(dialect: &str, op: &str) -> Option<&'static str> {
     let computes_shape = op == "dim" || op.ends_with("_shape") && op != "const_shape";
+    let is_collective = ["all_", "async_", "collective_"].iter().any(|start| op.starts_with(start))
+        || matches!(op, "reduce_scatter" | "cross-replica-sum");
     Some(match (dialect, op) {
         ("tosa", _) if computes_shape => "MLIR cannot lower it: give shapes as `tosa.const_shape`",
         ("tosa", _) if op == "custom" || op.ends_with("_block_scaled") => {
@@ -30,15 +32,15 @@ fn dead_end(dialect: &str, op: &str) -> Option<&'static str> {
         ("sparse_tensor", "new" | "out") => {
             "Its lowering calls MLIR's own library, which memrefc lacks: pass the arrays, and use `sparse_tensor.assemble`"
         }
-        ("stablehlo", "custom_call") => {
-            "It calls code of the framework's own, such as LAPACK, and few such calls can be lowered: write this step \
-             another way"
+        ("stablehlo", _) if is_collective => "memrefc compiles for one device: export the program without a mesh",
+        ("stablehlo", "uniform_quantize" | "uniform_dequantize") => {
+            "Quantised types do not compile: export the program with integers and scales"
         }
         ("stablehlo", "infeed" | "outfeed" | "send" | "recv") => {
             "It needs the framework's runtime: pass the values as arguments and results"
         }
-        ("mhlo" | "vhlo", _) => "Export the program as StableHLO text, as docs/models.md describes",
-        ("sdy", _) => "memrefc compiles for one device: export the program without shardings",
+        ("mhlo", _) => "Export the program as StableHLO text, as docs/models.md describes",
+        ("sdy", _) => "memrefc compiles for one device: export the program without `shard_map`",
         ("gpu" | "nvvm" | "nvgpu" | "rocdl" | "amdgpu", _) => {
             "memrefc compiles for CPUs: give it the loops from before their mapping to a GPU"
         }
@@ -49,14 +51,9 @@ fn dead_end(dialect: &str, op: &str) -> Option<&'static str> {
 fn way_round(dialect: &str, op: &str) -> Option<String> {
     let recipe = match (dialect, op) {
         ("tosa", _) => recipes::TOSA,
+        ("vhlo", _) => recipes::PORTABLE_ARTIFACT,
         ("sparse_tensor", _) => recipes::SPARSE,
         ("iree_linalg_ext", _) | ("util", "optimization_barrier") => recipes::BEYOND_LINALG,
-        ("stablehlo" | "chlo", _) => {
-            return Some(format!(
-                "If the file has a scatter, see docs/models.md. If not, lower it first: {}",
-                recipes::STABLEHLO
-            ));
-        }
         ("torch", _) => {
             return Some(format!(
                 "From PyTorch, export it with output_type=\"linalg-on-tensors\". From ONNX, lower it first: {}",

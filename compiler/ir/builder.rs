@@ -98,7 +98,6 @@ impl<'m, 's> Builder<'m, 's> {
     }
 
     /// Lets `values` stand for the results of `old`. A tensor's type may tell more or fewer of its sizes.
-    #[allow(dead_code)]
     pub fn substitute(&mut self, old: OpId, values: &[ValueId]) {
         for (result, &value) in self.module.ops[old].results.clone().into_iter().zip(values) {
             let ty = self.ty(result).clone();
@@ -200,7 +199,15 @@ impl<'m, 's> Builder<'m, 's> {
         if let Some(name) = self.module.constant_globals.get(&key) {
             return Attr::Symbol([name.clone()].into());
         }
-        let mut name: Arc<str> = format!("__constant_{}", self.module.constant_globals.len()).into();
+        let name = self.new_global(user, &format!("__constant_{}", self.module.constant_globals.len()), elements, ty);
+        self.module.ops[self.module.symbols[&(table, name.clone())]].attrs.set("constant", Attr::Unit);
+        self.module.constant_globals.insert(key, name.clone());
+        Attr::Symbol([name].into())
+    }
+
+    /// Adds a private global that starts as `elements`. Gives its name, which starts with `stem`.
+    pub fn new_global(&mut self, user: OpId, stem: &str, elements: Attr, ty: &Type) -> Arc<str> {
+        let (table, mut name) = (self.op(user).symbol_table(), Arc::<str>::from(stem));
         while self.module.symbols.contains_key(&(table, name.clone())) {
             name = format!("{name}_").into();
         }
@@ -209,7 +216,6 @@ impl<'m, 's> Builder<'m, 's> {
             ("sym_visibility", Attr::string("private")),
             ("type", Attr::Type(ty.clone())),
             ("initial_value", elements),
-            ("constant", Attr::Unit),
         ];
         let global = self.create("memref.global", &[], attrs);
         match table.map(|table| self.module.regions[self.module.ops[table].regions[0]].blocks[0]) {
@@ -217,7 +223,6 @@ impl<'m, 's> Builder<'m, 's> {
             None => self.module.top.push(global),
         }
         self.module.symbols.insert((table, name.clone()), global);
-        self.module.constant_globals.insert(key, name.clone());
-        Attr::Symbol([name].into())
+        name
     }
 }

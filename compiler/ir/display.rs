@@ -42,6 +42,7 @@ impl Display for Type {
             Self::UnrankedMemRef(memref) => write!(f, "memref<*x{}{}>", memref.element, space(&memref.space)),
             Self::Tensor(tensor) => write!(f, "tensor<{}{}>", shape(&tensor.shape), tensor.element),
             Self::UnrankedTensor(element) => write!(f, "tensor<*x{element}>"),
+            Self::Tuple(members) => write!(f, "tuple<{}>", join(members.iter())),
             Self::Function(function) => function.fmt(f),
             Self::Pointer(pointer) => {
                 let space = Some(pointer.space.clone()).filter(|space| !space.is_empty());

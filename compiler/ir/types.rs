@@ -22,6 +22,7 @@ pub(crate) enum Type {
     Pointer(Arc<PointerType>),
     Struct(Arc<StructType>),
     Array(Arc<ArrayType>),
+    Tuple(Arc<Vec<Type>>),
     /// Any other type, as it was spelled. It may appear in attributes.
     Other(Arc<String>),
 }

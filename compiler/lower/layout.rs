@@ -167,9 +167,12 @@ impl Layouts {
         ty.contains(&mut |inner| {
             found = match inner {
                 Type::Int(int) if (1..=limits::INTEGER_BITS).contains(&int.bits) => None,
-                Type::Int(_) | Type::OtherFloat(..) | Type::Other(_) | Type::Tensor(_) | Type::UnrankedTensor(_) => {
-                    Some(format!("the type `{inner}`"))
-                }
+                Type::Int(_)
+                | Type::OtherFloat(..)
+                | Type::Other(_)
+                | Type::Tuple(_)
+                | Type::Tensor(_)
+                | Type::UnrankedTensor(_) => Some(format!("the type `{inner}`")),
                 Type::Pointer(pointer) if self.is_special_space(&pointer.space) => {
                     Some(format!("`{inner}`, which on this target is no plain 64-bit address"))
                 }

@@ -11,9 +11,7 @@ pub(crate) fn expect_text(source: &[u8]) -> Result<()> {
     Err(match kind {
         FileKind::MlirBytecode => unsupported(format!("Print it as text first: {}", recipes::BYTECODE)),
         FileKind::FrontEndBytecode => unsupported(format!("Print it as text first: {}", recipes::FRONT_END_BYTECODE)),
-        FileKind::StableHloArtifact => {
-            unsupported("Export the program as StableHLO text, as docs/models.md describes".into())
-        }
+        FileKind::StableHloArtifact => unsupported(format!("Print it as text first: {}", recipes::PORTABLE_ARTIFACT)),
         FileKind::Onnx => {
             unsupported(format!("Import it first: {} | {} -o FILE.mlir", recipes::ONNX, recipes::IMPORTED_ONNX))
         }

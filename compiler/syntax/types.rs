@@ -77,7 +77,8 @@ impl<'s> Parser<'s> {
             "vector" => return self.shaped_type(Self::vector_type),
             "tensor" => return self.shaped_type(Self::tensor_type),
             "complex" => return self.shaped_type(Self::complex_type),
-            "none" | "tuple" => return self.word().and_then(|_| self.other_type(place)),
+            "tuple" => return self.word().and_then(|_| Ok(Type::Tuple(Arc::new(self.list("<", ">", Self::ty)?)))),
+            "none" => return self.word().and_then(|_| self.other_type(place)),
             _ if let Some(int) = integer_type(word) => Type::Int(int),
             _ if let Some((name, bits)) = OTHER_FLOATS.iter().find(|(name, _)| *name == word) => {
                 Type::OtherFloat(name, *bits)

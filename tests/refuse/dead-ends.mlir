@@ -16,14 +16,12 @@ func.func @f(%path: !llvm.ptr) {
   return
 }
 // -----
-func.func @f(%a: tensor<3x3xf32>) {
-  %0 = stablehlo.custom_call @lapack_spotrf_ffi(%a) : (tensor<3x3xf32>) -> tensor<3x3xf32> // error: such as LAPACK
-  return
-}
-// -----
 func.func @f(%a: tensor<f32>) {
   %0 = mhlo.abs %a : tensor<f32> // error: Export the program as StableHLO
   return
 }
 // -----
-sdy.mesh @mesh = <["x"=2]> // error: without shardings
+func.func @f(%a: tensor<2xf32>) {
+  %0 = sdy.all_gather [{"x"}] %a out_sharding=<@mesh, [{}]> : tensor<2xf32> // error: without `shard_map`
+  return
+}

@@ -8,11 +8,6 @@ func.func @f(%a: tensor<f32>) {
   return
 }
 // -----
-func.func @f(%a: tensor<f32>) {
-  %0 = "stablehlo.abs"(%a) : (tensor<f32>) -> tensor<f32> // error: lower it first: iree-opt
-  return
-}
-// -----
 func.func @f(%a: !torch.vtensor<[2],f32>) {
   %0 = torch.aten.relu %a : !torch.vtensor<[2],f32> -> !torch.vtensor<[2],f32> // error: linalg-on-tensors
   return

@@ -117,18 +117,13 @@ fn bytecode() {
 fn jax() {
     let shell = prepared();
     run_python(&shell, "jax_model", &format!("{}\nsave_other_forms()", python_of(section("JAX"))));
-    shell.run(&commands_of(section("JAX")));
-    shell.run(&format!("memrefc run model.mlir {FILES}; {ALL_CLOSE}"));
-    for file in ["stablehlo.mlir", "stablehlo.mlirbc"] {
-        shell.run("rm y.npy");
-        follow_advice(&shell, file, FILES);
-        shell.run(ALL_CLOSE);
+    for file in ["model.mlir", "symbolic.mlir"] {
+        shell.run(&format!("memrefc run {file} {FILES}; {ALL_CLOSE}; rm y.npy"));
     }
-    follow_advice(&shell, "beyond_linalg.mlir", FILES);
-    shell.run(&format!("mv beyond_linalg.npy expected.npy; {ALL_CLOSE}"));
-    shell.run(&format!("{} scatters.mlir -o lowered.mlir", commands_of(section("StableHLO with scatters"))));
-    follow_advice(&shell, "lowered.mlir", FILES);
-    shell.run(&format!("mv scatters.npy expected.npy; {ALL_CLOSE}"));
+    for file in ["model.mlirbc", "artifact.mlirbc"] {
+        follow_advice(&shell, file, FILES);
+        shell.run(&format!("{ALL_CLOSE}; rm y.npy"));
+    }
 }
 
 #[test]

@@ -169,6 +169,47 @@ pub(super) const RULES: &[Rule] = &[
     checked("spirv.*", "fp_rounding_mode", check_rounding),
     refused("spirv.*", "saturated_conversion volatile"),
 
+    obeyed("stablehlo.batch_norm_*", "epsilon feature_index"),
+    obeyed("stablehlo.broadcast", "broadcast_sizes"),
+    obeyed("stablehlo.broadcast_in_dim stablehlo.dynamic_broadcast_in_dim chlo.broadcast_*", "broadcast_dimensions"),
+    harmless("stablehlo.dynamic_broadcast_in_dim", "known_expanding_dimensions known_nonexpanding_dimensions"),
+    obeyed("stablehlo.cholesky stablehlo.triangular_solve", "lower"),
+    obeyed("stablehlo.compare chlo.broadcast_compare", "comparison_direction compare_type"),
+    obeyed("stablehlo.composite", "name decomposition"),
+    harmless("stablehlo.composite", "composite_attributes version"),
+    obeyed("stablehlo.concatenate stablehlo.get_dimension_size stablehlo.set_dimension_size stablehlo.sort", "dimension"),
+    obeyed("stablehlo.constant chlo.constant chlo.constant_like", "value"),
+    obeyed("stablehlo.convolution stablehlo.dynamic_conv", "dimension_numbers window_strides padding lhs_dilation
+        rhs_dilation window_reversal feature_group_count batch_group_count"),
+    // Every product has the highest precision.
+    harmless("stablehlo.convolution stablehlo.dynamic_conv stablehlo.dot stablehlo.dot_general", "precision_config"),
+    obeyed("stablehlo.custom_call", "call_target_name backend_config called_computations error_message"),
+    harmless("stablehlo.custom_call", "has_side_effect api_version operand_layouts result_layouts output_operand_aliases"),
+    obeyed("stablehlo.dot_general", "dot_dimension_numbers algorithm"),
+    obeyed("stablehlo.dynamic_slice stablehlo.gather", "slice_sizes"),
+    obeyed("stablehlo.fft", "fft_type fft_length"),
+    obeyed("stablehlo.gather stablehlo.dynamic_gather", "dimension_numbers"),
+    harmless("stablehlo.gather stablehlo.dynamic_gather stablehlo.scatter", "indices_are_sorted"),
+    obeyed("stablehlo.get_tuple_element", "index"),
+    obeyed("stablehlo.iota stablehlo.dynamic_iota", "iota_dimension"),
+    obeyed("stablehlo.map stablehlo.reduce stablehlo.reverse", "dimensions"),
+    obeyed("stablehlo.pad", "edge_padding_low edge_padding_high interior_padding"),
+    obeyed("stablehlo.reduce_precision", "exponent_bits mantissa_bits"),
+    obeyed("stablehlo.reduce_window stablehlo.select_and_scatter", "window_dimensions window_strides padding"),
+    obeyed("stablehlo.reduce_window", "base_dilations window_dilations"),
+    obeyed("stablehlo.rng", "rng_distribution"),
+    obeyed("stablehlo.rng_bit_generator", "rng_algorithm"),
+    obeyed("stablehlo.scatter", "scatter_dimension_numbers"),
+    harmless("stablehlo.scatter", "unique_indices"),
+    obeyed("stablehlo.slice", "start_indices limit_indices strides"),
+    harmless("stablehlo.sort", "is_stable"),
+    obeyed("stablehlo.transpose", "permutation"),
+    obeyed("stablehlo.triangular_solve", "left_side unit_diagonal transpose_a"),
+    checked("stablehlo.*", "result_accuracy", check_accuracy),
+    obeyed("chlo.top_k", "k"),
+    harmless("sdy.mesh", "sym_name mesh stablehlo.mesh"),
+    harmless("sdy.reshard sdy.sharding_constraint", "sharding"),
+
     obeyed("tensor.concat", "dim"),
     obeyed("tensor.empty", "static_sizes"),
     obeyed("tensor.gather", "gather_dims"),
@@ -226,4 +267,12 @@ fn check_rounding(op: OpRef<'_>, attr: &Attr) -> Result<()> {
         return Ok(());
     }
     Err(op.unsupported(format!("an `fp_rounding_mode` other than {usual} on `{}`", op.name())))
+}
+
+/// A function has one implementation, which serves as the default and as the most accurate.
+fn check_accuracy(op: OpRef<'_>, attr: &Attr) -> Result<()> {
+    if attr.as_case().is_some_and(|accuracy| accuracy.contains("DEFAULT") || accuracy.contains("HIGHEST")) {
+        return Ok(());
+    }
+    Err(op.unsupported(format!("a tolerance as the `result_accuracy` of `{}`", op.name())))
 }

@@ -15,7 +15,7 @@ const DEFINITIONS: &str = "IR/BuiltinOps Dialect/Affine/IR/AffineOps Dialect/Ari
 
 /// Ops of the table that MLIR 22 no longer has, or never had.
 const DROPPED: &str = "linalg.matmul_* linalg.batch_matmul_* linalg.elemwise_* vector.flat_transpose
-    vector.matrix_multiply iree_linalg_ext.* tm_tensor.*";
+    vector.matrix_multiply iree_linalg_ext.* tm_tensor.* stablehlo.* chlo.* sdy.*";
 
 fn own_rules() -> impl Iterator<Item = &'static Rule> {
     inherent::RULES.iter().chain(discardable::ON_OPS)

@@ -96,13 +96,16 @@ impl Builder<'_, '_> {
         Ok(self.new_results(op, types))
     }
 
-    /// An `scf.if`.
+    /// An `scf.if`, unless the condition is a constant.
     pub fn branch(
         &mut self,
         condition: ValueId,
         then: impl FnOnce(&mut Self) -> Result<Vec<ValueId>>,
         otherwise: impl FnOnce(&mut Self) -> Result<Vec<ValueId>>,
     ) -> Result<Vec<ValueId>> {
+        if let Some(truth) = self.known(condition) {
+            return if truth == 0 { otherwise(self) } else { then(self) };
+        }
         let op = self.perform("scf.if", &[condition], []);
         let types = self.attach_body(op, Vec::new(), "scf.yield", |b, _| then(b))?;
         self.attach_body(op, Vec::new(), "scf.yield", |b, _| otherwise(b))?;

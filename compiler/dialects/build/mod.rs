@@ -2,13 +2,11 @@
 //!
 //! A size is a value of type `index`. Arithmetic on constant ones folds, so what is static stays so in the types.
 
-#![allow(dead_code)]
-
 mod control;
 mod regions;
 mod scalars;
 mod structured;
 mod tensors;
 
-#[allow(unused_imports)]
-pub(super) use {scalars::Operand, structured::Indexed};
+pub(super) use scalars::Operand;
+pub(super) use structured::Indexed;

@@ -123,12 +123,19 @@ impl Builder<'_, '_> {
     }
 
     fn folded(&mut self, name: &str, x: ValueId, y: ValueId) -> Option<ValueId> {
-        if *self.ty(x) != Type::Index {
-            return None;
+        match (name, self.ty(x), self.known(x), self.known(y)) {
+            ("arith.andi", &Type::I1, Some(0), _) | ("arith.andi", &Type::I1, _, Some(1)) => return Some(x),
+            ("arith.andi", &Type::I1, Some(1), _) | ("arith.andi", &Type::I1, _, Some(0)) => return Some(y),
+            ("arith.ori", &Type::I1, Some(1), _) | ("arith.ori", &Type::I1, _, Some(0)) => return Some(x),
+            ("arith.ori", &Type::I1, Some(0), _) | ("arith.ori", &Type::I1, _, Some(1)) => return Some(y),
+            (_, Type::Index, ..) => {}
+            _ => return None,
         }
         let number = match (name, self.known(x), self.known(y)) {
-            ("arith.addi" | "arith.subi", _, Some(0)) | ("arith.muli" | "arith.divsi", _, Some(1)) => return Some(x),
+            ("arith.addi" | "arith.subi", _, Some(0))
+            | ("arith.muli" | "arith.divsi" | "arith.ceildivsi", _, Some(1)) => return Some(x),
             ("arith.addi", Some(0), _) | ("arith.muli", Some(1), _) => return Some(y),
+            ("arith.muli", Some(0), _) | ("arith.muli", _, Some(0)) => Some(0),
             ("arith.addi", x, y) => x?.checked_add(y?),
             ("arith.subi", x, y) => x?.checked_sub(y?),
             ("arith.muli", x, y) => x?.checked_mul(y?),
@@ -204,6 +211,16 @@ impl Builder<'_, '_> {
     /// `relation` is `eq`, `ne`, `lt`, `le`, `gt` or `ge`. Only `ne` holds of a NaN.
     pub fn compare(&mut self, relation: &str, x: ValueId, y: impl Operand) -> ValueId {
         let y = y.like(self, x);
+        if let (Type::Index, Some(x), Some(y)) = (self.ty(x), self.known(x), self.known(y)) {
+            let holding: &[_] = if x < y {
+                &["lt", "le", "ne"]
+            } else if x > y {
+                &["gt", "ge", "ne"]
+            } else {
+                &["eq", "le", "ge"]
+            };
+            return self.integer(holding.contains(&relation).into(), &Type::I1);
+        }
         let (name, prefix) = match relation {
             "ne" if self.ty(x).is_float() => ("arith.cmpf", "u"),
             _ if self.ty(x).is_float() => ("arith.cmpf", "o"),
@@ -217,6 +234,15 @@ impl Builder<'_, '_> {
 
     pub fn select(&mut self, condition: ValueId, yes: impl Operand, no: ValueId) -> ValueId {
         let yes = yes.like(self, no);
-        self.compute("arith.select", &[condition, yes, no], [], self.ty(no).clone())
+        match self.known(condition) {
+            Some(truth) => {
+                if truth == 0 {
+                    no
+                } else {
+                    yes
+                }
+            }
+            None => self.compute("arith.select", &[condition, yes, no], [], self.ty(no).clone()),
+        }
     }
 }

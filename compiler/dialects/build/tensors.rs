@@ -2,6 +2,7 @@
 
 use crate::dialects::slices::LISTS;
 use crate::ir::{Attr, Builder, DYNAMIC, Extent, OpId, OpRef, Origin, Type, ValueId};
+use crate::limits;
 
 impl Builder<'_, '_> {
     pub fn element(&self, tensor: ValueId) -> Type {
@@ -26,6 +27,15 @@ impl Builder<'_, '_> {
         if let Some(size) = self.shape(tensor)[dim] {
             return self.index(size);
         }
+        // To ask a new tensor for its size would keep it from being dropped.
+        let init = self
+            .producer(tensor, "linalg.generic")
+            .and_then(|op| Some(op.operands().pop()?.id).filter(|_| op.results().len() == 1));
+        let origin = init.unwrap_or(tensor);
+        if let Some(new) = self.producer(origin, "tensor.empty").or(self.producer(origin, "tensor.splat")) {
+            let sizes = &new.data().operands;
+            return sizes[sizes.len() - self.shape(tensor)[dim..].iter().filter(|size| size.is_none()).count()];
+        }
         let dim = self.index(dim as i64);
         self.compute("tensor.dim", &[tensor, dim], [], Type::Index)
     }
@@ -43,7 +53,7 @@ impl Builder<'_, '_> {
         self.known(size).filter(|&size| size >= 0)
     }
 
-    fn tensor_type(&self, sizes: &[ValueId], element: Type) -> Type {
+    pub fn tensor_type(&self, sizes: &[ValueId], element: Type) -> Type {
         Type::tensor(Vec::from_iter(sizes.iter().map(|&size| self.extent(size))), element)
     }
 
@@ -66,9 +76,25 @@ impl Builder<'_, '_> {
         Some(self.producer(tensor, "tensor.splat")?.data().operands[0])
     }
 
+    /// The numbers in a small tensor, in row-major order, if it was made from them.
+    pub fn listed(&self, tensor: ValueId) -> Option<Vec<ValueId>> {
+        let count = self.shape(tensor).into_iter().try_fold(1, |count: i64, size| count.checked_mul(size?));
+        let count = count.filter(|&count| count <= limits::RANK as i64)? as usize;
+        let made = self.producer(tensor, "tensor.from_elements").map(|op| op.data().operands.to_vec());
+        made.or_else(|| Some(vec![self.splat_value(tensor)?; count]))
+    }
+
     pub fn extract(&mut self, tensor: ValueId, indices: &[ValueId]) -> ValueId {
-        let operands = [&[tensor], indices].concat();
-        self.splat_value(tensor).unwrap_or_else(|| self.compute("tensor.extract", &operands, [], self.element(tensor)))
+        let listed = |numbers: Vec<ValueId>| {
+            let step = |position: i64, (&index, size): (&ValueId, Extent)| {
+                (position * size?)
+                    .checked_add(self.known(index).filter(|index| (0..size.unwrap_or(0)).contains(index))?)
+            };
+            Some(numbers[indices.iter().zip(self.shape(tensor)).try_fold(0, step)? as usize])
+        };
+        let known = self.splat_value(tensor).or_else(|| self.listed(tensor).and_then(listed));
+        known
+            .unwrap_or_else(|| self.compute("tensor.extract", &[&[tensor], indices].concat(), [], self.element(tensor)))
     }
 
     pub fn insert(&mut self, number: ValueId, tensor: ValueId, indices: &[ValueId]) -> ValueId {
@@ -102,6 +128,9 @@ impl Builder<'_, '_> {
         let (from, to) = (self.shape(tensor), ty.shape().unwrap_or_default());
         if let Some(number) = self.splat_value(tensor) {
             return self.splat(sizes, number);
+        }
+        if let Some(numbers) = self.listed(tensor).filter(|_| !to.contains(&None)) {
+            return self.compute("tensor.from_elements", &numbers, [], ty);
         }
         if from.contains(&Some(0)) || to.contains(&Some(0)) {
             return self.empty(sizes, self.element(tensor));

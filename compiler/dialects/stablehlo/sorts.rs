@@ -1,0 +1,104 @@
+//! Sorts, which are always stable, and the greatest entries of each row.
+
+use super::arithmetic::total_order;
+use super::checks::{Kinds, common_shape, expect_results, tensor, verify_scalar_region};
+use super::constants::iota;
+use super::maps::{call_on_numbers, map};
+use super::slices::slice_along;
+use super::syntax::{generic_only, parse_types};
+use super::term::evaluate;
+use super::{leading, operands, row};
+use crate::diagnostics::Result;
+use crate::dialects::{OpDef, algorithms};
+use crate::ir::{Attr, Builder, OpId, OpRef, RegionId, Type, ValueId, ValueRef};
+use crate::syntax::{Draft, Parser};
+
+pub(super) const OPS: &[OpDef] = &[
+    row("stablehlo.sort", generic_only, verify_sort, expand_sort).regions(1),
+    row("chlo.top_k", parse_top_k, verify_top_k, expand_top_k),
+];
+
+/// A negative one counts from the end.
+fn sorted_dimension(op: OpRef<'_>) -> Result<usize> {
+    let rank = tensor(op.operand(0)?)?.shape.len() as i64;
+    let dim = if op.has_attr("dimension") { op.int_attr("dimension")? } else { -1 };
+    op.require(
+        (-rank..rank).contains(&dim),
+        format_args!("cannot sort a tensor of rank {rank} along dimension {dim}"),
+    )?;
+    Ok(dim.rem_euclid(rank) as usize)
+}
+
+pub fn elements_of(values: &[ValueRef<'_>]) -> Vec<Type> {
+    values.iter().map(|value| value.ty().scalar().clone()).collect()
+}
+
+/// A comparator takes two cells of each input in turn.
+pub fn in_pairs<T: Clone>(first: &[T], second: &[T]) -> Vec<T> {
+    first.iter().zip(second).flat_map(|(first, second)| [first.clone(), second.clone()]).collect()
+}
+
+fn verify_sort(op: OpRef<'_>) -> Result<()> {
+    let (shape, elements) = (common_shape(op, &op.operands())?, elements_of(&op.operands()));
+    sorted_dimension(op)?;
+    verify_scalar_region(op.body(0)?, &in_pairs(&elements, &elements), &[Type::I1])?;
+    expect_results(op, &shape, &elements)
+}
+
+fn expand_sort(b: &mut Builder, op: OpId) -> Result<Vec<ValueId>> {
+    sort(b, &operands(b, op), sorted_dimension(b.op(op))?, b.module.ops[op].regions[0])
+}
+
+pub fn sort(b: &mut Builder, inputs: &[ValueId], dim: usize, comparator: RegionId) -> Result<Vec<ValueId>> {
+    algorithms::sort(b, inputs, dim, |b, first, second| Ok(call_on_numbers(b, comparator, &in_pairs(first, second))[0]))
+}
+
+/// `(%a, k = 2) {attributes} : type -> (types)`
+fn parse_top_k(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    p.expect("(")?;
+    let operand = p.operand()?;
+    [",", "k", "="].iter().try_for_each(|token| p.expect(token))?;
+    draft.attrs.set("k", Attr::i64(p.integer()?));
+    p.expect(")")?;
+    parse_types(p, draft, &[operand])
+}
+
+fn verify_top_k(op: OpRef<'_>) -> Result<()> {
+    op.fixed_operands::<1>()?;
+    verify_greatest(op, Some(op.int_attr("k")?))
+}
+
+/// Checks an op that gives the `k` greatest entries in each row of its first operand, and their positions.
+pub fn verify_greatest(op: OpRef<'_>, k: Option<i64>) -> Result<()> {
+    let input = Kinds::ORDERED.expect(op.operand(0)?)?;
+    let mut shape = input.shape.clone();
+    let size = shape.pop().ok_or_else(|| op.invalid("needs a tensor of rank 1 or more"))?;
+    op.require(k.is_none_or(|k| (0..=size.unwrap_or(k)).contains(&k)), "needs a `k` from 0 to the length of a row")?;
+    shape.push(k);
+    expect_results(op, &shape, &[input.element.clone(), Type::I32])
+}
+
+fn expand_top_k(b: &mut Builder, op: OpId) -> Result<Vec<ValueId>> {
+    let ([input], k) = (leading(b, op), b.index(b.op(op).int_attr("k")?));
+    greatest(b, input, k)
+}
+
+pub fn greatest(b: &mut Builder, input: ValueId, k: ValueId) -> Result<Vec<ValueId>> {
+    let (element, mut sizes, zero) = (b.element(input), b.sizes(input), b.index(0));
+    let is_greater = b.region([element.clone(), element.clone()], |b, pair| {
+        let key =
+            |number| evaluate(b, &[number], |x| if element.is_float() { total_order(x[0]).value } else { number });
+        let [first, second] = [pair[0], pair[1]].map(key);
+        let is_greater = b.compare("gt", first, second);
+        b.perform("stablehlo.return", &[is_greater], []);
+        Ok(())
+    })?;
+    // The first `k` are the best so far. Positions count from the entry after them, until the end.
+    let dim = sizes.len() - 1;
+    let others = b.minus(std::mem::replace(&mut sizes[dim], k), k);
+    let (first, rest) = (slice_along(b, input, dim, zero, k), slice_along(b, input, dim, k, others));
+    let (positions, shift) = (iota(b, &sizes, dim, &Type::I32)?, b.resize(k, &Type::I32));
+    let positions = map(b, &[positions], &Type::I32, |b, cells| Ok(b.minus(cells[0], shift)))?;
+    let best = algorithms::top_k(b, rest, None, &[first, positions], dim, is_greater)?;
+    Ok(vec![best[0], map(b, &[best[1]], &Type::I32, |b, cells| Ok(b.plus(cells[0], shift)))?])
+}

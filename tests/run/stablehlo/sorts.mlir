@@ -1,0 +1,13 @@
+// upstream: cannot, because MLIR has no StableHLO
+
+func.func @main() -> (tensor<2x5xf32>, tensor<2x5xui8>, tensor<2x4xf32>, tensor<2x4xi32>) {
+  %keys = stablehlo.constant dense<[[3.0, -0.0, 3.0, 0.0, 7.0], [1.0, 1.0, 2.0, 1.0, 0.5]]> : tensor<2x5xf32>
+  %positions = stablehlo.iota dim = 1 : tensor<2x5xui8>
+  %sorted:2 = "stablehlo.sort"(%keys, %positions) <{dimension = -1 : i64, is_stable = true}> ({
+    ^bb0(%a: tensor<f32>, %b: tensor<f32>, %i: tensor<ui8>, %j: tensor<ui8>):
+      %precedes = stablehlo.compare GT, %a, %b : (tensor<f32>, tensor<f32>) -> tensor<i1>
+      stablehlo.return %precedes : tensor<i1>
+    }) : (tensor<2x5xf32>, tensor<2x5xui8>) -> (tensor<2x5xf32>, tensor<2x5xui8>)
+  %top:2 = chlo.top_k(%keys, k = 4) : tensor<2x5xf32> -> (tensor<2x4xf32>, tensor<2x4xi32>)
+  return %sorted#0, %sorted#1, %top#0, %top#1 : tensor<2x5xf32>, tensor<2x5xui8>, tensor<2x4xf32>, tensor<2x4xi32>
+}
