@@ -16,12 +16,10 @@ use crate::bufferize::BecomesFn;
 use crate::diagnostics::Result;
 use crate::dialects::{OpDef, VerifyFn};
 use crate::ir::{Attr, Builder, OpId, OpRef, Type, ValueId};
-use crate::lower::{Cx, Lower};
 use crate::syntax::{Draft, Parser};
 
 /// It has a region only once its computation has been inlined.
-pub(super) const OPS: &[OpDef] =
-    &[OpDef { lower: Lower::Custom(lower_assertion), ..row("stablehlo.custom_call", parse, verify, expand) }];
+pub(super) const OPS: &[OpDef] = &[row("stablehlo.custom_call", parse, verify, expand)];
 
 /// `@target(%a) {attributes} : types`
 fn parse(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
@@ -119,48 +117,26 @@ fn verify_lu(op: OpRef<'_>) -> Result<()> {
     expect_tensor(op.results()[1], &[batch, &[steps]].concat(), &Type::I32)
 }
 
-/// The operands are the condition, and the integers that the message refers to. Expansion takes them out of their
-/// tensors.
+/// The operands are the condition, and the integers that `{0}` and so on stand for in the message.
 fn verify_assertion(op: OpRef<'_>) -> Result<()> {
     op.str_attr("error_message")?;
-    op.operand(0)?.expect_that(|ty| *ty.scalar() == Type::I1, "a condition")?;
-    let is_integer = |ty: &Type| ty.is_int() || *ty == Type::tensor([], ty.scalar().clone()) && ty.scalar().is_int();
-    op.operands().into_iter().try_for_each(|number| number.expect_that(is_integer, "a single integer"))?;
+    expect_tensor(op.operand(0)?, &[], &Type::I1)?;
+    op.operands_from(1).into_iter().try_for_each(|number| expect_integers(number, &[]))?;
     op.expect_no_results()
 }
 
-/// The op stays, since `cf.assert` cannot show numbers.
+/// The message of a `cf.assert` is fixed, so it shows `?` for a number that is no constant.
 fn expand_assertion(b: &mut Builder, op: OpId) -> Result<Vec<ValueId>> {
-    let operands = operands(b, op).into_iter();
-    let numbers =
-        operands.map(|operand| if b.ty(operand).is_tensor() { scalar(b, operand) } else { operand }).collect();
-    b.module.ops[op].operands = numbers;
-    b.module.ops[op].regions.clear();
-    b.add(op);
+    let numbers: Vec<_> = operands(b, op).into_iter().map(|operand| scalar(b, operand)).collect();
+    let shown = |(digits, rest): (&str, &str)| {
+        let number = *numbers[1..].get(digits.parse::<usize>().ok()?)?;
+        Some(b.known(number).map_or("?".into(), |number| number.to_string()) + rest)
+    };
+    let mut pieces = b.op(op).str_attr("error_message")?.split('{');
+    let mut message = pieces.next().unwrap_or_default().to_string();
+    message.extend(pieces.map(|piece| piece.split_once('}').and_then(shown).unwrap_or_else(|| format!("{{{piece}"))));
+    b.perform("cf.assert", &numbers[..1], [("msg", Attr::string(&message))]);
     Ok(Vec::new())
-}
-
-/// Each `{n}` in the message stands for a number.
-fn lower_assertion(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    if op.str_attr("call_target_name")? != "shape_assertion" {
-        return Err(op.unsupported("a custom call outside a function"));
-    }
-    let values = cx.get_all(&op.operands());
-    let message = crate::lir::Builder::quote(op.str_attr("error_message")?);
-    let (mut pieces, mut shown) = (message.split('{'), Vec::new());
-    let mut format = pieces.next().unwrap_or_default().to_string();
-    for piece in pieces {
-        let number = |(digits, rest): (&str, _)| Some((*values[1..].get(digits.parse::<usize>().ok()?)?, rest));
-        match piece.split_once('}').and_then(number) {
-            Some((value, rest)) => {
-                shown.push(cx.b.resize(value, crate::lir::Scalar::I64, true));
-                format += &format!("%lld{rest}");
-            }
-            None => format += &format!("{{{piece}"),
-        }
-    }
-    cx.check(values[0], &format, &shown);
-    Ok(())
 }
 
 /// Checks that the called computation takes and gives tensors of rank 0, with these elements.
