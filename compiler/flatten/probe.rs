@@ -49,6 +49,8 @@ pub(super) fn add_probe(program: &mut Program) -> Option<Probe> {
     if !program.functions().flat_map(|(_, function)| &function.body.stmts).any(|stmt| stmt.any(&mut chooses)) {
         return None;
     }
+    // Such a function takes the place of libc's, and may mean anything or run a kernel itself.
+    let replaces_getenv = program.items.values().any(|item| &*item.name == "getenv" && item.linkage != Linkage::Local);
     let mut add = |name: &str, definition| {
         program.items.push(Item { name: name.into(), linkage: Linkage::Local, place: Place::default(), definition })
     };
@@ -56,8 +58,11 @@ pub(super) fn add_probe(program: &mut Program) -> Option<Probe> {
     let level = add("memrefc.cpu_level", Definition::Data(Arc::new(zeros)));
 
     let mut b = Builder::new(Place::default());
-    let (found, allowed) = (level_of_cpu(&mut b), level_allowed(&mut b));
-    let chosen = b.apply(Op::MinS, &[found, allowed]);
+    let mut chosen = level_of_cpu(&mut b);
+    if !replaces_getenv {
+        let allowed = level_allowed(&mut b);
+        chosen = b.apply(Op::MinS, &[chosen, allowed]);
+    }
     let address = b.address(Symbol::Item(level));
     b.store(chosen, Access::raw(address, 0));
     let function = add("memrefc.probe_cpu", Definition::Function(b.finish(signature(), &[chosen])));
@@ -123,12 +128,26 @@ fn level_allowed(b: &mut Builder) -> Value {
         let mut allowed = b.number(Type::I32, Level::Avx512Vnni as i64);
         for (name, limit) in LIMITS.into_iter().filter(|_| is_set) {
             let name = b.address(Symbol::text(name.as_bytes()));
-            let order = b.call_c("strcmp", &[text, name], None, Some(Type::I32))[0];
-            let (is_this, limit) = (b.with(Op::Cmp(IntCond::Eq), order, 0), b.number(Type::I32, limit));
+            let (is_this, limit) = (are_equal(b, [text, name]), b.number(Type::I32, limit));
             allowed = b.select(is_this, limit, allowed);
         }
         Values::from_slice(&[allowed])
     })[0]
+}
+
+/// Of two C strings. A call of `strcmp` would keep programs from having that name.
+fn are_equal(b: &mut Builder, texts: [Value; 2]) -> Value {
+    let inits = [b.i64(0), b.bool(true)];
+    b.do_while(&inits, |b, carried| {
+        let [first, second] = texts.map(|text| {
+            let letter = b.offset(text, carried[0]);
+            b.load(Scalar::I8.into(), Access::raw(letter, 0))
+        });
+        let agree = b.cmp(IntCond::Eq, first, second);
+        let has_more = b.with(Op::Cmp(IntCond::Ne), first, 0);
+        let next = b.with(Op::Add, carried[0], 1);
+        (b.and(agree, has_more), Values::from_slice(&[next, agree]))
+    })[1]
 }
 
 fn has_all(b: &mut Builder, word: Value, bits: u32) -> Value {

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use crate::diagnostics::Place;
 
 /// How much of a register an instruction names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Width {
     Byte,
     Word,

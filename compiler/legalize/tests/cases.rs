@@ -1,10 +1,12 @@
 //! The operations and types to try, with seeded operands and the results that they must give.
 
+use std::sync::LazyLock;
+
 use fastrand::Rng;
 
 use super::reference::{reference, sample};
 use crate::float::FloatFormat;
-use crate::lir::{Access, Build, Builder, FloatCond, IntCond, MathFn, Op, Scalar, Type, Value, Values};
+use crate::lir::{Access, Build, Builder, FloatCond, IntCond, Level, MathFn, Op, Scalar, Type, Value, Values};
 
 pub(super) struct Case {
     pub name: String,
@@ -17,7 +19,7 @@ pub(super) struct Case {
 }
 
 /// It gets the operands, and then the address that its result will be stored at.
-type BuildRow = dyn Fn(&mut Builder, &[Value]) -> Value + Sync;
+type BuildRow = dyn Fn(&mut Builder, &[Value]) -> Value + Send + Sync;
 
 const WIDTHS: [u32; 10] = [1, 4, 8, 13, 16, 24, 32, 64, 77, 128];
 const FORMATS: [FloatFormat; 4] = [FloatFormat::F16, FloatFormat::BF16, FloatFormat::F32, FloatFormat::F64];
@@ -33,10 +35,13 @@ impl Case {
         self.rows() as u32 * self.result.bytes()
     }
 
-    /// A kernel of the wide back end calls nothing, and has no integers of over 64 bits.
-    pub fn can_be_wide(&self) -> bool {
+    /// A kernel of the wide back end calls nothing, and has no integers of over 64 bits. VNNI changes only products.
+    pub fn suits(&self, level: Level) -> bool {
         let mut types = self.operands.iter().map(|(ty, _)| ty).chain([&self.result]);
-        !self.name.starts_with("Math") && types.all(|ty| ty.scalar.bytes() <= 8)
+        let is_product = ["Mul", "product", "sum of quads"].iter().any(|start| self.name.starts_with(start));
+        !self.name.starts_with("Math")
+            && types.all(|ty| ty.scalar.bytes() <= 8)
+            && (is_product || level != Level::Avx512Vnni)
     }
 
     pub fn fault(&self, results: &[u128]) -> Option<String> {
@@ -50,7 +55,10 @@ impl Case {
     }
 }
 
-pub(super) fn all() -> Vec<Case> {
+/// Working out the results takes seconds, so all tests share them.
+pub(super) static ALL: LazyLock<Vec<Case>> = LazyLock::new(all);
+
+fn all() -> Vec<Case> {
     let mut cases = Cases { all: Vec::new(), rng: Rng::with_seed(1) };
     let scalars = WIDTHS.map(Scalar::int).into_iter().chain(FORMATS.map(Scalar::Float));
     for from in scalars.clone() {
@@ -70,6 +78,7 @@ pub(super) fn all() -> Vec<Case> {
         [16, 32, 64].into_iter().for_each(|bytes| cases.column(from, bytes));
     }
     LENGTHS.into_iter().for_each(|lanes| cases.any_lane(lanes));
+    LENGTHS.into_iter().for_each(|lanes| cases.carried_mask(lanes));
     [1, 31, 32, 33, 63].into_iter().for_each(|count| cases.narrow_shift(count));
     (0..120).for_each(|_| cases.narrow_product());
     (0..400).for_each(|_| cases.permutation());
@@ -159,6 +168,26 @@ impl Cases {
         };
         let name = format!("select of {ty} by {near} and {far}");
         self.all.push(Case { name, operands, result: ty, expected, build: Box::new(build) });
+    }
+
+    /// A mask leaves a loop of a constant length, for lanes of another width than it was made in.
+    fn carried_mask(&mut self, lanes: usize) {
+        for [tested, chosen] in [[8, 64], [16, 8], [64, 16], [64, 64]] {
+            let [tested, ty] = [tested, chosen].map(|bits| Scalar::int(bits).times(lanes));
+            let operands: Vec<_> = [ty, ty, tested].map(|ty| self.operand(ty, 6)).into();
+            let expected = (0..6 * lanes).map(|at| Some(operands[usize::from(operands[2].1[at] != 1)].1[at])).collect();
+            let build = move |b: &mut Builder, args: &[Value]| {
+                let (bounds, none) = ([0, 2, 1].map(|bound| b.i64(bound)), b.zero(ty.with_scalar(Scalar::BOOL)));
+                let mask = b.for_loop(bounds, &[none], |b, counter, _| {
+                    let counter = b.resize(counter, tested.scalar, false);
+                    let counter = b.splat(counter, lanes);
+                    Values::from_slice(&[b.cmp(IntCond::Eq, args[2], counter)])
+                });
+                b.select(mask[0], args[0], args[1])
+            };
+            let name = format!("select of {ty} by a carried comparison of {tested}");
+            self.all.push(Case { name, operands, result: ty, expected, build: Box::new(build) });
+        }
     }
 
     /// Arms that are compared, or are zero, have shorter forms.
@@ -304,18 +333,22 @@ impl Cases {
         self.all.push(Case { name, operands, result: ty, expected, build: Box::new(build) });
     }
 
+    /// Of eight lanes, the first half is also computed alone, from the same registers.
     fn sum_of_quads(&mut self, lanes: usize) {
         let ty = Scalar::I32.times(lanes);
         let operands: Vec<_> = [ty; 3].map(|ty| self.operand(ty, 20)).into();
         let lane = |at| {
             let [sum, unsigned, signed] = [0, 1, 2].map(|operand: usize| operands[operand].1[at] as u32);
-            let pairs = unsigned.to_le_bytes().into_iter().zip(signed.to_le_bytes());
+            let pairs = (!unsigned).to_le_bytes().into_iter().zip((!signed).to_le_bytes());
             let products = pairs.map(|(a, b)| i32::from(a) * i32::from(b.cast_signed()));
             Some(sum.wrapping_add_signed(products.sum()).into())
         };
         let expected = (0..20 * lanes).map(lane).collect();
-        let build = |b: &mut Builder, args: &[Value]| {
-            let products = b.apply(Op::MulQuads, &args[1..3]);
+        let build = move |b: &mut Builder, args: &[Value]| {
+            let factors = [args[1], args[2]].map(|arg| b.not(arg));
+            let halves = factors.map(|factor| b.pick(b.lanes_of(factor).take(lanes.div_ceil(2))));
+            let [first_half, products] = [halves, factors].map(|factors| b.apply(Op::MulQuads, &factors));
+            let products = if lanes == 8 { b.insert(products, 0, first_half) } else { products };
             b.add(args[0], products)
         };
         self.all.push(Case {

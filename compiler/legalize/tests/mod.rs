@@ -100,21 +100,21 @@ fn check_wide(level: Level) {
     // Unlike `eprintln`, this is shown for a test that passes.
     _ = writeln!(std::io::stderr(), "this CPU lacks {}, so its cases are compiled but not run", level.name());
     let machine = Machine::new(Some("x86_64-linux-gnu"), None, 64).unwrap();
-    cases::all()
+    cases::ALL
         .par_iter()
-        .filter(|case| case.can_be_wide())
+        .filter(|case| case.suits(level))
         .for_each(|case| _ = compile(&machine, Some(level), &rows(case)));
 }
 
 fn check_machine(machine: &Machine, level: Option<Level>, linker: &str, emulator: &[&str]) {
-    let (mut cases, target) = (cases::all(), &machine.target);
-    cases.retain(|case| level.is_none() || case.can_be_wide());
-    let build = |case| catch_unwind(AssertUnwindSafe(|| compile(machine, level, &rows(case)))).ok();
+    let target = &machine.target;
+    let cases: Vec<_> = cases::ALL.iter().filter(|case| level.is_none_or(|level| case.suits(level))).collect();
+    let build = |&case| catch_unwind(AssertUnwindSafe(|| compile(machine, level, &rows(case)))).ok();
     let codes: Vec<_> = cases.par_iter().map(build).collect();
     let failed = cases.iter().zip(&codes).filter(|(_, code)| code.is_none());
     let mut faults: Vec<_> = failed.map(|(case, _)| format!("{} does not compile", case.name)).collect();
     let (cases, codes): (Vec<_>, Vec<_>) =
-        cases.iter().zip(codes).filter_map(|(case, code)| Some((case, code?))).unzip();
+        cases.into_iter().zip(codes).filter_map(|(case, code)| Some((case, code?))).unzip();
     let output = run(machine, &cases, codes, linker, emulator);
     let mut rest = &output[..];
     for case in cases {

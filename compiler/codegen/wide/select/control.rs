@@ -20,6 +20,12 @@ enum Flow {
     Returns,
 }
 
+/// A jump to a block that has not been started yet.
+struct Edge {
+    from: usize,
+    args: Vec<VReg>,
+}
+
 impl<'f> Selector<'f> {
     pub(super) fn function(&mut self, function: &'f Function, format: Format) {
         let params = &function.body.params;
@@ -61,28 +67,35 @@ impl<'f> Selector<'f> {
         self.facts[value].home = self.open_loop;
     }
 
+    /// What follows a statement that always returns is left out.
     fn statements(&mut self, block: &'f lir::Block) -> Flow {
-        for stmt in &block.stmts {
-            self.place = stmt.place;
-            let result = match &stmt.kind {
-                Kind::Let => Some(self.define(stmt.results[0])),
-                Kind::Load(from) => Some(self.load(stmt.results[0], from)),
-                Kind::MaskedLoad(from) => Some(self.masked_load(stmt.results[0], stmt.args[0], from)),
-                _ => None,
-            };
-            match &stmt.kind {
-                _ if let Some(result) = result => self.bind(stmt.results[0], result),
-                Kind::Store(to) => self.store(stmt.args[0], to),
-                Kind::MaskedStore(to) => self.masked_store(stmt.args[0], stmt.args[1], to),
-                Kind::Prefetch(from) => self.prefetch(from),
-                Kind::For => self.counted_loop(stmt),
-                Kind::If { rare } => self.choice(stmt, *rare),
-                Kind::Return => {
-                    self.give_back(&stmt.args);
-                    return Flow::Returns;
-                }
-                _ => unreachable!("a kernel has no other statements"),
+        if block.stmts.iter().all(|stmt| self.statement(stmt) == Flow::Continues) {
+            Flow::Continues
+        } else {
+            Flow::Returns
+        }
+    }
+
+    fn statement(&mut self, stmt: &'f Stmt) -> Flow {
+        self.place = stmt.place;
+        let result = match &stmt.kind {
+            Kind::Let => Some(self.define(stmt.results[0])),
+            Kind::Load(from) => Some(self.load(stmt.results[0], from)),
+            Kind::MaskedLoad(from) => Some(self.masked_load(stmt.results[0], stmt.args[0], from)),
+            _ => None,
+        };
+        match &stmt.kind {
+            _ if let Some(result) = result => self.bind(stmt.results[0], result),
+            Kind::Store(to) => self.store(stmt.args[0], to),
+            Kind::MaskedStore(to) => self.masked_store(stmt.args[0], stmt.args[1], to),
+            Kind::Prefetch(from) => self.prefetch(from),
+            Kind::For => return self.counted_loop(stmt),
+            Kind::If { rare } => return self.choice(stmt, *rare),
+            Kind::Return => {
+                self.give_back(&stmt.args);
+                return Flow::Returns;
             }
+            _ => unreachable!("a kernel has no other statements"),
         }
         Flow::Continues
     }
@@ -117,7 +130,22 @@ impl<'f> Selector<'f> {
         values.iter().map(|&value| self.register_to_pass(value)).collect()
     }
 
-    fn choice(&mut self, stmt: &'f Stmt, rare_else: bool) {
+    /// The jump from the current block to one that is still to come.
+    fn edge(&mut self, values: &[Value]) -> Edge {
+        Edge { args: self.passed(values), from: self.current_block() }
+    }
+
+    /// Starts the block that the edges lead to, if there are any.
+    fn join(&mut self, edges: Vec<Edge>, params: &[Value]) -> Flow {
+        if edges.is_empty() {
+            return Flow::Returns;
+        }
+        let done = self.new_block(params);
+        edges.into_iter().for_each(|Edge { from, args }| self.set_exit(from, Exit::Jump(done, args)));
+        Flow::Continues
+    }
+
+    fn choice(&mut self, stmt: &'f Stmt, rare_else: bool) -> Flow {
         let condition = self.flags_of(stmt.args[0]);
         let (test, was_cold) = (self.current_block(), self.is_cold);
         let mut ends = Vec::new();
@@ -125,56 +153,60 @@ impl<'f> Selector<'f> {
             self.is_cold = was_cold || is_rare;
             let start = self.new_block(&[]);
             if self.statements(arm) == Flow::Continues {
-                ends.push((self.passed(&arm.yields), self.current_block()));
+                ends.push(self.edge(&arm.yields));
             }
             start
         });
         self.set_exit(test, Exit::Branch { condition, yes, no });
         self.is_cold = was_cold;
-        let done = self.new_block(&stmt.results);
-        ends.into_iter().for_each(|(args, end)| self.set_exit(end, Exit::Jump(done, args)));
+        self.join(ends, &stmt.results)
     }
 
-    fn counted_loop(&mut self, stmt: &'f Stmt) {
+    fn counted_loop(&mut self, stmt: &'f Stmt) -> Flow {
         let source = stmt.as_for().expect("it is a loop");
         if self.values.trips(source.bounds).is_some_and(|trips| trips > 0) {
-            let results = self.entered_loop(stmt, &source);
-            return stmt.results.iter().zip(results).for_each(|(&result, register)| self.bind(result, register));
+            let end = self.entered_loop(stmt, &source);
+            return self.join(Vec::from_iter(end), &stmt.results);
         }
         let [lower, upper, _] = source.bounds;
         let condition = self.compare(IntCond::Lt, lower, upper);
         let test = self.current_block();
         let yes = self.new_block(&[]);
-        let results = self.entered_loop(stmt, &source);
-        let end = self.current_block();
+        let mut ends = Vec::from_iter(self.entered_loop(stmt, &source));
 
         let was_cold = std::mem::replace(&mut self.is_cold, true);
         let no = self.new_block(&[]);
-        let inits = self.passed(source.inits);
+        ends.push(self.edge(source.inits));
         self.is_cold = was_cold;
-        let done = self.new_block(&stmt.results);
         self.set_exit(test, Exit::Branch { condition, yes, no });
-        self.set_exit(end, Exit::Jump(done, results));
-        self.set_exit(no, Exit::Jump(done, inits));
+        self.join(ends, &stmt.results)
     }
 
-    /// A loop that has a trip, with its test at the bottom. Gives the last carried values.
-    fn entered_loop(&mut self, stmt: &'f Stmt, source: &ForLoop<'f>) -> Vec<VReg> {
-        let [lower, upper, step] = source.bounds;
+    /// A loop that has a trip. Gives the way out of it, unless its body always returns.
+    fn entered_loop(&mut self, stmt: &'f Stmt, source: &ForLoop<'f>) -> Option<Edge> {
         let is_innermost = !source.body.stmts.iter().any(|inner| inner.any(&mut Stmt::may_repeat));
         let originals = if is_innermost { self.prepare_innermost(source) } else { Vec::new() };
-        let first = self.passed(&[&[lower], source.inits].concat());
-        let entry = self.current_block();
+        let Edge { from: entry, args } = self.edge(&[&source.bounds[..1], source.inits].concat());
         let outer_loop = std::mem::replace(&mut self.open_loop, entry + 1);
         let top = self.new_block(&source.body.params);
-        self.set_exit(entry, Exit::Jump(top, first));
+        self.set_exit(entry, Exit::Jump(top, args));
         self.selected.blocks[top].is_aligned = is_innermost && !self.is_cold;
         source.params.iter().for_each(|&param| self.facts[param].is_accumulator = true);
         // The test at the bottom uses it too.
         self.facts[source.counter].uses += 1;
 
-        self.statements(source.body);
+        let flow = self.statements(source.body);
         self.place = stmt.place;
+        let end = (flow == Flow::Continues).then(|| self.latch(source, top));
+        self.open_loop = outer_loop;
+        self.hoisting = None;
+        originals.into_iter().for_each(|(value, facts)| self.facts[value] = facts);
+        end
+    }
+
+    /// Goes back to `top` while the loop has trips left.
+    fn latch(&mut self, source: &ForLoop, top: usize) -> Edge {
+        let [_, upper, step] = source.bounds;
         let carried = self.passed(&source.body.yields);
         let counter = self.register(source.counter);
         let counter = self.add_to(counter, step);
@@ -182,13 +214,9 @@ impl<'f> Selector<'f> {
         let test = self.current_block();
         let yes = self.new_block(&[]);
         self.set_exit(yes, Exit::Jump(top, [&[counter], &carried[..]].concat()));
-        self.open_loop = outer_loop;
         let no = self.new_block(&[]);
         self.set_exit(test, Exit::Branch { condition: Condition::LESS, yes, no });
-
-        self.hoisting = None;
-        originals.into_iter().for_each(|(value, facts)| self.facts[value] = facts);
-        carried
+        Edge { from: no, args: carried }
     }
 
     /// Gives the loop copies of the values that it takes from outside, and leaves the spare registers to constants.

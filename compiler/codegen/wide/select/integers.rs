@@ -90,14 +90,14 @@ impl Selector<'_> {
 
     /// The even bytes and the odd ones, each as words.
     fn byte_halves(&mut self, bytes: VReg, width: Width, signed: bool) -> [VReg; 2] {
-        if let Some(&halves) = self.byte_halves.get(&(bytes, signed)) {
+        if let Some(&halves) = self.byte_halves.get(&(bytes, width, signed)) {
             return halves;
         }
         let words = by_width(Scalar::I16.bytes());
         let right = if signed { SHIFT_RIGHT_SIGNED_BY } else { SHIFT_RIGHT_BY };
         let raised = self.vector(SHIFT_LEFT_BY[words], width, &[Arg::Read(bytes, width), Arg::byte(8)]);
         let halves = [raised, bytes].map(|it| self.vector(right[words], width, &[Arg::Read(it, width), Arg::byte(8)]));
-        self.byte_halves.insert((bytes, signed), halves);
+        self.byte_halves.insert((bytes, width, signed), halves);
         halves
     }
 }

@@ -99,8 +99,8 @@ struct Selector<'f> {
     mask_lane_bytes: FxHashMap<VReg, u32>,
     /// Those that the current block has made.
     shuffles: FxHashMap<shuffles::Picks, VReg>,
-    /// Likewise, the even and the odd bytes of vectors as words, and whether they are signed.
-    byte_halves: FxHashMap<(VReg, bool), [VReg; 2]>,
+    /// Likewise, the even and the odd bytes of so much of a register as words, and whether they are signed.
+    byte_halves: FxHashMap<(VReg, Width, bool), [VReg; 2]>,
 }
 
 impl<'f> Selector<'f> {
