@@ -245,6 +245,7 @@ fn settings(options: &Options, machine: &Machine, role: Role) -> lower::Settings
         role,
         fast_math: options.fast_math,
         check_bounds: options.check_bounds,
+        may_be_wide: options.optimize && !machine.target.levels().is_empty(),
         wrap_all: options.c_wrappers,
         renames: options.renames.clone(),
         path: options.file_name.clone(),

@@ -64,6 +64,11 @@ impl Builder {
         if let Some(opposite) = self.negation_of(condition) {
             return Some(self.select(opposite, no, yes));
         }
+        if let Some((Op::Select, &[inner, chosen, _])) = self.applied(yes)
+            && inner == condition
+        {
+            return Some(self.select(condition, chosen, no));
+        }
         let (Op::Cmp(cond), &[a, b]) = self.applied(condition)? else { return None };
         let cond = if (a, b) == (yes, no) { cond } else { Some(cond.swapped()).filter(|_| (b, a) == (yes, no))? };
         let op = match cond {

@@ -67,9 +67,32 @@ impl Builder {
             let all = self.scalars(mask).iter().all(|&lane| self.bits(lane) != Some(0));
             return self.bool(all);
         }
+        if let Some(all) = self.all_lanes_by_scalars(mask) {
+            return all;
+        }
         let off = self.not(mask);
         let any_off = self.apply(Op::AnyLane, &[off]);
         self.not(any_off)
+    }
+
+    /// The masks of a row's ends compare one number with the lanes' own, so the first and the last lane tell.
+    fn all_lanes_by_scalars(&mut self, mask: Value) -> Option<Value> {
+        if let Some(&Expr::Splat(truth)) = self.expr(mask) {
+            return Some(truth);
+        }
+        let (op, &[a, b]) = self.applied(mask)? else { return None };
+        let [first, second] = match (op, self.expr(a)?) {
+            (Op::And, _) if !matches!(self.applied(b), Some((Op::And, _))) => {
+                [self.all_lanes_by_scalars(a)?, self.all_lanes_by_scalars(b)?]
+            }
+            (Op::Cmp(_), &Expr::Splat(bound)) if op.is_signed() && self.is_constant(b) => {
+                let mut numbers = self.scalars(b);
+                numbers.sort_by_key(|&number| self.signed(number));
+                [numbers[0], numbers[numbers.len() - 1]].map(|number| self.apply(op, &[bound, number]))
+            }
+            _ => return None,
+        };
+        Some(self.and(first, second))
     }
 
     /// Combines all lanes, pairing them in an order that only an exact or relaxed `combine` may ignore.

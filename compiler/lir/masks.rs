@@ -12,6 +12,12 @@ impl Builder {
         }
     }
 
+    /// The lanes that are off come from `others`.
+    pub fn masked_load_or(&mut self, others: Value, from: Access, mask: Value) -> Value {
+        let loaded = self.masked_load(self.ty(others), from, mask);
+        if self.bits(others) == Some(0) { loaded } else { self.select(mask, loaded, others) }
+    }
+
     pub fn masked_store(&mut self, value: Value, to: Access, mask: Value) {
         match self.bits(mask) {
             Some(0) => {}

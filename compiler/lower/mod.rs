@@ -52,6 +52,8 @@ pub(crate) struct Settings {
     pub role: Role,
     pub fast_math: bool,
     pub check_bounds: bool,
+    /// Loops may become kernels of the wide back end, which has masked accesses.
+    pub may_be_wide: bool,
     /// Every public function gets an `_mlir_ciface_` wrapper.
     pub wrap_all: bool,
     /// Old and new names of symbols.

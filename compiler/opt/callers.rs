@@ -11,7 +11,7 @@ use super::analysis::{Root, Roots, each_touch, each_use_as_number};
 use super::form::CallSite;
 use super::kernel::Packing;
 use super::nest::Copier;
-use super::schedule::{Applied, Argument, Failure, SCRATCH_ALIGNMENT, Variant, result_offsets};
+use super::schedule::{Applied, Argument, Failure, SCRATCH_ALIGNMENT, Variant, scratch_offsets};
 use crate::lir::{
     Access, Build, Builder, Data, Function, IntCond, ItemId, KernelCall, Kind, Level, Op, Recipe, Rewrite, Rewriter,
     Stmt, Symbol, Touch, Type, Value, Values,
@@ -180,12 +180,16 @@ impl<'f> Callers<'f> {
         let Some(call) = used.call else { return self.r.b.inline(&applied.functions[0], &args) };
 
         let b = &mut self.r.b;
+        let stored: Values = applied.in_scratch.iter().map(|&at| entry.captured[at]).collect();
+        for ((_, offset), &value) in scratch_offsets(b.types_of(&stored)).zip(&stored) {
+            b.store(value, Access::raw(scratch, offset));
+        }
         let types = call.signature.results.iter().map(|piece| piece.ty);
         if let [status] = b.push(Kind::Kernel(call.clone()), &args, types, Vec::new())[..] {
             stop_at_failure(b, &applied.failures, status, scratch);
         }
         let types = kernel.results.iter().map(|&result| kernel.terms.ty(result));
-        result_offsets(types).map(|(ty, offset)| b.load(ty, Access::raw(scratch, offset))).collect()
+        scratch_offsets(types).map(|(ty, offset)| b.load(ty, Access::raw(scratch, offset))).collect()
     }
 
     fn packed_constant(&mut self, Use { site, variants, .. }: &Use, packed: &Packing) -> Value {

@@ -101,6 +101,10 @@ fn cells(b: &mut Builder, address: Value, mask: Value, element: Scalar, packed: 
 fn lower_load<const PACKED: bool>(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let (args, ty, b) = (cx.get_all(&op.operands()), cx.layouts.row(op.result()?.ty()), &mut cx.b);
     let others = args.get(2).copied().unwrap_or_else(|| b.zero(ty));
+    if !PACKED && !b.ty(args[0]).is_vector() {
+        let vector = b.masked_load_or(others, Access::raw(args[0], 0), args[1]);
+        return cx.define_results(op, &[vector]);
+    }
     let mut lanes = b.scalars(others);
     for (lane, (is_on, cell)) in lanes.iter_mut().zip(cells(b, args[0], args[1], ty.scalar, PACKED)) {
         let read =
@@ -113,6 +117,10 @@ fn lower_load<const PACKED: bool>(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> 
 
 fn lower_store<const PACKED: bool>(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let (args, b) = (cx.get_all(&op.operands()), &mut cx.b);
+    if !PACKED && !b.ty(args[1]).is_vector() {
+        b.masked_store(args[0], Access::raw(args[1], 0), args[2]);
+        return Ok(());
+    }
     let element = b.ty(args[0]).scalar;
     for (lane, (is_on, cell)) in b.scalars(args[0]).into_iter().zip(cells(b, args[1], args[2], element, PACKED)) {
         b.when(is_on, |b| b.store(lane, cell));

@@ -108,8 +108,7 @@ fn verify_create_mask(op: OpRef<'_>) -> Result<()> {
 fn lower_box(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let (outer, lanes) = split_rows(made_shape(op)?);
     let (sizes, b) = (true_box(cx, op.result()?).expect("this op states its box"), &mut cx.b);
-    let at_least_none = b.with(Op::MaxS, sizes[outer.len()], 0);
-    let length = b.with(Op::MinS, at_least_none, lanes as i64);
+    let length = clamp_to_row(b, sizes[outer.len()], lanes);
     let none = b.i64(0);
     let row = |position: Vec<i64>| {
         let length = position.iter().zip(&sizes).fold(length, |length, (&index, &size)| {
@@ -120,6 +119,21 @@ fn lower_box(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     };
     let rows: Values = points(outer).map(row).collect();
     cx.define_results(op, &rows)
+}
+
+fn clamp_to_row(b: &mut Builder, position: Value, lanes: usize) -> Value {
+    let at_least_none = b.with(Op::MaxS, position, 0);
+    b.with(Op::MinS, at_least_none, lanes as i64)
+}
+
+/// A mask of `lanes` lanes, of which those in `low..high` are true. The two may lie anywhere.
+pub(super) fn lanes_between(b: &mut Builder, [low, high]: [Value; 2], lanes: usize) -> Value {
+    let [before, up_to_end] = [low, high].map(|bound| {
+        let length = clamp_to_row(b, bound, lanes);
+        first_lanes(b, length, lanes)
+    });
+    let from_start = b.not(before);
+    b.and(from_start, up_to_end)
 }
 
 /// A mask of `lanes` lanes, of which the first `length` are true.

@@ -1,10 +1,11 @@
 //! Moves a vector from or to a box of memory. A lane that is masked off or out of bounds is never touched.
 //!
-//! Where constants tell which lanes are on, each run of them is one access. Otherwise a test picks
-//! between whole rows, and a loop that takes the lanes one by one through a stack slot.
+//! Where constants tell which lanes are on, each run of them is one access. Otherwise each row is a masked access, if
+//! the wide back end may get it. Or else a test picks between whole rows, and a loop that takes the lanes one by one
+//! through a stack slot.
 
 use super::grid::{points, split_rows};
-use super::masks::{all_true, constant_bits, true_box};
+use super::masks::{all_true, constant_bits, lanes_between, true_box};
 use super::staging;
 use crate::diagnostics::Result;
 use crate::ir::{Type, ValueRef};
@@ -98,6 +99,9 @@ impl Tile {
         if let Some(on) = self.constant_lanes(cx).filter(|_| likely_dense.is_none()) {
             return Ok(self.in_runs(cx, direction, rows, &on, is_dense));
         }
+        if is_dense && self.suits_masks(cx, rows) {
+            return Ok(self.under_masks(cx, direction, rows));
+        }
         let mut is_plain = self.is_whole;
         let unmasked = self.mask.as_ref().map(|mask| all_true(&mut cx.b, mask));
         for test in unmasked.into_iter().chain(likely_dense.map(|stride| cx.b.with(Op::Cmp(IntCond::Eq), stride, 1))) {
@@ -162,6 +166,37 @@ impl Tile {
                 }
             }
             read.extend((direction == Direction::Read).then(|| cx.b.pick(lanes)));
+        }
+        read
+    }
+
+    /// Only the loop can check the bounds of just the lanes that are on.
+    fn suits_masks(&self, cx: &Cx<'_>, rows: &[Value]) -> bool {
+        let is_plain = !self.packed && !self.compressed && !cx.settings.check_bounds;
+        let has_size = self.lanes() > 1 && rows.len() * self.lanes() <= UNROLLED_LANES;
+        cx.settings.may_be_wide && is_plain && has_size
+    }
+
+    fn under_masks(&self, cx: &mut Cx<'_>, direction: Direction, rows: &[Value]) -> Values {
+        let (&columns, outer_ranges) = self.ranges.split_last().expect("a row has several lanes");
+        let in_columns = lanes_between(&mut cx.b, columns, self.lanes());
+        let mut read = Values::new();
+        for (number, outer) in points(split_rows(&self.shape).0).enumerate() {
+            let b = &mut cx.b;
+            let mut mask = self.mask.as_ref().map_or(in_columns, |own| b.and(own[number], in_columns));
+            for (&index, &[low, high]) in outer.iter().zip(outer_ranges) {
+                let has_begun = b.with(Op::Cmp(IntCond::Le), low, index);
+                let goes_on = b.with(Op::Cmp(IntCond::Gt), high, index);
+                let is_inside = b.and(has_begun, goes_on);
+                let is_inside = b.splat(is_inside, self.lanes());
+                mask = b.and(mask, is_inside);
+            }
+            let position = staging::constants(b, &[&outer[..], &[0]].concat());
+            let access = self.access(cx, &position, self.lanes());
+            match direction {
+                Direction::Read => read.push(cx.b.masked_load_or(rows[number], access, mask)),
+                Direction::Write => cx.b.masked_store(rows[number], access, mask),
+            }
         }
         read
     }

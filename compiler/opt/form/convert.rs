@@ -90,7 +90,7 @@ fn first_blocker(values: &ValueTable, nest: &Stmt) -> Option<Blocker> {
 fn blocker_of(values: &ValueTable, stmt: &Stmt) -> Option<Blocker> {
     let place = stmt.place;
     match &stmt.kind {
-        Kind::Load(access) | Kind::Store(access) => {
+        Kind::Load(access) | Kind::Store(access) | Kind::MaskedLoad(access) | Kind::MaskedStore(access) => {
             let ty = values.ty(stmt.accessed());
             let is_in_cell = u32::try_from(access.offset).is_ok_and(|offset| offset + ty.scalar.bytes() <= access.cell);
             (!is_in_cell).then_some(Blocker::BarePointer(place))
@@ -102,7 +102,7 @@ fn blocker_of(values: &ValueTable, stmt: &Stmt) -> Option<Blocker> {
         }
         Kind::Let | Kind::Check(_) => None,
         Kind::If { rare: false } if !stmt.any(&mut |inner| needs_its_branch(values, inner)) => None,
-        Kind::MaskedLoad(_) | Kind::MaskedStore(_) | Kind::Prefetch(_) => Some(Blocker::Branch(place)),
+        Kind::Prefetch(_) => Some(Blocker::Branch(place)),
         Kind::If { .. } | Kind::While | Kind::Graph(_) | Kind::Return => Some(Blocker::Branch(place)),
         Kind::Call(callee, _) => Some(Blocker::Call(callee.clone(), place)),
         Kind::Kernel(call) => Some(Blocker::Call(Some(call.callee.clone()), place)),
@@ -121,8 +121,13 @@ fn needs_its_branch(values: &ValueTable, stmt: &Stmt) -> bool {
             values.expr(value).is_some_and(|expr| values.may_trap(expr)) || values.applied(value).is_some_and(is_call)
         }
         Kind::Load(_) | Kind::Store(_) => values.ty(stmt.accessed()).is_vector(),
-        _ => stmt.kind == Kind::For,
+        Kind::MaskedLoad(_) | Kind::MaskedStore(_) | Kind::For => true,
+        _ => false,
     }
+}
+
+fn mask_of(stmt: &Stmt) -> Option<Value> {
+    stmt.args.last().copied().filter(|_| matches!(stmt.kind, Kind::MaskedLoad(_) | Kind::MaskedStore(_)))
 }
 
 struct Converter<'c, 'f> {
@@ -188,14 +193,21 @@ impl Converter<'_, '_> {
     }
 
     fn node(&mut self, stmt: &Stmt) -> Option<Node> {
-        let (origin, predicate) = (Origin(stmt.place), self.predicate);
+        let origin = Origin(stmt.place);
+        let predicate = mask_of(stmt).map(|mask| self.term(mask)).or(self.predicate);
         Some(match &stmt.kind {
-            Kind::Load(from) => {
-                let access = self.access(from, stmt.results[0]);
-                Node::Load(Memory { value: self.variable(stmt.results[0]), access, predicate, origin })
+            Kind::Load(from) | Kind::MaskedLoad(from) => {
+                let access = self.access(from, stmt);
+                let value = self.variable(stmt.results[0]);
+                // In a nest, a load gives anything where its predicate is false.
+                if let Some(mask) = predicate.filter(|_| mask_of(stmt).is_some()) {
+                    let zero = self.importer.terms.like(value, 0);
+                    self.inside.insert(stmt.results[0], self.importer.terms.select(mask, value, zero));
+                }
+                Node::Load(Memory { value, access, predicate, origin })
             }
-            Kind::Store(to) => {
-                let access = self.access(to, stmt.args[0]);
+            Kind::Store(to) | Kind::MaskedStore(to) => {
+                let access = self.access(to, stmt);
                 Node::Store(Memory { access, value: self.term(stmt.args[0]), predicate, origin })
             }
             Kind::Check(format) => Node::Check(Check {
@@ -227,14 +239,18 @@ impl Converter<'_, '_> {
         self.inside.insert(value, term);
     }
 
-    fn access(&mut self, source: &Access, value: Value) -> Access {
-        let values = self.importer.values;
+    fn access(&mut self, source: &Access, stmt: &Stmt) -> Access {
+        let (values, value) = (self.importer.values, stmt.accessed());
         let mut access = source.map(|value| self.term(value));
+        // The first lane of a masked row may lie before the row's start.
+        let row = mask_of(stmt).and_then(|_| access.dims.pop());
         // Without its unit dimensions, a view compares with more of the others.
         access.dims.retain(|dim| self.importer.terms.signed(dim.size) != Some(1));
+        access.dims.extend(row);
         // A vector that spans several cells is taken for one cell, of a view whose cells overlap.
         access.cell = source.cell.max(source.offset as u32 + values.ty(value).bytes());
         access.one_to_one &= access.cell == source.cell;
+        access.always_exists &= access.cell == source.cell;
         // Its base may have become a variable, which hides that it is a subview.
         access.always_exists &= values.root(source.base) == source.base;
         access

@@ -23,7 +23,7 @@ pub(crate) struct Memory {
     pub value: Value,
     /// Only its subscripts vary within the nest.
     pub access: Access,
-    /// The access happens only where this `i1` holds. Elsewhere a load gives anything.
+    /// The access happens only where this holds, which has an `i1` for each lane. Elsewhere a load gives anything.
     pub predicate: Option<Value>,
     pub origin: Origin,
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::terms::Variables;
 use super::tree::{Loop, Memory, Mode, Node, variables_of};
-use crate::lir::{Type, Value, ValueTable};
+use crate::lir::{Scalar, Type, Value, ValueTable};
 
 type Verdict = Result<(), String>;
 
@@ -63,7 +63,8 @@ impl Verifier<'_> {
     fn access(&self, memory: &Memory) -> Verdict {
         let access = &memory.access;
         access.values().try_for_each(|value| self.read_as(value, Type::I64))?;
-        memory.predicate.iter().try_for_each(|&predicate| self.read_as(predicate, Type::BOOL))?;
+        let truths = self.terms.ty(memory.value).with_scalar(Scalar::BOOL);
+        memory.predicate.iter().try_for_each(|&predicate| self.read_as(predicate, truths))?;
         let view = access.dims.iter().flat_map(|dim| [dim.size, dim.stride]).chain([access.base]);
         if self.varying.occur_in(self.terms, view) {
             return Err(format!("the view of {} changes within the nest", access.base));

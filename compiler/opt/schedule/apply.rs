@@ -20,8 +20,8 @@ pub(crate) const SCRATCH_ALIGNMENT: u32 = 64;
 pub(crate) enum Delivery {
     /// The function is copied in. It gives the results, and its checks stop the program.
     Inline,
-    /// The function is called. It leaves the results at the start of its scratch memory, and gives a status if it has
-    /// checks.
+    /// The function is called. At the start of its scratch memory it finds the values that no parameter can hold, and
+    /// leaves the results. It gives a status if it has checks.
     Call,
 }
 
@@ -33,6 +33,8 @@ pub(crate) struct Applied {
     pub delivery: Delivery,
     /// One for each parameter.
     pub arguments: Vec<Argument>,
+    /// The positions of the captured values that go through the scratch memory.
+    pub in_scratch: Vec<usize>,
     pub failures: Vec<Failure>,
 }
 
@@ -55,22 +57,24 @@ pub(crate) struct Prologue {
     pub ranges: Option<[Value; 3]>,
 }
 
-/// Where a called kernel leaves its results, in bytes from the start of its scratch memory.
-pub(crate) fn result_offsets(types: impl IntoIterator<Item = Type>) -> impl Iterator<Item = (Type, i32)> {
+/// Where values lie that go to or come from a called kernel, in bytes from the start of its scratch memory.
+pub(crate) fn scratch_offsets(types: impl IntoIterator<Item = Type>) -> impl Iterator<Item = (Type, i32)> {
     types.into_iter().scan(0, |end, ty| Some((ty, std::mem::replace(end, *end + ty.bytes() as i32))))
 }
 
-/// Whether a call can pass the captured values in registers and stack words, on every target.
-pub(super) fn can_be_called(kernel: &Kernel) -> bool {
+/// Whether a call can pass such a value in a register or a stack word, on every target.
+fn suits_parameter(ty: Type) -> bool {
     const PLAIN: [Scalar; 7] =
         [Scalar::BOOL, Scalar::I8, Scalar::I16, Scalar::I32, Scalar::I64, Scalar::F32, Scalar::F64];
-    kernel.captured.iter().map(|&value| kernel.terms.ty(value)).all(|ty| !ty.is_vector() && PLAIN.contains(&ty.scalar))
+    !ty.is_vector() && PLAIN.contains(&ty.scalar)
 }
 
 /// The prologues are added to the terms of the variants.
 pub(super) fn apply(variants: &mut [Variant], delivery: Delivery) -> Applied {
     let first = &variants[0].kernel;
-    let mut arguments: Vec<_> = (0..first.captured.len()).map(Argument::Captured).collect();
+    let is_passed = |&at: &usize| delivery == Delivery::Inline || suits_parameter(first.terms.ty(first.captured[at]));
+    let (passed, mut in_scratch): (Vec<_>, Vec<_>) = (0..first.captured.len()).partition(is_passed);
+    let mut arguments: Vec<_> = passed.into_iter().map(Argument::Captured).collect();
     for constant in variants.iter().flat_map(|variant| &variant.kernel.packed_constants) {
         let argument = Argument::PackedConstant(constant.packing.clone());
         arguments.extend(Some(argument).filter(|argument| !arguments.contains(argument)));
@@ -79,15 +83,19 @@ pub(super) fn apply(variants: &mut [Variant], delivery: Delivery) -> Applied {
     arguments.push(Argument::Scratch);
     let failures = if delivery == Delivery::Call { failures_of(first) } else { Vec::new() };
 
+    let interface = Interface { delivery, arguments: &arguments, in_scratch: &in_scratch, failures: &failures };
     let (mut functions, mut prologues) = (Vec::new(), Vec::new());
     for Variant { cpu, kernel, guards, .. } in variants {
-        let layout = ScratchLayout::of(kernel, delivery);
-        let function = build(kernel, cpu, &layout, &Interface { delivery, arguments: &arguments, failures: &failures });
+        let layout = ScratchLayout::of(kernel, &interface);
+        let function = build(kernel, cpu, &layout, &interface);
         functions.push(scalar::finish(&function, cpu, scalar::Runs::Often).unwrap_or(function));
         prologues.push(prologue(kernel, guards, layout.bytes));
     }
     drop_unused_params(&mut functions, &mut arguments);
-    Applied { functions, prologues, delivery, arguments, failures }
+    if !arguments.contains(&Argument::Scratch) {
+        in_scratch.clear();
+    }
+    Applied { functions, prologues, delivery, arguments, in_scratch, failures }
 }
 
 fn failures_of(kernel: &Kernel) -> Vec<Failure> {
@@ -105,6 +113,7 @@ fn failures_of(kernel: &Kernel) -> Vec<Failure> {
 struct Interface<'i> {
     delivery: Delivery,
     arguments: &'i [Argument],
+    in_scratch: &'i [usize],
     failures: &'i [Failure],
 }
 
@@ -124,6 +133,10 @@ fn build(kernel: &Kernel, cpu: &Cpu, layout: &ScratchLayout, interface: &Interfa
             Argument::Scratch => scratch = param,
         }
     }
+    let stored = interface.in_scratch.iter().map(|&at| kernel.captured[at]);
+    for (variable, (ty, offset)) in stored.clone().zip(scratch_offsets(stored.map(|it| kernel.terms.ty(it)))) {
+        variables.insert(variable, b.load(ty, Access::raw(scratch, offset)));
+    }
     let mut copier = Copier::new(&kernel.terms, &mut b);
     variables.iter().for_each(|(&variable, &param)| copier.bind(variable, param));
     for (panel, &offset) in kernel.panels.iter().zip(&layout.panel_offsets) {
@@ -135,7 +148,7 @@ fn build(kernel: &Kernel, cpu: &Cpu, layout: &ScratchLayout, interface: &Interfa
     let (range, report) = (range[..].try_into().ok(), is_called.then_some(scratch));
     let mut results = emit(&mut b, kernel, cpu, Inputs { variables, range, report, failures: interface.failures });
     if is_called {
-        for ((_, offset), result) in result_offsets(b.types_of(&results)).zip(std::mem::take(&mut results)) {
+        for ((_, offset), result) in scratch_offsets(b.types_of(&results)).zip(std::mem::take(&mut results)) {
             b.store(result, Access::raw(scratch, offset));
         }
         results.extend((!interface.failures.is_empty()).then(|| b.zero(Type::I32)));
@@ -143,19 +156,20 @@ fn build(kernel: &Kernel, cpu: &Cpu, layout: &ScratchLayout, interface: &Interfa
     b.finish(Arc::default(), &results)
 }
 
-/// First what a called kernel hands back, then the panels. All are terms.
+/// First what a called kernel gets or hands back, then the panels. All are terms.
 struct ScratchLayout {
     panel_offsets: Vec<Value>,
     bytes: Value,
 }
 
 impl ScratchLayout {
-    fn of(kernel: &mut Kernel, delivery: Delivery) -> Self {
+    fn of(kernel: &mut Kernel, &Interface { delivery, in_scratch, .. }: &Interface) -> Self {
+        let given: u32 = in_scratch.iter().map(|&at| kernel.terms.ty(kernel.captured[at]).bytes()).sum();
         let results: u32 = kernel.results.iter().map(|&result| kernel.terms.ty(result).bytes()).sum();
         let printed = |node: &Node| if let Node::Check(check) = node { 8 * check.printed.len() as u32 } else { 0 };
-        let handed_back = all_nodes(&kernel.body).map(printed).fold(results, u32::max);
+        let exchanged = all_nodes(&kernel.body).map(printed).fold(results.max(given), u32::max);
         let terms = &mut kernel.terms;
-        let mut bytes = terms.i64(if delivery == Delivery::Call { handed_back.into() } else { 0 });
+        let mut bytes = terms.i64(if delivery == Delivery::Call { exchanged.into() } else { 0 });
         let mut panel_offsets = Vec::new();
         for panel in &kernel.panels {
             let offset = terms.align_up(bytes, SCRATCH_ALIGNMENT);

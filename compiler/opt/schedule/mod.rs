@@ -17,7 +17,7 @@ mod transform;
 
 use std::hash::BuildHasher;
 
-pub(super) use apply::{Applied, Argument, Delivery, SCRATCH_ALIGNMENT, result_offsets};
+pub(super) use apply::{Applied, Argument, Delivery, SCRATCH_ALIGNMENT, scratch_offsets};
 pub(super) use cost::Cost;
 pub(super) use emit::Failure;
 pub(super) use legality::Obstacle;
@@ -67,7 +67,7 @@ pub(super) enum NotWide {
 pub(super) fn schedule(kernel: &Kernel, settings: &Settings) -> Scheduled {
     let seed = settings.seed.map(|seed| rustc_hash::FxBuildHasher.hash_one((seed, kernel)));
     let planner = Planner { kernel, seed, is_alone: settings.cpus.fallback.is_none() };
-    let may_call = settings.may_call && apply::can_be_called(kernel);
+    let may_call = settings.may_call;
     let may_be_wide = may_call && !settings.cpus.wide.is_empty() && planner.may_repay_call(&settings.cpus.narrow);
     let narrow_because = may_be_wide.then(|| obstacle_to_wide(kernel)).flatten();
     if may_be_wide

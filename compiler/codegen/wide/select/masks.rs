@@ -194,6 +194,9 @@ impl Selector<'_> {
             let change = self.combine_masks(Op::And, [difference, condition], lane_bytes, ty.lanes());
             return self.combine_masks(Op::Xor, [change, no], lane_bytes, ty.lanes());
         }
+        if self.facts[yes].mask == Some(condition) && self.values.bits(no) == Some(0) {
+            return self.register(yes);
+        }
         let mask = match self.local(condition) {
             Some((Op::FCmp(FloatCond::Lt), &[a, b])) if (a, b) == (yes, no) => {
                 return self.plain_extreme(Op::FMin, yes, no);

@@ -145,6 +145,7 @@ impl Selector<'_> {
     }
 
     pub(super) fn masked_load(&mut self, result: Value, mask: Value, from: &Access) -> VReg {
+        self.facts[result].mask = Some(mask);
         let (ty, from) = (self.values.ty(result), Arg::Memory(self.address(from)));
         let (mask, width) = (self.mask_for_access(mask, ty), width_of(ty));
         let args = if self.has_avx512 { [from, Arg::Mask(mask)] } else { [Arg::Read(mask, width), from] };

@@ -78,6 +78,8 @@ struct Facts {
     is_accumulator: bool,
     /// Where it was loaded from, and in which `stretch`.
     loaded: Option<(Address, u32)>,
+    /// The mask that it was loaded under, outside which it is zero.
+    mask: Option<Value>,
 }
 
 struct Selector<'f> {

@@ -118,6 +118,8 @@ impl Emitter<'_> {
         let (b, bytes) = (&mut *self.b, i64::from(ty.bytes()));
         let (lanes, first) = (b.ty(mask).lanes(), cells.of_lane(b, 0));
         match cells.stride(b, |subscript| subscript.lane_step) {
+            // The source's own vectors have no lanes across iterations.
+            _ if ty.is_vector() => b.masked_load(ty, first, mask),
             Some(0) => {
                 let is_needed = b.apply(Op::AnyLane, &[mask]);
                 b.masked_load(ty, first, is_needed)
@@ -134,11 +136,11 @@ impl Emitter<'_> {
         }
     }
 
-    fn store_masked(&mut self, value: Value, cells: &Cells, mask: Value) {
+    fn store_masked(&mut self, value: Value, cells: &Cells, mask: Value, lanes: usize) {
         let b = &mut *self.b;
         self.available.retain(|known| b.root(known.access.base) != b.root(cells.access.base));
         let ty = b.ty(value);
-        if cells.stride(b, |subscript| subscript.lane_step) == Some(ty.scalar.bytes().into()) {
+        if lanes == 1 || cells.stride(b, |subscript| subscript.lane_step) == Some(ty.scalar.bytes().into()) {
             let to = cells.of_lane(b, 0);
             return b.masked_store(value, to, mask);
         }
@@ -232,7 +234,7 @@ impl Emitter<'_> {
         self.load_pending(instance, |load| terms.root(load.access.base) == terms.root(store.access.base));
         let (bytes, lanes) = (i64::from(terms.ty(store.value).bytes()), instance.lanes);
         match cells.stride(self.b, |subscript| subscript.lane_step) {
-            _ if let Some(mask) = predicate.or(instance.mask) => self.store_masked(value, &cells, mask),
+            _ if let Some(mask) = predicate.or(instance.mask) => self.store_masked(value, &cells, mask, lanes),
             stride if lanes == 1 || stride == Some(bytes) => self.write(value, &cells, 0),
             Some(stride) if stride == -bytes => {
                 let reversed = self.b.pick((0..lanes).rev().map(|lane| (value, lane)));
