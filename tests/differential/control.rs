@@ -1,6 +1,7 @@
 //! Branches, loops and calls, which hand on values of any type.
 
 use std::mem::{replace, take};
+use std::slice;
 
 use crate::program::{Program, Value};
 use crate::types::{BOOL, Element, Type, list};
@@ -9,9 +10,44 @@ impl Program {
     pub fn control(&mut self) -> Vec<Value> {
         let inits: Vec<_> = (0..self.rng.usize(1..4)).map(|_| self.any_value()).collect();
         let results = self.copies(&inits);
-        let form = self.one_of(&[Self::branch, Self::switch, Self::counted, Self::repeated, Self::graph, Self::call]);
+        let forms = [Self::branch, Self::counted, Self::switch, Self::repeated, Self::graph, Self::call];
+        let form = self.one_of(if self.in_vector_loop { &forms[..2] } else { &forms });
         form(self, &inits, &results);
         results
+    }
+
+    /// A loop that carries a few values round, and some of all that it computes out. It shows them all.
+    pub fn vector_loop(&mut self) {
+        self.in_vector_loop = true;
+        let mut inits: Vec<_> = (0..self.rng.usize(1..4)).map(|_| self.any_value()).collect();
+        let shape = self.vector_type().shape;
+        inits.extend(self.rng.bool().then(|| self.mask(&shape)));
+        let (counter, mut carried) = (self.fresh(&Element::Index.scalar()), self.copies(&inits));
+
+        let before = take(&mut self.text);
+        let mut given = Vec::new();
+        self.block(&[slice::from_ref(&counter), &carried].concat(), |p| {
+            let (outer, count) = (p.values.len(), p.rng.usize(2..14));
+            p.statements(count);
+            given.extend(inits.iter().map(|init| p.value(&init.ty)));
+            let computed = p.values[outer..].to_vec();
+            given.extend(computed.into_iter().filter(|_| p.rng.bool()));
+            p.line(format_args!("scf.yield {} : {}", list(&given), types(&given)));
+        });
+        let body = replace(&mut self.text, before);
+        for extra in &given[inits.len()..] {
+            carried.push(self.fresh(&extra.ty));
+            inits.push(self.splat(&extra.ty, if extra.ty.element.is_float() { "0.0" } else { "0" }));
+        }
+
+        let (zero, one, trips) = (self.index(0), self.index(1), self.rng.usize(2..5));
+        let upper = if self.rng.bool() { self.hidden_index(trips) } else { self.index(trips) };
+        let (results, carries) = (self.copies(&given), carries(&carried, &inits));
+        self.line(format_args!("{} = scf.for {counter} = {zero} to {upper} step {one} {carries} {{", list(&results)));
+        self.text += &body;
+        self.line("}");
+        self.in_vector_loop = false;
+        results.iter().for_each(|result| self.show(result));
     }
 
     /// New names for the same types.

@@ -4,6 +4,8 @@
 //! fails is kept. Each line that it prints starts with the name of a value.
 
 mod control;
+#[path = "../common/levels.rs"]
+mod levels;
 mod memory;
 mod numbers;
 mod program;
@@ -16,6 +18,8 @@ mod views;
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
+
+use program::Purpose;
 
 type Printed = Result<String, String>;
 
@@ -31,6 +35,22 @@ fn baseline_cpu() {
         let program = source.with_extension("exe");
         printed(memrefc().arg(source).args(["--emit", "exe", "-o"]).arg(&program))?;
         printed(&mut Command::new(program))
+    });
+}
+
+/// With random schedules, most loops become kernels however short they are.
+#[test]
+fn wide_kernels() {
+    let levels = levels::levels_of_host();
+    compare_with("wide", |source| {
+        let program = source.with_extension("exe");
+        printed(memrefc().arg(source).args(["--random-schedules", "1", "--emit", "exe", "-o"]).arg(&program))?;
+        let widest = printed(&mut Command::new(&program))?;
+        for level in levels.iter().rev().skip(1) {
+            let narrower = printed(Command::new(&program).env("MEMREFC_CPU", level))?;
+            agree(&widest, &narrower).map_err(|how| format!("{level} differs from the widest variant: {how}"))?;
+        }
+        Ok(widest)
     });
 }
 
@@ -75,8 +95,13 @@ fn compare_with_emulated(isa: &str) {
 fn compare_with(name: &str, other: impl Fn(&Path) -> Printed) {
     let setting = |name, default| env::var(name).map_or(default, |text| text.parse().expect("a number"));
     let (first, folder) = (setting("MEMREFC_SEED", 0), tempfile::tempdir().unwrap());
+    let purpose = match name {
+        "upstream" => Purpose::Upstream,
+        "wide" => Purpose::WideKernels,
+        _ => Purpose::General,
+    };
     let complain = |seed| {
-        let (source, text) = (folder.path().join("program.mlir"), program::generate(seed, name == "upstream"));
+        let (source, text) = (folder.path().join("program.mlir"), program::generate(seed, purpose));
         fs::write(&source, &text).unwrap();
         let plain = printed(memrefc().args(["run", "-O0"]).arg(&source));
         let complaint = plain.and_then(|plain| agree(&plain, &other(&source)?)).err()?;
@@ -90,7 +115,7 @@ fn compare_with(name: &str, other: impl Fn(&Path) -> Printed) {
 
 fn agree(plain: &str, other: &str) -> Result<(), String> {
     match plain.lines().zip(other.lines()).find(|(plain, other)| plain != other) {
-        Some((plain, other)) => Err(format!("\n  at -O0: {plain}\n   other: {other}")),
+        Some((plain, other)) => Err(format!("\n   first: {plain}\n   other: {other}")),
         None if plain.len() != other.len() || plain.is_empty() => Err("lines are missing".into()),
         None => Ok(()),
     }

@@ -45,8 +45,11 @@ impl Program {
         let mut offsets: Vec<_> = (0..lanes).collect();
         self.rng.shuffle(&mut offsets);
         let offsets = self.splat(&offsets_type, format_args!("[{}]", list(offsets)));
-        let (op, loads) =
-            (self.word("load maskedload expandload gather store maskedstore compressstore scatter"), "load gather");
+        let op = self.word(match self.in_vector_loop {
+            true => "load maskedload store maskedstore",
+            false => "load maskedload expandload gather store maskedstore compressstore scatter",
+        });
+        let loads = "load gather";
         let operands = match op {
             "load" => format!("{cell} : {memref}, {ty}"),
             "store" => format!("{value}, {cell} : {memref}, {ty}"),

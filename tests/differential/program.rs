@@ -8,6 +8,7 @@ use crate::types::{BOOL, Element, Type, list};
 use crate::views::View;
 
 const STATEMENTS: usize = 30;
+const VECTOR_LOOPS: usize = 8;
 
 pub struct Program {
     pub rng: Rng,
@@ -21,6 +22,8 @@ pub struct Program {
     pub depth: usize,
     /// The body of a loop nest holds only arithmetic on scalars, so that the optimiser takes it on.
     pub in_kernel: bool,
+    /// A loop of vectors holds only what a kernel of the wide back end may.
+    pub in_vector_loop: bool,
     /// Whether to leave out what MLIR 22 gets wrong.
     pub for_upstream: bool,
     /// A program keeps to a few elements and shapes, so that its values meet.
@@ -41,10 +44,22 @@ impl Display for Value {
     }
 }
 
-pub fn generate(seed: u64, for_upstream: bool) -> String {
+/// What a program is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    General,
+    Upstream,
+    /// It is mostly loops of vectors.
+    WideKernels,
+}
+
+pub fn generate(seed: u64, purpose: Purpose) -> String {
     let mut rng = Rng::with_seed(seed);
     let elements = (0..rng.usize(2..5)).map(|_| Element::random(&mut rng)).collect();
-    let shapes = vec![vec![1 << rng.u32(1..5)], vec![rng.usize(1..20)], vec![rng.usize(1..4), rng.usize(1..7)]];
+    let mut shapes = vec![vec![1 << rng.u32(1..5)], vec![rng.usize(1..20)], vec![rng.usize(1..4), rng.usize(1..7)]];
+    if purpose == Purpose::WideKernels {
+        shapes[0][0] *= 2;
+    }
     let (text, functions, values, views) = Default::default();
     let mut p = Program {
         rng,
@@ -54,7 +69,8 @@ pub fn generate(seed: u64, for_upstream: bool) -> String {
         views,
         depth: 0,
         in_kernel: false,
-        for_upstream,
+        in_vector_loop: false,
+        for_upstream: purpose == Purpose::Upstream,
         elements,
         shapes,
         names: 0,
@@ -63,7 +79,11 @@ pub fn generate(seed: u64, for_upstream: bool) -> String {
     p.line("%one = func.call @abs(%minus) : (i32) -> i32");
     p.line("%true = arith.trunci %one : i32 to i1");
     let buffers: Vec<_> = (0..p.rng.usize(1..4)).map(|_| p.buffer()).collect();
-    p.statements(STATEMENTS);
+    if purpose == Purpose::WideKernels {
+        (0..VECTOR_LOOPS).for_each(|_| p.vector_loop());
+    } else {
+        p.statements(STATEMENTS);
+    }
     buffers.iter().for_each(|buffer| p.show_and_free(buffer));
     format!("func.func private @abs(i32) -> i32\n\n{}func.func @main() {{\n{}  return\n}}\n", p.functions, p.text)
 }
@@ -168,7 +188,11 @@ impl Program {
     }
 
     pub fn any_type(&mut self) -> Type {
-        if self.in_kernel || self.rng.bool() { self.element().scalar() } else { self.vector_type() }
+        if self.in_kernel || self.rng.u8(..if self.in_vector_loop { 8 } else { 2 }) == 0 {
+            self.element().scalar()
+        } else {
+            self.vector_type()
+        }
     }
 
     /// A value in scope that passes `test`, the more recent the likelier.
@@ -229,6 +253,7 @@ impl Program {
             let results = match self.rng.u8(..20) {
                 _ if self.in_kernel => vec![self.arithmetic()],
                 0 | 1 if self.depth < 3 => self.control(),
+                2..6 if self.in_vector_loop => vec![self.arithmetic()],
                 2 | 3 => self.view().into_iter().collect(),
                 4 | 5 if self.depth < 2 => self.loop_nest(),
                 6..9 => self.access().into_iter().collect(),
@@ -237,7 +262,7 @@ impl Program {
             };
             for result in results {
                 // A value that is not printed may fuse with its user.
-                if !self.in_kernel && self.rng.usize(..3 + 4 * self.depth) < 2 {
+                if !self.in_kernel && !self.in_vector_loop && self.rng.usize(..3 + 4 * self.depth) < 2 {
                     self.show(&result);
                 }
                 self.values.push(result);

@@ -26,7 +26,7 @@ impl Program {
         let (ty, depth) = (&vector.ty, self.rng.usize(1..=vector.ty.shape.len()));
         let mut position: Vec<_> = ty.shape[..depth].iter().map(|&size| self.rng.usize(..size).to_string()).collect();
         // Upstream takes a run-time position only for a lane.
-        if depth == ty.shape.len() && self.rng.bool() {
+        if depth == ty.shape.len() && !self.in_vector_loop && self.rng.bool() {
             position[depth - 1] = self.index_below(ty.shape[depth - 1]).name;
         }
         let (position, part) = (list(position), ty.element.times(&ty.shape[depth..]));

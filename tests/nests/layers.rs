@@ -34,7 +34,7 @@ impl Kernel {
             if self.chance(18) {
                 source = self.random_view(&source);
             }
-            source = match self.rng.u32(..100) {
+            source = match self.rng.u32(..120) {
                 _ if source.shape.is_empty() => self.elementwise(source),
                 ..20 => self.contraction(source),
                 20..32 => self.convolution(source),
@@ -43,6 +43,8 @@ impl Kernel {
                 50..57 => self.copied(source),
                 57..72 => self.tangle(source),
                 72..77 if count > 1 => self.in_a_region(source),
+                100..114 => self.branching(source),
+                114.. => self.in_vectors(source),
                 _ => self.elementwise(source),
             };
             let dead = (outer..self.allocations.len()).find(|&at| self.allocations[at].name != source.root);

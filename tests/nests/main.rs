@@ -3,10 +3,14 @@
 //! A seed decides one kernel. `MEMREFC_SEED` is the first seed, and with `MEMREFC_SECONDS` each test
 //! goes on for that long. Each is compiled with the search's schedules, and with random legal ones at several vector
 //! widths. A kernel that fails is saved as a program: compare `memrefc run -O0` of it with the flags that the test names.
+//! Without `--cpu`, a program runs once for each `MEMREFC_CPU`.
 
+mod branches;
 mod buffers;
 mod kernel;
 mod layers;
+#[path = "../common/levels.rs"]
+mod levels;
 mod loops;
 #[path = "../common/platforms.rs"]
 mod platforms;
@@ -15,6 +19,7 @@ mod regular;
 mod scalars;
 mod storage;
 mod tangles;
+mod vectors;
 
 use std::ops::Range;
 use std::path::Path;
@@ -22,6 +27,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
+use levels::{LEVELS, levels_of_host};
 use platforms::{EMULATED, HOST, Platform};
 
 /// Kernels in one program. Linking and starting one costs more than a kernel does.
@@ -39,6 +45,20 @@ fn on_the_baseline_cpu() {
 #[test]
 fn on_the_native_cpu() {
     explore(Platform { flags: &["--cpu", "native"], ..HOST }, 1);
+}
+
+#[test]
+fn with_a_variant_for_each_cpu() {
+    if !levels_of_host().is_empty() {
+        explore(HOST, 6);
+    }
+}
+
+#[test]
+fn on_a_cpu_with_avx2() {
+    if levels_of_host().contains(&"x86-64-v3") {
+        explore(Platform { flags: &["--cpu", "x86-64-v3"], ..HOST }, 7);
+    }
 }
 
 #[test]
@@ -86,24 +106,29 @@ fn compare(platform: Platform, seeds: Range<u64>) -> Result<(), String> {
     // Checks forbid most steps, so only some batches have them.
     let is_checked = (seeds.start / BATCH).is_multiple_of(4);
     fs::write(&source, program::program(seeds)).unwrap();
-    let run = |level: &[&str]| {
+    let build = |level: &[&str]| {
         let mut compile = Command::new(env!("CARGO_BIN_EXE_memrefc"));
         compile.arg(&source).args(platform.flags).args(["--emit", "exe", "--linker", platform.compiler]);
         let compiled = output_of(compile.args(level).arg("-o").arg(&executable));
-        compiled.map_err(|cause| format!("compiling with {} {cause}", level.join(" ")))?;
-        output_of(&mut platform.runner(&executable))
-            .map_err(|cause| format!("the program of {} {cause}", level.join(" ")))
+        compiled.map_err(|cause| format!("compiling with {} {cause}", level.join(" ")))
     };
+    let run = |limit: &str| output_of(platform.runner(&executable).env("MEMREFC_CPU", limit));
     // The checks show that a kernel is well defined, so that a difference is the compiler's fault.
-    let plain = run(&["-O0", "--check-bounds"])?;
+    build(&["-O0", "--check-bounds"])?;
+    let plain = run("").map_err(|cause| format!("the program of -O0 {cause}"))?;
     assert!(!plain.is_empty(), "each kernel prints a hash");
     let [first, second] = SCHEDULE_SEEDS.map(|seed| ["-O2", "--random-schedules", seed]);
     let with_checks = is_checked.then_some("--check-bounds");
+    let limits = if platform.flags.is_empty() { &LEVELS[..] } else { &[""] };
     for flags in [vec!["-O2"], first.into(), second.into_iter().chain(with_checks).collect()] {
-        let optimised = run(&flags)?;
-        if optimised != plain {
-            let same = plain.lines().zip(optimised.lines()).take_while(|(a, b)| a == b).count();
-            return Err(format!("{} and -O0 differ in line {}", flags.join(" "), same + 1));
+        build(&flags)?;
+        for limit in limits {
+            let name = format!("{} with MEMREFC_CPU={limit}", flags.join(" "));
+            let optimised = run(limit).map_err(|cause| format!("the program of {name} {cause}"))?;
+            if optimised != plain {
+                let same = plain.lines().zip(optimised.lines()).take_while(|(a, b)| a == b).count();
+                return Err(format!("{name} and -O0 differ in line {}", same + 1));
+            }
         }
     }
     Ok(())

@@ -9,6 +9,8 @@ mod common;
 mod debugging;
 mod globals;
 mod instructions;
+#[path = "../common/levels.rs"]
+mod levels;
 mod linking;
 mod names;
 #[path = "../common/platforms.rs"]
@@ -17,6 +19,7 @@ mod programs;
 mod signatures;
 #[path = "../common/upstream.rs"]
 mod upstream;
+mod variants;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
