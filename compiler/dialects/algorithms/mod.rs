@@ -12,7 +12,7 @@ pub(super) use sort::{precedes_by, sort};
 pub(super) use top_k::top_k;
 
 use crate::diagnostics::Result;
-use crate::ir::{Builder, ValueId};
+use crate::ir::{Builder, Type, ValueId};
 
 /// The subscripts that pick a row.
 struct Row<'r> {
@@ -47,6 +47,14 @@ fn write(b: &mut Builder<'_, '_>, entry: &[ValueId], tensors: &[ValueId], indice
     entry.iter().zip(tensors).map(|(&cell, &tensor)| b.insert(cell, tensor, indices)).collect()
 }
 
+/// Floats are chosen as integers, since Cranelift selects a float with a branch on x86-64.
 fn select(b: &mut Builder<'_, '_>, condition: ValueId, yes: &[ValueId], no: &[ValueId]) -> Vec<ValueId> {
-    yes.iter().zip(no).map(|(&yes, &no)| b.select(condition, yes, no)).collect()
+    let choose = |(&yes, &no): (&ValueId, &ValueId)| {
+        let ty = b.ty(no).clone();
+        let bits = ty.bits().filter(|_| ty.is_float()).map_or(ty.clone(), Type::int);
+        let [yes, no] = [yes, no].map(|cell| b.cast("arith.bitcast", cell, &bits));
+        let chosen = b.select(condition, yes, no);
+        b.cast("arith.bitcast", chosen, &ty)
+    };
+    yes.iter().zip(no).map(choose).collect()
 }

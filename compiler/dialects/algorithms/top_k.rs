@@ -4,7 +4,7 @@
 
 use super::{Row, for_each_row, precedes_by, read, select, sort, write};
 use crate::diagnostics::Result;
-use crate::ir::{Builder, RegionId, ValueId};
+use crate::ir::{Builder, RegionId, Type, ValueId};
 
 /// `kept` is a tensor of values and one of their indices. Gives the best among those and `values`, in order.
 /// The comparator takes two values, and of equal ones the lower index is the better.
@@ -25,7 +25,7 @@ pub fn top_k(
 
     let heaps = sort(b, kept, dim, |b, first, second| Ok(is_better(b, comparator, second, first)))?;
     let heaps = for_each_row(b, values, dim, &heaps, |b, row, heaps| {
-        b.repeat(length, heaps, |b, position, heaps| {
+        for_each_contender(b, values, row, length, heaps, comparator, |b, position, heaps| {
             let value = b.extract(values, &row.at(position));
             let index = match indices {
                 Some(indices) => b.extract(indices, &row.at(position)),
@@ -43,6 +43,38 @@ pub fn top_k(
         })
     })?;
     sort(b, &heaps, dim, |b, first, second| Ok(is_better(b, comparator, first, second)))
+}
+
+/// A loop over the positions of a row. It skips each block whose values are all worse than the root of the heap, by a
+/// test that vectorises.
+fn for_each_contender(
+    b: &mut Builder<'_, '_>,
+    values: ValueId,
+    row: &Row<'_>,
+    length: ValueId,
+    heaps: &[ValueId],
+    comparator: RegionId,
+    body: impl FnOnce(&mut Builder<'_, '_>, ValueId, &[ValueId]) -> Result<Vec<ValueId>>,
+) -> Result<Vec<ValueId>> {
+    const BLOCK: i64 = 64;
+    let (zero, one, block) = (b.index(0), b.index(1), b.index(BLOCK));
+    b.for_loop([zero, length, block], heaps, |b, start, heaps| {
+        let (worst, end, none) = (b.extract(heaps[0], &row.at(zero)), b.plus(start, block), b.integer(0, &Type::I32));
+        let count_worse = |b: &mut Builder<'_, '_>| {
+            b.repeat(block, &[none], |b, offset, count| {
+                let position = b.plus(start, offset);
+                let value = b.extract(values, &row.at(position));
+                let is_worse = precedes_by(b, comparator, &[worst], &[value]);
+                let is_worse = b.resize(is_worse, &Type::I32);
+                Ok(vec![b.plus(count[0], is_worse)])
+            })
+        };
+        let is_whole = b.compare("le", end, length);
+        let worse = b.branch(is_whole, count_worse, |_| Ok(vec![none]))?[0];
+        let (is_skipped, end) = (b.compare("eq", worse, BLOCK), b.min(end, length));
+        let end = b.select(is_skipped, start, end);
+        b.for_loop([start, end, one], heaps, body)
+    })
 }
 
 fn is_better(b: &mut Builder<'_, '_>, comparator: RegionId, first: &[ValueId], second: &[ValueId]) -> ValueId {

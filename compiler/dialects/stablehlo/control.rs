@@ -6,8 +6,11 @@ use super::maps::{argument_types, scalar};
 use super::syntax::generic_only;
 use super::{is_ours, operands, pass_on, row};
 use crate::diagnostics::Result;
+use crate::dialects::build::Indexed;
 use crate::dialects::{OpDef, func};
-use crate::ir::{Attr, Builder, ElementData, OpId, OpRef, RegionId, Type, ValueId, ValueRef, little_endian};
+use crate::ir::{
+    Attr, Builder, ElementData, Extent, OpId, OpRef, Origin, RegionId, Type, ValueId, ValueRef, little_endian,
+};
 use crate::syntax::{Draft, Parser};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -209,7 +212,10 @@ fn expand_while(b: &mut Builder, op: OpId) -> Result<Vec<ValueId>> {
         state
     };
     let step = |b: &mut Builder, state: &[ValueId]| {
-        let next = call(b, body, state);
+        let mut next = call(b, body, state);
+        for &slot in &slots {
+            next[slot] = written_over(b, next[slot], state[slot])?;
+        }
         Ok(carry(b, &next))
     };
 
@@ -240,4 +246,19 @@ fn expand_while(b: &mut Builder, op: OpId) -> Result<Vec<ValueId>> {
     let mut state = state_with(&lasts);
     state[slot] = b.max(first, bound);
     Ok(coerce_all(b, &state, &types))
+}
+
+/// A small tensor that an iteration makes anew is copied over the one before it. That costs less than to allocate it,
+/// and the optimiser then knows where it lies.
+fn written_over(b: &mut Builder, new: ValueId, old: ValueId) -> Result<ValueId> {
+    const MOST_CELLS: i64 = 16_384;
+    const UPDATES: [&str; 6] = ["dynamic_update_slice", "scatter", "while", "if", "case", "optimization_barrier"];
+    let Origin::Result(op) = b.module.values[new].origin else { return Ok(new) };
+    let (shape, is_update) = (b.shape(old), UPDATES.contains(&b.op(op).verb()));
+    let is_small = shape.iter().copied().product::<Extent>().is_some_and(|cells| cells <= MOST_CELLS);
+    if is_update || shape.is_empty() || !is_small {
+        return Ok(new);
+    }
+    let [from, to] = [new, old].map(|tensor| [Indexed::along(tensor, 0..shape.len())]);
+    Ok(b.generic(shape.len(), &from, &to, |_, cells| Ok(vec![cells[0]]))?[0])
 }

@@ -181,14 +181,17 @@ fn verify_cholesky(op: OpRef<'_>) -> Result<()> {
     expect_like(op.result()?, tensor(a)?)
 }
 
-/// The other triangle is zero.
+/// The other triangle is zero. A matrix that has no factor gives NaNs.
 fn expand_cholesky(b: &mut Builder, op: OpId) -> Result<Vec<ValueId>> {
     let ([a], is_lower) = (leading(b, op), flag(b.op(op), "lower")?);
-    let (factor, sizes) = (cholesky(b, a, is_lower)?[0], b.sizes(a));
-    let triangle = b.generate(&sizes, b.element(a), &[Indexed::along(factor, 0..sizes.len())], |b, cells| {
+    let (found, sizes) = (cholesky(b, a, is_lower)?, b.sizes(a));
+    let inputs = [Indexed::along(found[0], 0..sizes.len()), Indexed::along(found[1], 0..sizes.len() - 2)];
+    let triangle = b.generate(&sizes, b.element(a), &inputs, |b, cells| {
         let (row, column) = (b.counter(sizes.len() - 2), b.counter(sizes.len() - 1));
         let is_outside = b.compare(if is_lower { "lt" } else { "gt" }, row, column);
-        Ok(b.select(is_outside, 0, cells[0]))
+        Ok(evaluate(b, &[cells[0], cells[1], is_outside], |x| {
+            x[0].unless(x[2], 0).unless(x[1].is("ne", 0), f64::NAN).value
+        }))
     })?;
     Ok(vec![triangle])
 }

@@ -2,9 +2,9 @@
 
 use super::checks::{common_shape, expect_results, expect_tensor, pick, tensor, verify_combiner};
 use super::lookup::{Lookup, Names};
-use super::maps::{argument_types, call_on_numbers, clamped, common_sizes, converted};
+use super::maps::{argument_types, call_on_numbers, clamped, common_sizes, converted, product};
 use super::syntax::generic_only;
-use super::term::evaluate;
+use super::term::unsigned_type;
 use super::{operands, row};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
@@ -59,7 +59,12 @@ fn expand(b: &mut Builder, op: OpId) -> Result<Vec<ValueId>> {
     let tables = widened.collect::<Result<Vec<_>>>()?;
     let (sizes, slices) = (common_sizes(b, &tables), common_sizes(b, updates));
     let scatter = Scatter { lookup: &lookup, updates, region, lengths: pick(&slices, &lookup.window), sizes };
-    b.nest(&pick(&slices, &lookup.batch), &tables, |b, batch, tables| scatter.one_slice(b, indices, batch, tables))
+    let cells = product(b, &scatter.sizes);
+    let has_cells = b.compare("ne", cells, 0);
+    let batch = pick(&slices, &lookup.batch);
+    let update =
+        |b: &mut Builder| b.nest(&batch, &tables, |b, batch, tables| scatter.one_slice(b, indices, batch, tables));
+    b.branch(has_cells, update, |_| Ok(tables.clone()))
 }
 
 struct Scatter<'s> {
@@ -72,6 +77,14 @@ struct Scatter<'s> {
     lengths: Vec<ValueId>,
 }
 
+/// One slice of the updates.
+struct Slice<'s> {
+    batch: &'s [ValueId],
+    start: Vec<ValueId>,
+    /// Whether it is inside along the dimensions that it does not span. If not, cells inside are written as they are.
+    is_inside: ValueId,
+}
+
 impl Scatter<'_> {
     fn one_slice(
         &self,
@@ -80,48 +93,50 @@ impl Scatter<'_> {
         batch: &[ValueId],
         tables: &[ValueId],
     ) -> Result<Vec<ValueId>> {
+        let (mut is_inside, zero) = (b.integer(1, &Type::I1), b.index(0));
         let start = self.lookup.start(b, tables[0], indices, batch, |b, dim, number| {
-            if b.ty(number).bits() < Some(32) || *b.ty(number) == Type::I32 && !self.lookup.spanned.contains(&dim) {
-                return b.resize(number, &Type::Index);
+            let size = self.sizes[dim];
+            if self.lookup.spanned.contains(&dim) {
+                // Further out nothing changes, but sums might overflow.
+                let least = b.minus(zero, size);
+                return clamped(b, number, least, size);
             }
-            // Further out nothing changes, but sums might overflow.
-            let least = evaluate(b, &[self.sizes[dim]], |size| (-size[0] - 1).value);
-            clamped(b, number, least, self.sizes[dim])
+            let (wide, last) = (unsigned_type(64), b.minus(size, 1));
+            let (number, last) = (b.resize(number, &wide), b.resize(last, &wide));
+            let (fits, inside) = (b.compare("le", number, last), b.min(number, last));
+            is_inside = b.and(is_inside, fits);
+            b.resize(inside, &Type::Index)
         });
-        let mut is_inside = b.integer(1, &Type::I1);
-        for dim in (0..start.len()).filter(|dim| !self.lookup.spanned.contains(dim)) {
-            if self.lookup.batching.iter().all(|&(batching, _)| batching != dim) {
-                let operands = [is_inside, start[dim], self.sizes[dim]];
-                is_inside = evaluate(b, &operands, |x| (x[0] & x[1].is("ge", 0) & x[1].is("lt", x[2])).value);
-            }
-        }
-        b.branch(is_inside, |b| self.cells(b, batch, &start, &[], tables), |_| Ok(tables.to_vec()))
+        self.cells(b, &Slice { batch, start, is_inside }, &[], tables)
     }
 
     /// Loops over the part of the slice that lies inside. `within` are the counters of the loops so far.
     fn cells(
         &self,
         b: &mut Builder,
-        batch: &[ValueId],
-        start: &[ValueId],
+        slice: &Slice<'_>,
         within: &[ValueId],
         tables: &[ValueId],
     ) -> Result<Vec<ValueId>> {
         if let Some(&dim) = self.lookup.spanned.get(within.len()) {
             let mut bounds = [b.index(0), self.lengths[within.len()], b.index(1)];
             if self.lookup.started.contains(&dim) {
-                let (before, room) = (b.times(start[dim], -1), b.minus(self.sizes[dim], start[dim]));
+                let (before, room) = (b.times(slice.start[dim], -1), b.minus(self.sizes[dim], slice.start[dim]));
                 bounds = [b.max(before, 0), b.min(room, bounds[1]), bounds[2]];
             }
             return b.for_loop(bounds, tables, |b, counter, tables| {
-                self.cells(b, batch, start, &[within, &[counter]].concat(), tables)
+                self.cells(b, slice, &[within, &[counter]].concat(), tables)
             });
         }
-        let (from, mut to) = (self.lookup.interleave(batch, within), start.to_vec());
+        let (from, mut to) = (self.lookup.interleave(slice.batch, within), slice.start.clone());
         self.lookup.spanned.iter().zip(within).for_each(|(&dim, &counter)| to[dim] = b.plus(to[dim], counter));
         let mut numbers: Vec<_> = tables.iter().map(|&table| b.extract(table, &to)).collect();
         numbers.extend(self.updates.iter().map(|&update| b.extract(update, &from)));
         let combined = call_on_numbers(b, self.region, &numbers);
-        Ok(combined.into_iter().zip(tables).map(|(number, &table)| b.insert(number, table, &to)).collect())
+        let write = |at: usize| {
+            let number = b.select(slice.is_inside, combined[at], numbers[at]);
+            b.insert(number, tables[at], &to)
+        };
+        Ok((0..tables.len()).map(write).collect())
     }
 }

@@ -156,7 +156,7 @@ pub fn transpose(b: &mut Builder, operand: ValueId, order: &[usize]) -> Result<V
     rearranged(b, Indexed::along(operand, inverse(order)), &sizes)
 }
 
-pub fn inverse(order: &[usize]) -> Vec<usize> {
+fn inverse(order: &[usize]) -> Vec<usize> {
     let mut positions: Vec<_> = (0..order.len()).collect();
     positions.sort_by_key(|&at| order[at]);
     positions

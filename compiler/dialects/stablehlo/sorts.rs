@@ -1,13 +1,15 @@
 //! Sorts, which are always stable, and the greatest entries of each row.
 
+use rustc_hash::FxHashSet;
+
 use super::arithmetic::total_order;
-use super::checks::{Kinds, common_shape, expect_results, tensor, verify_scalar_region};
+use super::checks::{Kinds, common_shape, expect_results, is_complex, tensor, verify_scalar_region};
 use super::constants::iota;
 use super::maps::{call_on_numbers, map};
 use super::slices::slice_along;
 use super::syntax::{generic_only, parse_types};
 use super::term::evaluate;
-use super::{leading, operands, row};
+use super::{is_ours, leading, operands, row};
 use crate::diagnostics::Result;
 use crate::dialects::{OpDef, algorithms};
 use crate::ir::{Attr, Builder, OpId, OpRef, RegionId, Type, ValueId, ValueRef};
@@ -49,8 +51,66 @@ fn expand_sort(b: &mut Builder, op: OpId) -> Result<Vec<ValueId>> {
     sort(b, &operands(b, op), sorted_dimension(b.op(op))?, b.module.ops[op].regions[0])
 }
 
+/// The comparator is changed.
 pub fn sort(b: &mut Builder, inputs: &[ValueId], dim: usize, comparator: RegionId) -> Result<Vec<ValueId>> {
-    algorithms::sort(b, inputs, dim, |b, first, second| Ok(call_on_numbers(b, comparator, &in_pairs(first, second))[0]))
+    let block = b.module.regions[comparator].blocks[0];
+    let terminator = *b.module.blocks[block].ops.last().expect("a verified block has a terminator");
+    let Some(Keys { key, relation, is_total }) = Keys::of(b.op(terminator)) else {
+        return algorithms::sort(b, inputs, dim, |b, first, second| {
+            Ok(call_on_numbers(b, comparator, &in_pairs(first, second))[0])
+        });
+    };
+    b.module.ops[terminator].operands[0] = key;
+    let element = b.element(key);
+    let key_type = if is_total { Type::int(element.bits().unwrap_or(64)) } else { element };
+    let keys = map(b, inputs, &key_type, |b, entry| {
+        let key = call_on_numbers(b, comparator, &in_pairs(entry, entry))[0];
+        Ok(if is_total { evaluate(b, &[key], |x| total_order(x[0]).value) } else { key })
+    })?;
+    let sorted = algorithms::sort(b, &[&[keys], inputs].concat(), dim, |b, first, second| {
+        Ok(b.compare(relation, first[0], second[0]))
+    })?;
+    Ok(sorted[1..].to_vec())
+}
+
+/// A comparator that orders what one function makes of each entry, as JAX's does of floats. Those keys are computed
+/// once, and not in each comparison.
+struct Keys {
+    /// That of the first entry.
+    key: ValueId,
+    relation: &'static str,
+    is_total: bool,
+}
+
+impl Keys {
+    fn of(terminator: OpRef<'_>) -> Option<Self> {
+        let is_inside = |op: &OpRef<'_>| op.data().parent == terminator.data().parent;
+        let comparison =
+            terminator.operand(0).ok()?.defining_op().filter(|op| op.name() == "stablehlo.compare" && is_inside(op))?;
+        let relation = ["lt", "gt"][comparison.attr("comparison_direction")?.case_among(&["LT", "GT"])?];
+        let is_total = comparison.attr("compare_type").and_then(Attr::as_case) == Some("TOTALORDER");
+        let [first, second] = comparison.fixed_operands().ok()?;
+        let arguments = terminator.block()?.arguments();
+
+        let (mut pending, mut seen) = (vec![(first, second)], FxHashSet::default());
+        while let Some((first, second)) = pending.pop() {
+            if !seen.insert((first.id, second.id))
+                || arguments.chunks(2).any(|pair| pair[0].id == first.id && pair[1].id == second.id)
+            {
+                continue;
+            }
+            let [own, twin] = [first.defining_op()?, second.defining_op()?];
+            let is_plain = own.regions().len() == 0 && own.results().len() == 1 && own.verb() != "rng" && is_ours(own);
+            let is_twin =
+                own.kind() == twin.kind() && own.data().attrs == twin.data().attrs && first.ty() == second.ty();
+            if !is_plain || !is_twin || own.operands().len() != twin.operands().len() {
+                return None;
+            }
+            pending.extend(own.operands().into_iter().zip(twin.operands()));
+        }
+        let saves_work = is_total || first.defining_op().is_some();
+        (saves_work && !is_complex(first.ty().scalar())).then_some(Self { key: first.id, relation, is_total })
+    }
 }
 
 /// `(%a, k = 2) {attributes} : type -> (types)`

@@ -1,16 +1,12 @@
 //! Fourier transforms along the last dimensions of a tensor, one dimension at a time.
 
-mod columns;
-
-use columns::{Planes, transform_columns};
+mod complex;
+mod plan;
+mod strips;
 
 use super::checks::{Kinds, complex_type, expect_tensor, integers, is_complex, part_type, tensor};
-use super::maps::{map, product};
-use super::shapes::{inverse, transpose};
-use super::slices::slice_along;
 use super::syntax::parse_keyed;
-use super::term::evaluate;
-use super::{leading, result, row};
+use super::{leading, row};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::dialects::families::extents_agree;
@@ -64,75 +60,17 @@ fn verify(op: OpRef<'_>) -> Result<()> {
     expect_tensor(op.result()?, &shape, &if kind == Kind::ToReal { part } else { complex_type(&part) })
 }
 
-/// The inverse is the forward transform with the parts exchanged before and after it.
+/// Only the last dimension is real, so it comes first on the way from real numbers, and last on the way to them.
 fn expand(b: &mut Builder, op: OpId) -> Result<Vec<ValueId>> {
-    let ([operand], kind, lengths) = (leading(b, op), kind(b.op(op))?, integers(b.op(op), "fft_length")?);
-    let (element, part, last) = (b.element(result(b, op)), part_type(&b.element(operand)), b.rank(operand) - 1);
-    let (batch, length) = (last + 1 - lengths.len(), lengths[lengths.len() - 1]);
-    if lengths.contains(&0) || b.shape(operand).contains(&Some(0)) {
-        let mut sizes = b.sizes(operand);
-        sizes[last] = b.index(if kind == Kind::FromReal { half(length) } else { length });
-        return Ok(vec![b.empty(&sizes, element)]);
+    let ([mut tensor], kind, lengths) = (leading(b, op), kind(b.op(op))?, integers(b.op(op), "fft_length")?);
+    let (rank, is_inverse) = (b.rank(tensor), matches!(kind, Kind::Inverse | Kind::ToReal));
+    let mut steps: Vec<_> = (rank - lengths.len()..rank).zip(lengths).collect();
+    if !is_inverse {
+        steps.reverse();
     }
-    let is_inverse = matches!(kind, Kind::Inverse | Kind::ToReal);
-    let re = map(b, &[operand], &part, |b, cells| Ok(evaluate(b, cells, |z| z[0].re().value)))?;
-    let im = map(b, &[operand], &part, |b, cells| Ok(evaluate(b, cells, |z| z[0].im().value)))?;
-    let mut planes = if is_inverse { [im, re] } else { [re, im] };
-
-    if kind != Kind::ToReal {
-        planes = transform(b, planes, last, length)?;
+    for (dim, length) in steps {
+        let complex = if is_inverse { Kind::Inverse } else { Kind::Forward };
+        tensor = strips::transform(b, tensor, dim, length, if dim == rank - 1 { kind } else { complex })?;
     }
-    if kind == Kind::FromReal {
-        let (zero, kept) = (b.index(0), b.index(half(length)));
-        planes = planes.map(|plane| slice_along(b, plane, last, zero, kept));
-    }
-    for dim in batch..last {
-        planes = transform(b, planes, dim, lengths[dim - batch])?;
-    }
-    if kind == Kind::ToReal {
-        planes = [mirrored(b, planes[0], length, true)?, mirrored(b, planes[1], length, false)?];
-        planes = transform(b, planes, last, length)?;
-    }
-
-    let scale = 1.0 / lengths.iter().map(|&length| length as f64).product::<f64>();
-    let joined = map(b, &planes, &element, |b, cells| {
-        Ok(evaluate(b, cells, |x| match kind {
-            Kind::Forward | Kind::FromReal => x[0].and_imaginary(x[1]).value,
-            Kind::Inverse => (x[1] * scale).and_imaginary(x[0] * scale).value,
-            Kind::ToReal => (x[1] * scale).value,
-        }))
-    })?;
-    Ok(vec![joined])
-}
-
-/// Brings `dim` to the front, so that the other dimensions lie along the lanes of vectors.
-fn transform(b: &mut Builder, mut planes: Planes, dim: usize, length: i64) -> Result<Planes> {
-    let order: Vec<_> = std::iter::once(dim).chain((0..b.rank(planes[0])).filter(|&other| other != dim)).collect();
-    let mut sizes = super::checks::pick(&b.sizes(planes[0]), &order);
-    sizes[0] = b.index(length);
-    let columns = product(b, &sizes[1..]);
-    for plane in &mut planes {
-        let turned = transpose(b, *plane, &order)?;
-        *plane = b.reshape(turned, &[sizes[0], columns]);
-    }
-    planes = transform_columns(b, planes, length)?;
-    for plane in &mut planes {
-        let turned = b.reshape(*plane, &sizes);
-        *plane = transpose(b, turned, &inverse(&order))?;
-    }
-    Ok(planes)
-}
-
-/// One part of the whole spectrum of a real signal, from its first half.
-fn mirrored(b: &mut Builder, plane: ValueId, length: i64, is_imaginary: bool) -> Result<ValueId> {
-    let mut sizes = b.sizes(plane);
-    let (last, whole) = (sizes.len() - 1, b.index(length));
-    sizes[last] = whole;
-    b.generate(&sizes, b.element(plane), &[], |b, _| {
-        let mut indices = b.counters(last + 1);
-        let (is_mirrored, opposite) = (b.compare("ge", indices[last], half(length)), b.minus(whole, indices[last]));
-        indices[last] = b.min(indices[last], opposite);
-        let number = b.extract(plane, &indices);
-        Ok(if is_imaginary { evaluate(b, &[number, is_mirrored], |x| x[0].unless(x[1], -x[0]).value) } else { number })
-    })
+    Ok(vec![tensor])
 }
