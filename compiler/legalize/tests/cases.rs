@@ -36,7 +36,7 @@ impl Case {
     }
 
     /// A kernel of the wide back end calls nothing, and has no integers of over 64 bits. VNNI changes only products.
-    pub fn suits(&self, level: Level) -> bool {
+    fn suits(&self, level: Level) -> bool {
         let mut types = self.operands.iter().map(|(ty, _)| ty).chain([&self.result]);
         let is_product = ["Mul", "product", "sum of quads"].iter().any(|start| self.name.starts_with(start));
         !self.name.starts_with("Math")
@@ -56,33 +56,56 @@ impl Case {
 }
 
 /// Working out the results takes seconds, so all tests share them.
-pub(super) static ALL: LazyLock<Vec<Case>> = LazyLock::new(all);
+static COMMON: LazyLock<Vec<Case>> = LazyLock::new(common);
+static WIDE: LazyLock<Vec<Case>> = LazyLock::new(wide);
 
-fn all() -> Vec<Case> {
+/// Without a level, those for Cranelift.
+pub(super) fn for_level(level: Option<Level>) -> Vec<&'static Case> {
+    match level {
+        Some(level) => COMMON.iter().chain(&*WIDE).filter(|case| case.suits(level)).collect(),
+        None => COMMON.iter().collect(),
+    }
+}
+
+fn scalars() -> impl Iterator<Item = Scalar> + Clone {
+    WIDTHS.map(Scalar::int).into_iter().chain(FORMATS.map(Scalar::Float))
+}
+
+fn common() -> Vec<Case> {
     let mut cases = Cases { all: Vec::new(), rng: Rng::with_seed(1) };
-    let scalars = WIDTHS.map(Scalar::int).into_iter().chain(FORMATS.map(Scalar::Float));
-    for from in scalars.clone() {
+    for from in scalars() {
         for (op, arity) in operations(from) {
             let to = if matches!(op, Op::Cmp(_) | Op::FCmp(_)) { Scalar::BOOL } else { from };
             cases.operation(op, arity, from, to);
         }
-        for to in scalars.clone() {
+        for to in scalars() {
             conversions(from, to).iter().for_each(|&op| cases.operation(op, 1, from, to));
         }
         for lanes in [1].into_iter().chain(LENGTHS) {
             cases.select(from.times(lanes));
             cases.select_by_order(from.times(lanes));
             cases.shuffle(from.times(lanes));
-            cases.masked_accesses(from.times(lanes));
         }
-        [16, 32, 64].into_iter().for_each(|bytes| cases.column(from, bytes));
+        [1, 3, 4].into_iter().for_each(|lanes| cases.masked_accesses(from.times(lanes)));
+        cases.column(from, 16);
     }
     LENGTHS.into_iter().for_each(|lanes| cases.any_lane(lanes));
     LENGTHS.into_iter().for_each(|lanes| cases.carried_mask(lanes));
     [1, 31, 32, 33, 63].into_iter().for_each(|count| cases.narrow_shift(count));
     (0..120).for_each(|_| cases.narrow_product());
-    (0..400).for_each(|_| cases.permutation());
+    (0..200).for_each(|_| cases.permutation(1));
     [1, 4, 8, 16, 19].into_iter().for_each(|lanes| cases.sum_of_quads(lanes));
+    cases.all
+}
+
+/// Cranelift would only do for many registers or lanes what the common cases make it do for a few.
+fn wide() -> Vec<Case> {
+    let mut cases = Cases { all: Vec::new(), rng: Rng::with_seed(2) };
+    for scalar in scalars().filter(|scalar| scalar.bytes() <= 8) {
+        LENGTHS.into_iter().for_each(|lanes| cases.masked_accesses(scalar.times(lanes)));
+        [32, 64].into_iter().for_each(|bytes| cases.column(scalar, bytes));
+    }
+    [2, 4].repeat(150).into_iter().for_each(|chunks| cases.permutation(chunks));
     cases.all
 }
 
@@ -297,10 +320,10 @@ impl Cases {
 
     /// Lanes from up to four registers, for which x86-64 has many forms. Runs of them may stay together, and each 128
     /// bits may repeat the pattern of the first.
-    fn permutation(&mut self) {
+    fn permutation(&mut self, chunks: usize) {
         let scalar = self.rng.choice([Scalar::F32, Scalar::F32, Scalar::I8, Scalar::I16, Scalar::F64]).unwrap();
         let chunk = 16 / scalar.bytes() as usize;
-        let lanes = chunk * self.rng.choice([1, 1, 2, 4]).unwrap();
+        let lanes = chunk * chunks;
         let (sources, in_place) = (self.rng.usize(1..=4), self.rng.u8(..4) == 0);
         let period = if self.rng.bool() { chunk } else { lanes };
         let run = self.rng.choice([1, 1, 2, chunk]).unwrap();

@@ -100,15 +100,12 @@ fn check_wide(level: Level) {
     // Unlike `eprintln`, this is shown for a test that passes.
     _ = writeln!(std::io::stderr(), "this CPU lacks {}, so its cases are compiled but not run", level.name());
     let machine = Machine::new(Some("x86_64-linux-gnu"), None, 64).unwrap();
-    cases::ALL
-        .par_iter()
-        .filter(|case| case.suits(level))
-        .for_each(|case| _ = compile(&machine, Some(level), &rows(case)));
+    cases::for_level(Some(level)).par_iter().for_each(|case| _ = compile(&machine, Some(level), &rows(case)));
 }
 
 fn check_machine(machine: &Machine, level: Option<Level>, linker: &str, emulator: &[&str]) {
     let target = &machine.target;
-    let cases: Vec<_> = cases::ALL.iter().filter(|case| level.is_none_or(|level| case.suits(level))).collect();
+    let cases = cases::for_level(level);
     let build = |&case| catch_unwind(AssertUnwindSafe(|| compile(machine, level, &rows(case)))).ok();
     let codes: Vec<_> = cases.par_iter().map(build).collect();
     let failed = cases.iter().zip(&codes).filter(|(_, code)| code.is_none());
