@@ -126,6 +126,11 @@ impl Builder {
         if a == b {
             return evaluate(Op::Cmp(cond), Scalar::I8, ty.scalar, &[0, 0]).map(|bits| self.constant(ty, bits));
         }
+        if ty.is_vector() && self.is_constant(a) && self.is_constant(b) {
+            let pairs = self.scalars(a).into_iter().zip(self.scalars(b));
+            let lanes: Values = pairs.map(|(a, b)| self.cmp(cond, a, b)).collect();
+            return Some(self.vector(&lanes));
+        }
         (self.is_constant(a) && !self.is_constant(b)).then(|| self.cmp(cond.swapped(), b, a))
     }
 

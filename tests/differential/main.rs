@@ -54,6 +54,18 @@ fn wide_kernels() {
     });
 }
 
+/// There, a kernel finds its arguments in other places.
+#[test]
+#[ignore = "needs wine and mingw-w64"]
+fn wide_kernels_on_windows() {
+    compare_with("wide-windows", |source| {
+        let (program, target) = (source.with_extension("exe"), "x86_64-pc-windows-gnu");
+        let flags = ["--random-schedules", "1", "--target", target, "--emit", "exe", "-o"];
+        printed(memrefc().arg(source).args(flags).arg(&program))?;
+        Ok(printed(Command::new("wine").arg(program).env("WINEDEBUG", "-all"))?.replace('\r', ""))
+    });
+}
+
 #[test]
 #[ignore = "needs MLIR 22 and LLVM 22"]
 fn upstream() {
@@ -97,7 +109,7 @@ fn compare_with(name: &str, other: impl Fn(&Path) -> Printed) {
     let (first, folder) = (setting("MEMREFC_SEED", 0), tempfile::tempdir().unwrap());
     let purpose = match name {
         "upstream" => Purpose::Upstream,
-        "wide" => Purpose::WideKernels,
+        "wide" | "wide-windows" => Purpose::WideKernels,
         _ => Purpose::General,
     };
     let complain = |seed| {

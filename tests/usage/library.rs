@@ -49,6 +49,15 @@ fn the_files_of_a_build_may_share_a_name_but_no_export() {
 }
 
 #[test]
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+fn a_build_has_the_variants_of_its_kernels() {
+    let shell = Shell::new();
+    Build::new().out_dir(shell.path("")).file("tests/targets/variants.mlir").compile("k").unwrap();
+    shell.run("cc \"$ROOT/tests/targets/variants.c\" libk.a -o main; grep -q kernel0.avx512 main");
+    assert_eq!(shell.run("./main"), shell.run("MEMREFC_CPU=x86-64 ./main"));
+}
+
+#[test]
 fn a_failed_build_says_why_and_writes_nothing() {
     let shell = Shell::with("bad.mlir", "\nfunc.func");
     let build = || Build::new().out_dir(shell.path(""));

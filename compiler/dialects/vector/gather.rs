@@ -10,7 +10,7 @@ use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::dialects::tensor::READS_ROW_MAJOR;
 use crate::ir::{OpRef, Type};
-use crate::lir::{Access, Build, IntCond, Scalar, Value, Values};
+use crate::lir::{Access, Build, Dim, IntCond, Scalar, Value, Values};
 use crate::lower::{Cx, View};
 use crate::syntax::{Draft, Parser};
 
@@ -54,8 +54,9 @@ fn verify_scatter(op: OpRef<'_>) -> Result<()> {
 }
 
 /// The cells at any distance from one, in steps of the last dimension. Front ends reach all of a
-/// row-major buffer this way, so these have no subscripts.
+/// row-major buffer this way, so these have subscripts only in a buffer of one dimension.
 struct Cells {
+    access: Access,
     first: Value,
     step: Value,
     /// For checks: the row-major number of the first cell, and how many cells the memref has.
@@ -71,7 +72,7 @@ impl Cells {
             let skipped = b.mul(outer, dim.size);
             b.add(skipped, dim.index)
         });
-        Self { first: b.address_of(&access), step, number, count: view.element_count(b) }
+        Self { first: b.address_of(&access), access, step, number, count: view.element_count(b) }
     }
 
     fn at(&self, cx: &mut Cx<'_>, offset: Value) -> Access {
@@ -80,6 +81,9 @@ impl Cells {
             let number = cx.b.add(self.number, offset);
             let inside = cx.b.cmp(IntCond::Below, number, self.count);
             cx.check(inside, "element %lld is outside a memref of %lld", &[number, self.count]);
+        }
+        if let [dim] = self.access.dims[..] {
+            return Access { dims: vec![Dim { index: cx.b.add(dim.index, offset), ..dim }], ..self.access };
         }
         let bytes = cx.b.mul(offset, self.step);
         Access::raw(cx.b.offset(self.first, bytes), 0)

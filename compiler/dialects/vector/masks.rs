@@ -121,9 +121,10 @@ fn lower_box(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     cx.define_results(op, &rows)
 }
 
+/// The minimum comes first, since the optimiser can tell from it how long a loop needs no mask.
 fn clamp_to_row(b: &mut Builder, position: Value, lanes: usize) -> Value {
-    let at_least_none = b.with(Op::MaxS, position, 0);
-    b.with(Op::MinS, at_least_none, lanes as i64)
+    let at_most_all = b.with(Op::MinS, position, lanes as i64);
+    b.with(Op::MaxS, at_most_all, 0)
 }
 
 /// A mask of `lanes` lanes, of which those in `low..high` are true. The two may lie anywhere.

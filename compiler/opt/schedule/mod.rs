@@ -162,7 +162,11 @@ impl Planner<'_> {
 impl Variant {
     fn has_vectors(&self) -> bool {
         let is_vectorized = self.outcome.schedule.0.iter().any(|step| matches!(step, Step::Vectorize { .. }));
-        is_vectorized || self.kernel.terms.types().any(|ty| ty.is_vector() && ty.bytes() > 16)
+        let terms = &self.kernel.terms;
+        let mut masks = accesses(&self.kernel.body).filter_map(|memory| memory.predicate);
+        is_vectorized
+            || terms.types().any(|ty| ty.is_vector() && ty.bytes() > 16)
+            || masks.any(|mask| terms.ty(mask).is_vector())
     }
 
     fn is_leaf(&self) -> bool {

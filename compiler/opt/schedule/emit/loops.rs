@@ -82,6 +82,7 @@ impl Emitter<'_> {
         for instance in &mut *instances {
             carried.extend(nest.carried.iter().map(|carried| self.in_all_lanes(carried.init, instance)));
         }
+        let bounds = Bounds { lower: self.before_masks(nest, bounds.list(), instances, &mut carried), ..bounds };
         let one = |emitter: &mut Self, counter, carried: &[Value]| {
             let position = nest.tile().map_or(counter, |tile| {
                 let passed = emitter.b.sub(counter, bounds.lower);
@@ -111,7 +112,7 @@ impl Emitter<'_> {
         bind(instances, nest.carried.iter().map(|carried| carried.result), &carried);
     }
 
-    fn iteration(&mut self, nest: &Loop, instances: &mut [Instance], carried: &[Value]) -> Values {
+    pub(super) fn iteration(&mut self, nest: &Loop, instances: &mut [Instance], carried: &[Value]) -> Values {
         self.available.clear();
         bind(instances, nest.carried.iter().map(|carried| carried.param), carried);
         let yields: Values = nest.carried.iter().map(|carried| carried.next).collect();

@@ -6,6 +6,7 @@
 
 mod instance;
 mod loops;
+mod masks;
 mod memory;
 
 use std::sync::Arc;
