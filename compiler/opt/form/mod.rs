@@ -180,12 +180,19 @@ fn tidy(editor: &mut Editor, nodes: &mut [Node]) {
     }
 }
 
-/// A cell that exists may be read whether or not the source does.
+/// A cell that exists may be read whether or not the source does. A buffer from outside that is only ever read under a
+/// condition may be absent, as an optional argument is.
 fn drop_needless_predicates(editor: &mut Editor, nest: &mut Loop) {
     let scope = editor.scope().inside([nest.axis]);
+    let unconditional = nest.body.iter().filter_map(Node::memory).filter(|memory| memory.predicate.is_none());
+    let touched: Vec<_> = unconditional.map(|memory| scope.root(memory)).collect();
+    let is_present = |root| {
+        touched.contains(&root) || scope.aliasing.is_private(root) || scope.aliasing.constant_bytes(root).is_some()
+    };
     for node in &mut nest.body {
         if let Node::Load(load) = node
             && load.predicate.is_some()
+            && is_present(scope.root(load))
             && scope.is_in_bounds(load)
         {
             load.predicate = None;
