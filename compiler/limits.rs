@@ -35,5 +35,11 @@ pub(crate) const TENSORS_ON_EDGES: usize = 1 << 22;
 /// Points along one dimension of an FFT. The square of one has to fit in 64 bits.
 pub(crate) const FFT_LENGTH: i64 = 1 << 28;
 
+/// How deep StableHLO's sorts and windows nest in each other's regions.
+pub(crate) const COPIED_REGIONS: usize = 3;
+
+/// Tensors in one tuple, each of which becomes a value.
+pub(crate) const TUPLE_TENSORS: usize = 4096;
+
 /// Memrefs in one `bufferization.dealloc`, which compares each with each.
 pub(crate) const DEALLOC_OPERANDS: usize = 512;

@@ -2,7 +2,7 @@
 
 use super::checks::{expect_compatible, expect_tensor, returned};
 use super::constants::expand_constant;
-use super::maps::{argument_types, scalar};
+use super::maps::{argument_types, few_cells, scalar};
 use super::syntax::generic_only;
 use super::{is_ours, operands, pass_on, row};
 use crate::diagnostics::Result;
@@ -258,6 +258,10 @@ fn written_over(b: &mut Builder, new: ValueId, old: ValueId) -> Result<ValueId> 
     let is_small = shape.iter().copied().product::<Extent>().is_some_and(|cells| cells <= MOST_CELLS);
     if is_update || shape.is_empty() || !is_small {
         return Ok(new);
+    }
+    if let Some(cells) = few_cells(b, &b.ty(old).clone()) {
+        let numbers: Vec<_> = cells.iter().map(|cell| b.extract(new, cell)).collect();
+        return Ok(cells.iter().zip(numbers).fold(old, |tensor, (cell, number)| b.insert(number, tensor, cell)));
     }
     let [from, to] = [new, old].map(|tensor| [Indexed::along(tensor, 0..shape.len())]);
     Ok(b.generic(shape.len(), &from, &to, |_, cells| Ok(vec![cells[0]]))?[0])

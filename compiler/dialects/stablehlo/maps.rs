@@ -10,7 +10,7 @@ pub fn map(
     b: &mut Builder,
     inputs: &[ValueId],
     element: &Type,
-    body: impl FnOnce(&mut Builder, &[ValueId]) -> Result<ValueId>,
+    mut body: impl FnMut(&mut Builder, &[ValueId]) -> Result<ValueId>,
 ) -> Result<ValueId> {
     let sizes = common_sizes(b, inputs);
     let uniform: Vec<_> = inputs.iter().map(|&input| uniform_value(b, input)).collect();
@@ -18,11 +18,21 @@ pub fn map(
         let number = body(b, &numbers)?;
         return Ok(b.splat(&sizes, number));
     }
+    let ty = b.tensor_type(&sizes, element.clone());
+    if let Some(cells) = few_cells(b, &ty) {
+        let compute = |cell: Vec<ValueId>| {
+            let read =
+                |(&input, number): (&ValueId, &Option<ValueId>)| number.unwrap_or_else(|| b.extract(input, &cell));
+            let numbers: Vec<_> = inputs.iter().zip(&uniform).map(read).collect();
+            body(b, &numbers)
+        };
+        let numbers = cells.into_iter().map(compute).collect::<Result<Vec<_>>>()?;
+        return Ok(b.compute("tensor.from_elements", &numbers, [], ty));
+    }
     let varying = inputs.iter().zip(&uniform).filter(|(_, number)| number.is_none());
     let read: Vec<_> = varying.map(|(&input, _)| behind_broadcast(b, Indexed::along(input, 0..sizes.len()))).collect();
 
     // The result may take the buffer of an input, which keeps the state of a loop where it is.
-    let ty = b.tensor_type(&sizes, element.clone());
     let is_reusable = |&input: &ValueId| *b.ty(input) == ty && inputs.contains(&input) && has_own_buffer(b, input);
     let reused = read.iter().map(|input| input.tensor).find(is_reusable);
     let init = Indexed::along(reused.unwrap_or_else(|| b.empty(&sizes, element.clone())), 0..sizes.len());
@@ -32,6 +42,26 @@ pub fn map(
         Ok(vec![body(b, &numbers)?])
     })?;
     Ok(results[0])
+}
+
+/// The subscripts of each cell, if there are so few that they are best kept as numbers: a point in space, or a key.
+pub fn few_cells(b: &mut Builder, ty: &Type) -> Option<Vec<Vec<ValueId>>> {
+    let shape: Vec<_> = ty.shape()?.into_iter().map(|size| usize::try_from(size?).ok()).collect::<Option<_>>()?;
+    let count = shape.iter().try_fold(1, |count: usize, &size| count.checked_mul(size))?;
+    (1..=4).contains(&count).then(|| all_cells(b, &shape))
+}
+
+/// In row-major order.
+fn all_cells(b: &mut Builder, shape: &[usize]) -> Vec<Vec<ValueId>> {
+    let cell = |mut rest: usize| {
+        let mut subscripts = vec![0; shape.len()];
+        for (subscript, size) in subscripts.iter_mut().zip(shape).rev() {
+            *subscript = (rest % size) as i64;
+            rest /= size;
+        }
+        b.indices(subscripts)
+    };
+    (0..shape.iter().product()).map(cell).collect()
 }
 
 fn has_own_buffer(b: &Builder, tensor: ValueId) -> bool {
@@ -114,17 +144,12 @@ pub fn argument_types(b: &Builder, region: RegionId) -> Vec<Type> {
 
 /// The integers in a tensor of this static shape, as indices, in row-major order.
 pub fn entries(b: &mut Builder, tensor: ValueId, shape: &[usize]) -> Vec<ValueId> {
-    let entry = |mut rest: usize| {
-        let mut position = vec![0; shape.len()];
-        for (subscript, size) in position.iter_mut().zip(shape).rev() {
-            *subscript = (rest % size) as i64;
-            rest /= size;
-        }
-        let position = b.indices(position);
-        let number = b.extract(tensor, &position);
+    let cells = all_cells(b, shape);
+    let entry = |cell: Vec<ValueId>| {
+        let number = b.extract(tensor, &cell);
         b.resize(number, &Type::Index)
     };
-    (0..shape.iter().product()).map(entry).collect()
+    cells.into_iter().map(entry).collect()
 }
 
 /// `sizes`, but for those that the type of `like` states.

@@ -41,6 +41,7 @@ use super::{OpDef, VerifyFn, kind_of};
 use crate::bufferize::{BecomesFn, OnTensors};
 use crate::diagnostics::{Place, Result};
 use crate::ir::{Builder, Module, OpId, OpRef, ValueId};
+use crate::limits;
 use crate::syntax::ParseFn;
 
 pub(super) const TABLES: &[&[OpDef]] = &[
@@ -82,7 +83,18 @@ pub(crate) fn prepare(module: &mut Module<'_>) -> Result<()> {
     }
     let mut b = Builder::new(module, kind_of, Place::default());
     tuples::flatten(&mut b)?;
-    calls::inline(&mut b)
+    calls::inline(&mut b)?;
+    let mut deepest = None;
+    module.top_ops().for_each(|top| top.walk(&mut |op| deepest = deepest.or(is_too_deep(op).then_some(op))));
+    let limit = limits::COPIED_REGIONS;
+    deepest.map_or(Ok(()), |op| Err(op.unsupported(format!("sorts and windows that nest over {limit} deep"))))
+}
+
+/// These expand into several copies of their region, so the code grows exponentially with their nesting.
+fn is_too_deep(op: OpRef<'_>) -> bool {
+    let copies =
+        |op: &OpRef<'_>| op.regions().len() > 0 && matches!(op.verb(), "sort" | "reduce_window" | "custom_call");
+    copies(&op) && op.ancestors().filter(copies).count() >= limits::COPIED_REGIONS
 }
 
 fn is_ours(op: OpRef<'_>) -> bool {

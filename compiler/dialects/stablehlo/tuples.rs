@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::syntax::parse_plain;
 use super::{is_ours, pass_on, row};
-use crate::diagnostics::Result;
+use crate::diagnostics::{Fault, Result};
 use crate::dialects::OpDef;
-use crate::ir::{Attr, Builder, OpId, OpRef, Type, Value, ValueId};
+use crate::ir::{Attr, Builder, OpId, OpRef, Origin, Type, Value, ValueId};
+use crate::limits;
 use crate::syntax::{Draft, Parser};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -64,8 +65,16 @@ pub fn flatten(b: &mut Builder) -> Result<()> {
     let mut parts = FxHashMap::<ValueId, Vec<ValueId>>::default();
     for value in b.module.values.keys() {
         let Value { ty, origin } = &b.module.values[value];
-        let (Some(members), origin) = (members(ty), *origin) else { continue };
-        parts.insert(value, leaves(members).into_iter().map(|ty| b.module.values.push(Value { ty, origin })).collect());
+        let (Some(types), origin) = (members(ty).map(leaves), *origin) else { continue };
+        if types.len() > limits::TUPLE_TENSORS {
+            let place = match origin {
+                Origin::Result(op) => b.module.ops[op].place,
+                Origin::Argument(block) => b.module.blocks[block].place,
+                Origin::Pending => b.place,
+            };
+            return Err(Fault::unsupported(place, format!("a tuple of over {} tensors", limits::TUPLE_TENSORS)));
+        }
+        parts.insert(value, types.into_iter().map(|ty| b.module.values.push(Value { ty, origin })).collect());
     }
     let flat = |values: &[ValueId]| -> Vec<ValueId> {
         values

@@ -55,3 +55,38 @@ func.func @f(%a: tensor<?xcomplex<f32>>) {
     : (tensor<?xcomplex<f32>>) -> tensor<?xcomplex<f32>>
   return
 }
+
+// -----
+
+!t1 = tuple<tensor<f32>, tensor<f32>, tensor<f32>, tensor<f32>, tensor<f32>, tensor<f32>, tensor<f32>, tensor<f32>>
+!t2 = tuple<!t1, !t1, !t1, !t1, !t1, !t1, !t1, !t1, !t1>
+!t3 = tuple<!t2, !t2, !t2, !t2, !t2, !t2, !t2, !t2, !t2>
+!t4 = tuple<!t3, !t3, !t3, !t3, !t3, !t3, !t3, !t3, !t3>
+func.func private @g() -> !t4
+func.func @f() {
+  %0 = call @g() : () -> !t4 // error: a tuple of over 4096 tensors
+  %1 = stablehlo.get_tuple_element %0[0] : (!t4) -> !t3
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<2xf32>, %truth: tensor<i1>) {
+  %0 = "stablehlo.sort"(%a) ({
+  ^bb0(%x0: tensor<f32>, %y0: tensor<f32>):
+    %1 = "stablehlo.sort"(%a) ({
+    ^bb0(%x1: tensor<f32>, %y1: tensor<f32>):
+      %2 = "stablehlo.sort"(%a) ({
+      ^bb0(%x2: tensor<f32>, %y2: tensor<f32>):
+        %3 = "stablehlo.sort"(%a) ({ // error: nest over 3 deep
+        ^bb0(%x3: tensor<f32>, %y3: tensor<f32>):
+          stablehlo.return %truth : tensor<i1>
+        }) : (tensor<2xf32>) -> tensor<2xf32>
+        stablehlo.return %truth : tensor<i1>
+      }) : (tensor<2xf32>) -> tensor<2xf32>
+      stablehlo.return %truth : tensor<i1>
+    }) : (tensor<2xf32>) -> tensor<2xf32>
+    stablehlo.return %truth : tensor<i1>
+  }) : (tensor<2xf32>) -> tensor<2xf32>
+  return
+}

@@ -23,7 +23,7 @@ func.func private @double(%x: !int) -> !int {
   return %0 : !int
 }
 
-func.func @main() -> (tensor<4xi32>, !int, !int, !int, tensor<ui32>, tensor<ui32>) {
+func.func @main() -> (tensor<4xi32>, !int, tensor<13xi32>, !int, !int, tensor<ui32>, tensor<ui32>) {
   %zero = stablehlo.constant dense<0> : !int
   %one = stablehlo.constant dense<1> : !int
   %end = stablehlo.constant dense<1000000> : !int
@@ -47,6 +47,25 @@ func.func @main() -> (tensor<4xi32>, !int, !int, !int, tensor<ui32>, tensor<ui32
       %next = stablehlo.composite "test.double" %x {decomposition = @double} : (!int) -> !int
       stablehlo.return %next : !int
     }
+
+  // Each step makes its tensors anew, and one of them from the other's old value.
+  %few = stablehlo.iota dim = 0 : tensor<3xi32>
+  %more = stablehlo.iota dim = 0 : tensor<5xi32>
+  %five = stablehlo.constant dense<5> : !int
+  %state:4 = stablehlo.while(%i = %one, %point = %few, %older = %more, %newer = %more)
+      : !int, tensor<3xi32>, tensor<5xi32>, tensor<5xi32>
+    cond {
+      %goes_on = stablehlo.compare LT, %i, %five : (!int, !int) -> tensor<i1>
+      stablehlo.return %goes_on : tensor<i1>
+    } do {
+      %next = stablehlo.add %i, %one : !int
+      %mirrored = stablehlo.reverse %point, dims = [0] : tensor<3xi32>
+      %moved = stablehlo.subtract %point, %mirrored : tensor<3xi32>
+      %sum = stablehlo.add %older, %newer : tensor<5xi32>
+      stablehlo.return %next, %moved, %newer, %sum : !int, tensor<3xi32>, tensor<5xi32>, tensor<5xi32>
+    }
+  %final = stablehlo.concatenate %state#1, %state#2, %state#3, dim = 0
+    : (tensor<3xi32>, tensor<5xi32>, tensor<5xi32>) -> tensor<13xi32>
 
   %false = stablehlo.constant dense<false> : tensor<i1>
   %negative = "stablehlo.if"(%false) ({
@@ -74,6 +93,6 @@ func.func @main() -> (tensor<4xi32>, !int, !int, !int, tensor<ui32>, tensor<ui32
   %same = stablehlo.custom_call @Sharding(%moved) {mhlo.sharding = "{replicated}"} : (!int) -> !int
   %replica = stablehlo.replica_id : tensor<ui32>
   %partition = stablehlo.partition_id : tensor<ui32>
-  return %samples, %power, %last, %same, %replica, %partition
-    : tensor<4xi32>, !int, !int, !int, tensor<ui32>, tensor<ui32>
+  return %samples, %power, %final, %last, %same, %replica, %partition
+    : tensor<4xi32>, !int, tensor<13xi32>, !int, !int, tensor<ui32>, tensor<ui32>
 }
