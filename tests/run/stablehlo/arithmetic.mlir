@@ -1,5 +1,6 @@
 // Results that arith leaves undefined, and elements that it lacks.
 // upstream: cannot, because MLIR has no StableHLO
+// not for: linux windows, because only `memrefc run` prints tensors
 
 func.func @main() -> (tensor<5xi8>, tensor<5xi8>, tensor<5xi8>, tensor<5xi8>, tensor<5xi8>, tensor<5xi8>, tensor<5xi8>,
     tensor<5xi8>, tensor<5xi8>, tensor<5xi8>, tensor<3xui8>, tensor<3xui8>, tensor<3xui8>, tensor<3xui8>, tensor<3xi1>,

@@ -1,4 +1,5 @@
 // upstream: cannot, because MLIR has no StableHLO
+// not for: linux windows, because only `memrefc run` prints tensors
 
 !batch = tensor<2x2xf32>
 !features = tensor<2xf32>

@@ -1,5 +1,6 @@
 // CHLO's ops that broadcast: a column with a row.
 // upstream: cannot, because MLIR has no StableHLO
+// not for: linux windows, because only `memrefc run` prints tensors
 
 !column = tensor<2x1xi32>
 !row = tensor<2xi32>

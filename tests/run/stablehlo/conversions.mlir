@@ -1,4 +1,5 @@
 // upstream: cannot, because MLIR has no StableHLO
+// not for: linux windows, because only `memrefc run` prints tensors
 
 func.func @main() -> (tensor<5xi32>, tensor<5xui8>, tensor<5xi1>, tensor<5xf16>, tensor<5xi64>, tensor<5xbf16>,
     tensor<5xcomplex<f32>>, tensor<5xf32>, tensor<2xui32>, tensor<2x4xui8>, tensor<i64>) {

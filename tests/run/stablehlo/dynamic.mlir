@@ -1,5 +1,6 @@
 // The ops that `jax.export` prints for symbolic sizes.
 // upstream: cannot, because MLIR has no StableHLO
+// not for: linux windows, because only `memrefc run` prints tensors
 
 !grid = tensor<?x?xi32>
 !pair = tensor<2xi32>

@@ -1,4 +1,5 @@
 // upstream: cannot, because MLIR has no StableHLO
+// not for: linux windows, because only `memrefc run` prints tensors
 
 !matrix = tensor<3x3xf32>
 !complex = tensor<2x2xcomplex<f32>>

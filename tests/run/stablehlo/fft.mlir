@@ -1,5 +1,6 @@
 // Results are computed in `f64`, moved away from zero, and printed as `f32`.
 // upstream: cannot, because MLIR has no StableHLO
+// not for: linux windows, because only `memrefc run` prints tensors
 
 func.func @main() -> (tensor<2x4xcomplex<f32>>, tensor<2x7xf32>, tensor<2x4xcomplex<f32>>, tensor<4xcomplex<f32>>,
     tensor<4x1xcomplex<f64>>) {

@@ -1,5 +1,6 @@
 // Each is computed in `f64` and printed as `f32`, so that the last bits do not show.
 // upstream: cannot, because MLIR has no StableHLO
+// not for: linux windows, because only `memrefc run` prints tensors
 
 !pair = tensor<2xf64>
 !complex = tensor<2xcomplex<f64>>

@@ -1,4 +1,5 @@
 // upstream: cannot, because MLIR has no StableHLO
+// not for: linux windows, because only `memrefc run` prints tensors
 
 func.func @main() -> (tensor<2x2xi32>, tensor<3x2xi32>, tensor<3x4xi32>, tensor<3x4xi32>, tensor<3x4xi32>) {
   %table = stablehlo.constant dense<[[0, 1, 2, 3], [4, 5, 6, 7], [8, 9, 10, 11]]> : tensor<3x4xi32>

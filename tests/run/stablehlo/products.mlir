@@ -1,4 +1,5 @@
 // upstream: cannot, because MLIR has no StableHLO
+// not for: linux windows, because only `memrefc run` prints tensors
 
 func.func @main() -> (tensor<2x2xi32>, tensor<2x2xi32>, tensor<bf16>, tensor<2x2x2xf32>, tensor<1x2x6xf32>,
     tensor<1x1x2xf32>) {

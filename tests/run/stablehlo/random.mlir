@@ -1,4 +1,5 @@
 // upstream: cannot, because MLIR has no StableHLO
+// not for: linux windows, because only `memrefc run` prints tensors
 
 func.func @main() -> (tensor<2xui64>, tensor<1x3xui32>, tensor<2xui64>, tensor<5xui8>, tensor<3xui64>, tensor<3xui64>,
     tensor<2xf32>) {

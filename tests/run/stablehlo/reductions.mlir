@@ -1,4 +1,5 @@
 // upstream: cannot, because MLIR has no StableHLO
+// not for: linux windows, because only `memrefc run` prints tensors
 
 func.func @main() -> (tensor<4xi8>, tensor<i32>, tensor<2xi8>, tensor<2xi8>, tensor<2x4xi8>, tensor<2x2xi8>,
     tensor<2x4xi8>, tensor<4xi64>) {

@@ -1,4 +1,5 @@
 // upstream: cannot, because MLIR has no StableHLO
+// not for: linux windows, because only `memrefc run` prints tensors
 
 func.func @main() -> (tensor<4x3xi32>, tensor<2x2xi32>, tensor<2x2xi32>, tensor<3x2xi32>, tensor<2x2x1xi32>,
     tensor<2x3xi32>, tensor<2x4xi32>, tensor<2x2xi32>, tensor<3x4xi32>) {

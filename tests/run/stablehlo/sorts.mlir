@@ -1,4 +1,5 @@
 // upstream: cannot, because MLIR has no StableHLO
+// not for: linux windows, because only `memrefc run` prints tensors
 
 func.func @main() -> (tensor<2x5xf32>, tensor<2x5xui8>, tensor<2x4xf32>, tensor<2x4xi32>, tensor<2x5xf32>,
     tensor<4xi32>, tensor<4xi32>) {
