@@ -28,8 +28,12 @@ fn run(seeds: Range<u64>, options: &Options) -> (Vec<String>, u64) {
 }
 
 fn compare(seeds: Range<u64>, optimize: bool) {
+    compare_with(seeds, &Options { optimize, ..Options::new() });
+}
+
+fn compare_with(seeds: Range<u64>, options: &Options) {
     let (expected, most) = run(seeds.clone(), &Options { in_place: false, optimize: false, ..Options::new() });
-    let (found, allocations) = run(seeds, &Options { optimize, ..Options::new() });
+    let (found, allocations) = run(seeds, options);
     assert_eq!(found.len(), expected.len());
     found.iter().zip(&expected).for_each(|(found, expected)| assert_eq!(found, expected));
     assert!(2 * allocations < most, "{allocations} allocations, and {most} with copies everywhere");
@@ -43,6 +47,12 @@ fn writes_in_place_cannot_be_seen() {
 #[test]
 fn nor_can_they_once_optimized() {
     compare(12..20, true);
+}
+
+/// With random schedules, even these short loops become wide kernels.
+#[test]
+fn nor_in_kernels() {
+    compare_with(20..24, &Options { schedule_seed: Some(1), ..Options::new() });
 }
 
 #[test]

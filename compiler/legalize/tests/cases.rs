@@ -1,4 +1,6 @@
 //! The operations and types to try, with seeded operands and the results that they must give.
+//!
+//! `MEMREFC_SEED` gives other operands, lengths and shuffles.
 
 use std::sync::LazyLock;
 
@@ -72,7 +74,7 @@ fn scalars() -> impl Iterator<Item = Scalar> + Clone {
 }
 
 fn common() -> Vec<Case> {
-    let mut cases = Cases { all: Vec::new(), rng: Rng::with_seed(1) };
+    let mut cases = Cases::new();
     for from in scalars() {
         for (op, arity) in operations(from) {
             let to = if matches!(op, Op::Cmp(_) | Op::FCmp(_)) { Scalar::BOOL } else { from };
@@ -100,7 +102,7 @@ fn common() -> Vec<Case> {
 
 /// Cranelift would only do for many registers or lanes what the common cases make it do for a few.
 fn wide() -> Vec<Case> {
-    let mut cases = Cases { all: Vec::new(), rng: Rng::with_seed(2) };
+    let mut cases = Cases::new();
     for scalar in scalars().filter(|scalar| scalar.bytes() <= 8) {
         LENGTHS.into_iter().for_each(|lanes| cases.masked_accesses(scalar.times(lanes)));
         [32, 64].into_iter().for_each(|bytes| cases.column(scalar, bytes));
@@ -146,6 +148,11 @@ struct Cases {
 }
 
 impl Cases {
+    fn new() -> Self {
+        let seed = std::env::var("MEMREFC_SEED").map_or(1, |text| text.parse().expect("a number"));
+        Self { all: Vec::new(), rng: Rng::with_seed(seed) }
+    }
+
     fn operand(&mut self, ty: Type, rows: usize) -> (Type, Vec<u128>) {
         (ty, (0..rows * ty.lanes()).map(|_| sample(&mut self.rng, ty.scalar)).collect())
     }
