@@ -1,4 +1,5 @@
 // The inline functions of halves, and powers with a constant exponent. `tests/accuracy` has the rest.
+// not for: windows, because the cosine of its C library is wrong for a large angle
 
 func.func @main() {
   %x = arith.constant dense<[0.0, 0.5, 3.0, 1000.0]> : vector<4xf16>
