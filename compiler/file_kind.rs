@@ -8,8 +8,8 @@ use memchr::memmem;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FileKind {
     MlirBytecode,
-    /// Bytecode with a dialect of JAX or of torch-mlir.
-    FrontEndBytecode,
+    TorchBytecode,
+    StableHloBytecode,
     /// What `jax.export` serializes.
     StableHloArtifact,
     Onnx,
@@ -76,7 +76,8 @@ impl FileKind {
         }
         Some(match bytes {
             [b'M', b'L', 0xef, b'R', _, producer @ ..] if producer.starts_with(b"StableHLO") => Self::StableHloArtifact,
-            [b'M', b'L', 0xef, b'R', ..] if has_front_end_dialect(bytes) => Self::FrontEndBytecode,
+            [b'M', b'L', 0xef, b'R', ..] if has_string(bytes, b"stablehlo\0") => Self::StableHloBytecode,
+            [b'M', b'L', 0xef, b'R', ..] if has_string(bytes, b"torch\0") => Self::TorchBytecode,
             [b'M', b'L', 0xef, b'R', ..] => Self::MlirBytecode,
             [b'P', b'K', 3, 4, ..] => Self::of_zip(bytes),
             // Protobuf: `ir_version`, and then the tag of another field of a `ModelProto`.
@@ -107,15 +108,15 @@ impl FileKind {
 }
 
 /// Bytecode has a table of strings, each of which ends in a NUL.
-fn has_front_end_dialect(bytecode: &[u8]) -> bool {
-    ["stablehlo\0", "torch\0"].iter().any(|name| memmem::find(bytecode, name.as_bytes()).is_some())
+fn has_string(bytecode: &[u8], string: &[u8]) -> bool {
+    memmem::find(bytecode, string).is_some()
 }
 
 /// It completes "this file is".
 impl Display for FileKind {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::MlirBytecode | Self::FrontEndBytecode => "MLIR bytecode",
+            Self::MlirBytecode | Self::TorchBytecode | Self::StableHloBytecode => "MLIR bytecode",
             Self::StableHloArtifact => "a StableHLO portable artifact",
             Self::Onnx => "an ONNX model",
             Self::Npy => "a NumPy array",

@@ -27,10 +27,10 @@ pub(crate) const BEYOND_LINALG: &str = "iree-opt --pass-pipeline='builtin.module
 
 pub(crate) const BYTECODE: &str = "mlir-opt FILE -o FILE.mlir";
 
-/// For dialects that `mlir-opt` lacks.
-pub(crate) const FRONT_END_BYTECODE: &str = "iree-opt FILE -o FILE.mlir";
+/// `mlir-opt` lacks the dialect.
+pub(crate) const TORCH_BYTECODE: &str = "iree-opt FILE -o FILE.mlir";
 
-/// For `vhlo`, in which StableHLO is stored. Only a recent enough StableHLO knows its newest ops, and JAX has one.
-pub(crate) const PORTABLE_ARTIFACT: &str = "python3 -c 'import sys; from jax.interpreters import mlir; \
+/// Also for `vhlo`, in which StableHLO is stored. Not `iree-opt`, which lacks the dialect of JAX's shardings.
+pub(crate) const STABLEHLO_BYTECODE: &str = "python3 -c 'import sys; from jax.interpreters import mlir; \
     from jaxlib.mlir.dialects import stablehlo; \
     print(stablehlo.deserialize_portable_artifact(mlir.make_ir_context(), sys.stdin.buffer.read()))' <FILE >FILE.mlir";

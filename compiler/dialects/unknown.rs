@@ -51,7 +51,7 @@ fn dead_end(dialect: &str, op: &str) -> Option<&'static str> {
 fn way_round(dialect: &str, op: &str) -> Option<String> {
     let recipe = match (dialect, op) {
         ("tosa", _) => recipes::TOSA,
-        ("vhlo", _) => recipes::PORTABLE_ARTIFACT,
+        ("vhlo", _) => recipes::STABLEHLO_BYTECODE,
         ("sparse_tensor", _) => recipes::SPARSE,
         ("iree_linalg_ext", _) | ("util", "optimization_barrier") => recipes::BEYOND_LINALG,
         ("torch", _) => {

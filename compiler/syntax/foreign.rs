@@ -10,8 +10,10 @@ pub(crate) fn expect_text(source: &[u8]) -> Result<()> {
     let invalid = |rest: &str| Fault::invalid(Place::default(), format!("this file is {kind}{rest}"));
     Err(match kind {
         FileKind::MlirBytecode => unsupported(format!("Print it as text first: {}", recipes::BYTECODE)),
-        FileKind::FrontEndBytecode => unsupported(format!("Print it as text first: {}", recipes::FRONT_END_BYTECODE)),
-        FileKind::StableHloArtifact => unsupported(format!("Print it as text first: {}", recipes::PORTABLE_ARTIFACT)),
+        FileKind::TorchBytecode => unsupported(format!("Print it as text first: {}", recipes::TORCH_BYTECODE)),
+        FileKind::StableHloBytecode | FileKind::StableHloArtifact => {
+            unsupported(format!("Print it as text first: {}", recipes::STABLEHLO_BYTECODE))
+        }
         FileKind::Onnx => {
             unsupported(format!("Import it first: {} | {} -o FILE.mlir", recipes::ONNX, recipes::IMPORTED_ONNX))
         }

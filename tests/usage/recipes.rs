@@ -113,7 +113,7 @@ fn bytecode() {
 }
 
 #[test]
-#[ignore = "needs JAX and IREE's compiler"]
+#[ignore = "needs JAX"]
 fn jax() {
     let shell = prepared();
     run_python(&shell, "jax_model", &format!("{}\nsave_other_forms()", python_of(section("JAX"))));

@@ -177,14 +177,16 @@ pub(super) const RULES: &[Rule] = &[
     obeyed("stablehlo.compare chlo.broadcast_compare", "comparison_direction compare_type"),
     obeyed("stablehlo.composite", "name decomposition"),
     harmless("stablehlo.composite", "composite_attributes version"),
-    obeyed("stablehlo.concatenate stablehlo.get_dimension_size stablehlo.set_dimension_size stablehlo.sort", "dimension"),
+    obeyed("stablehlo.concatenate stablehlo.get_dimension_size stablehlo.set_dimension_size stablehlo.sort",
+        "dimension"),
     obeyed("stablehlo.constant chlo.constant chlo.constant_like", "value"),
     obeyed("stablehlo.convolution stablehlo.dynamic_conv", "dimension_numbers window_strides padding lhs_dilation
         rhs_dilation window_reversal feature_group_count batch_group_count"),
     // Every product has the highest precision.
     harmless("stablehlo.convolution stablehlo.dynamic_conv stablehlo.dot stablehlo.dot_general", "precision_config"),
     obeyed("stablehlo.custom_call", "call_target_name backend_config called_computations error_message"),
-    harmless("stablehlo.custom_call", "has_side_effect api_version operand_layouts result_layouts output_operand_aliases"),
+    harmless("stablehlo.custom_call",
+        "has_side_effect api_version operand_layouts result_layouts output_operand_aliases"),
     obeyed("stablehlo.dot_general", "dot_dimension_numbers algorithm"),
     obeyed("stablehlo.dynamic_slice stablehlo.gather", "slice_sizes"),
     obeyed("stablehlo.fft", "fft_type fft_length"),

@@ -2,7 +2,7 @@
 
 use super::checks::{Kinds, dimension, expect_like, expect_tensor};
 use super::dot::sum_type;
-use super::maps::{map, product};
+use super::maps::{converted, map, product};
 use super::syntax::generic_only;
 use super::term::{Term, evaluate};
 use super::{leading, row};
@@ -105,7 +105,7 @@ impl Batch {
 
     /// The results: a whole tensor, and two for the features in the op's own type.
     fn results(&self, b: &mut Builder, whole: ValueId, [first, second]: [ValueId; 2]) -> Result<Vec<ValueId>> {
-        let mut narrow = |wide| super::maps::converted(b, wide, &self.element);
+        let mut narrow = |wide| converted(b, wide, &self.element);
         Ok(vec![whole, narrow(first)?, narrow(second)?])
     }
 }

@@ -16,6 +16,7 @@ impl Kinds {
     pub const ANY: Self = Self { words: "numbers", test: |_| true };
     pub const BITS: Self = Self { words: "integers or booleans", test: Type::is_int };
     pub const INTEGERS: Self = Self { words: "integers", test: |ty| ty.is_int() && *ty != Type::I1 };
+    pub const POSITIONS: Self = Self { words: "integers", test: |ty| *ty == Type::Index || (Self::INTEGERS.test)(ty) };
     pub const FLOATS: Self = Self { words: "floats", test: Type::is_float };
     pub const ORDERED: Self = Self { words: "booleans, integers or floats", test: |ty| !is_complex(ty) };
     pub const REAL: Self = Self { words: "integers or floats", test: |ty| *ty != Type::I1 && !is_complex(ty) };
@@ -93,8 +94,7 @@ pub fn expect_like(value: ValueRef<'_>, like: &TensorType) -> Result<()> {
 
 /// Checks a tensor of integers that gives sizes or positions.
 pub fn expect_integers(value: ValueRef<'_>, shape: &[usize]) -> Result<()> {
-    value
-        .expect_that(|ty| *ty.scalar() == Type::Index || (Kinds::INTEGERS.test)(ty.scalar()), "a tensor of integers")?;
+    Kinds::POSITIONS.expect(value)?;
     expect_shape(value, &Vec::from_iter(shape.iter().map(|&size| Some(size as i64))))
 }
 

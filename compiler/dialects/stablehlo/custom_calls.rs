@@ -3,6 +3,7 @@
 use super::calls::called_computation;
 use super::checks::{common_shape, expect_integers, expect_like, expect_results, expect_tensor, tensor};
 use super::control::verify_barrier;
+use super::dot::verify_loops;
 use super::factorizations::{System, cholesky, lu, matrices, square_matrices};
 use super::maps::{entries, scalar, stated_sizes};
 use super::padding::Padding;
@@ -154,7 +155,7 @@ fn verify_window(op: OpRef<'_>) -> Result<()> {
     operands[2 * count..][..4].iter().try_for_each(|&list| expect_integers(list, &[rank]))?;
     expect_integers(operands[2 * count + 4], &[rank, 2])?;
     verify_computation(op, &[&elements[..], &elements].concat(), &elements)?;
-    super::dot::verify_loops(op, 2 * rank)?;
+    verify_loops(op, 2 * rank)?;
     expect_results(op, &vec![None; rank], &elements)
 }
 

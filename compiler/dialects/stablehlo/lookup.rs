@@ -3,7 +3,7 @@
 //! Both pair the cells of a *table* with those of some *slices*: the result of a gather, or the updates of a scatter.
 //! A tensor of indices has a vector for each slice, which says where in the table that starts.
 
-use super::checks::{Kinds, distinct, others, pick, tensor};
+use super::checks::{Kinds, distinct, others, pick};
 use super::fields::Fields;
 use crate::diagnostics::Result;
 use crate::dialects::families::extents_agree;
@@ -37,12 +37,7 @@ impl Lookup {
     pub fn of(op: OpRef<'_>, names: &Names, table: &[Extent], indices: usize, rank: usize) -> Result<Self> {
         let (fields, indices) = (Fields::of(op, names.attribute, &names.keys)?, op.operand(indices)?);
         let [window, collapsed, table_batching, indices_batching, started, vector] = names.keys;
-        let shape = if op.verb() == "dynamic_gather" {
-            &tensor(indices)?.shape
-        } else {
-            &Kinds::INTEGERS.expect(indices)?.shape
-        };
-        indices.expect_that(|ty| !ty.scalar().is_float() && ty.scalar().is_number(), "a tensor of integers")?;
+        let shape = &Kinds::POSITIONS.expect(indices)?.shape;
         let vector = usize::try_from(fields.integer(vector)?).ok().filter(|&dim| dim <= shape.len());
         let vector =
             vector.ok_or_else(|| op.invalid(format!("needs an `index_vector_dim` of at most {}", shape.len())))?;
@@ -67,8 +62,8 @@ impl Lookup {
         let fits = extents_agree(length, Some(started.len() as i64));
         op.require(fits, format_args!("needs index vectors of length {}", started.len()))?;
 
-        let (ours, theirs) =
-            (fields.dimensions(table_batching, table.len())?, fields.dimensions(indices_batching, shape.len())?);
+        let ours = fields.dimensions(table_batching, table.len())?;
+        let theirs = fields.dimensions(indices_batching, shape.len())?;
         op.expect_count("batching dimension", theirs.len(), ours.len())?;
         let pair = |(dim, partner): (usize, usize)| {
             let at = outer.iter().position(|&outer| outer == partner)?;

@@ -5,6 +5,7 @@
 
 use std::f64::consts::TAU;
 
+use super::arithmetic::multiply_high;
 use super::checks::{Kinds, expect_integers, expect_like, expect_tensor, tensor};
 use super::conversions::{from_bits, joined};
 use super::maps::{product, scalar, stated_sizes};
@@ -12,6 +13,7 @@ use super::slices::slice_along;
 use super::syntax::parse_keyed;
 use super::term::{Term, evaluate, unsigned_type};
 use super::{leading, result, row};
+use crate::bufferize::on_buffers;
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::ir::{Attr, Builder, ElementData, Elements, OpId, OpRef, Type, ValueId};
@@ -162,7 +164,7 @@ fn expand_rng(b: &mut Builder, op: OpId) -> Result<Vec<ValueId>> {
     let ([first, second, list], is_normal, word) = (leading(b, op), is_normal(b.op(op))?, unsigned_type(64));
     let (sizes, element) = (stated_sizes(b, list, result(b, op)), b.element(result(b, op)));
     let parameters = [scalar(b, first), scalar(b, second)];
-    let (count, ty) = (product(b, &sizes), crate::bufferize::on_buffers(&Type::tensor([], Type::I64)));
+    let (count, ty) = (product(b, &sizes), on_buffers(&Type::tensor([], Type::I64)));
     let zero = Elements { ty: Type::tensor([], Type::I64), count: 1, data: ElementData::Splat(vec![0; 8]) };
     let stream = b.module.symbols.len();
     let name = Attr::Symbol([b.new_global(op, &format!("__rng_{stream}"), Attr::Elements(zero.into()), &ty)].into());
@@ -193,7 +195,7 @@ fn fraction(bits: Term<'_>) -> Term<'_> {
 fn uniform<'t>(bits: Term<'t>, low: Term<'t>, high: Term<'t>) -> Term<'t> {
     if low.ty().is_int() {
         let span = high.to(&bits.ty()) - low.to(&bits.ty());
-        return (low.to(&bits.ty()) + super::arithmetic::multiply_high(bits, span)).to(&low.ty());
+        return (low.to(&bits.ty()) + multiply_high(bits, span)).to(&low.ty());
     }
     let number = (low.to(&Type::F64) + fraction(bits) * (high.to(&Type::F64) - low.to(&Type::F64))).to(&low.ty());
     number.unless(number.is("ge", high), low)

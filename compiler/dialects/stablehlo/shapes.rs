@@ -15,15 +15,14 @@ use crate::ir::{AffineExpr, Attr, Builder, Extent, OpId, OpRef, Type, ValueId};
 use crate::limits;
 use crate::syntax::{Draft, Parser};
 
-#[rustfmt::skip]
 pub(super) const OPS: &[OpDef] = &[
     row("stablehlo.reshape", parse_plain, verify_reshape, expand_reshape),
     row("stablehlo.dynamic_reshape", parse_plain, verify_reshape, expand_reshape),
-    row("stablehlo.broadcast", |p, draft| parse_keyed(p, draft, &[("sizes", "broadcast_sizes")]), verify_leading, expand_leading),
+    row("stablehlo.broadcast", parse_leading, verify_leading, expand_leading),
     row("stablehlo.broadcast_in_dim", parse_broadcast, verify_broadcast, expand_broadcast),
     row("stablehlo.dynamic_broadcast_in_dim", parse_broadcast, verify_broadcast, expand_broadcast),
-    row("stablehlo.transpose", |p, draft| parse_keyed(p, draft, &[("dims", "permutation")]), verify_transpose, expand_transpose),
-    row("stablehlo.reverse", |p, draft| parse_keyed(p, draft, &[("dims", "dimensions")]), verify_reverse, expand_reverse),
+    row("stablehlo.transpose", parse_transpose, verify_transpose, expand_transpose),
+    row("stablehlo.reverse", parse_reverse, verify_reverse, expand_reverse),
     row("stablehlo.concatenate", parse_dimension, verify_concatenate, expand_concatenate),
     row("stablehlo.get_dimension_size", parse_dimension, verify_get_size, expand_get_size),
     row("stablehlo.set_dimension_size", parse_dimension, verify_set_size, expand_set_size),
@@ -75,6 +74,11 @@ fn expand_reshape(b: &mut Builder, op: OpId) -> Result<Vec<ValueId>> {
     let shape: Vec<_> = sizes.iter().map(|&size| b.known(size)).collect();
     verify_counts(b.op(op), [&b.shape(operand), &shape])?;
     Ok(vec![b.reshape(operand, &sizes)])
+}
+
+/// `stablehlo.broadcast` adds dimensions at the front.
+fn parse_leading(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    parse_keyed(p, draft, &[("sizes", "broadcast_sizes")])
 }
 
 fn verify_leading(op: OpRef<'_>) -> Result<()> {
@@ -130,6 +134,10 @@ pub fn broadcast(b: &mut Builder, mut operand: ValueId, dims: &[usize], sizes: &
     rearranged(b, Indexed { tensor: operand, subscripts: from.into_iter().zip(dims).map(subscript).collect() }, sizes)
 }
 
+fn parse_transpose(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    parse_keyed(p, draft, &[("dims", "permutation")])
+}
+
 fn verify_transpose(op: OpRef<'_>) -> Result<()> {
     let [operand] = op.fixed_operands()?;
     let from = tensor(operand)?;
@@ -160,6 +168,10 @@ fn inverse(order: &[usize]) -> Vec<usize> {
     let mut positions: Vec<_> = (0..order.len()).collect();
     positions.sort_by_key(|&at| order[at]);
     positions
+}
+
+fn parse_reverse(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    parse_keyed(p, draft, &[("dims", "dimensions")])
 }
 
 fn verify_reverse(op: OpRef<'_>) -> Result<()> {

@@ -4,6 +4,7 @@ use crate::diagnostics::Result;
 use crate::dialects::stablehlo::checks::distinct;
 use crate::dialects::stablehlo::fields::{Fields, items};
 use crate::ir::{Attr, OpRef};
+use crate::limits;
 
 const NAME: &str = "dimension_numbers";
 
@@ -48,7 +49,7 @@ pub fn layouts(op: OpRef<'_>, rank: usize) -> Result<[Layout; 3]> {
 
 /// The positions in `b, 0, 1, f]` of the two letters, and then of the numbers.
 fn spelled(list: &str, letters: [&str; 2]) -> Option<Vec<i64>> {
-    let names: Vec<_> = items(list.split_once(']')?.0).take(crate::limits::RANK + 1).collect();
+    let names: Vec<_> = items(list.split_once(']')?.0).take(limits::RANK + 1).collect();
     let numbers = (0..names.len().checked_sub(2)?).map(|number| number.to_string());
     let position = |wanted: String| names.iter().position(|&name| name == wanted).map(|at| at as i64);
     letters.into_iter().map(String::from).chain(numbers).map(position).collect()

@@ -122,6 +122,18 @@ fn expand(b: &mut Builder, op: OpId) -> Result<Vec<ValueId>> {
     Ok(vec![converted(b, sums, &element)?])
 }
 
+/// A spatial dimension along which the input is dilated.
+struct Dilated {
+    at: usize,
+    step: i64,
+    /// The padding before the input.
+    low: i64,
+    /// The kernel's size.
+    length: i64,
+    /// The result's size.
+    count: i64,
+}
+
 impl Convolution {
     fn result_sizes(&self, b: &mut Builder, [input, kernel]: [ValueId; 2], windows: &[Window]) -> Vec<ValueId> {
         let (input, kernel) = (b.sizes(input), b.sizes(kernel));
@@ -147,15 +159,16 @@ impl Convolution {
     ) -> Result<ValueId> {
         let ([input, kernel], sizes) = (operands, self.result_sizes(b, operands, windows));
         let dilated = |(at, window): (usize, &Window)| {
-            let step = b.known(window.padding.interior)? + 1;
-            let numbers = [
-                b.known(window.padding.low)?,
-                b.shape(kernel)[self.kernel.spatial[at]]?,
-                b.known(sizes[self.output.spatial[at]])?,
-            ];
-            ((2..=room).contains(&step) && window.stride == 1 && window.dilation == 1).then_some((at, step, numbers))
+            let (step, low) = (b.known(window.padding.interior)? + 1, b.known(window.padding.low)?);
+            let length = b.shape(kernel)[self.kernel.spatial[at]]?;
+            let count = b.known(sizes[self.output.spatial[at]])?;
+            let is_plain = window.stride == 1 && window.dilation == 1;
+            (is_plain && (2..=room).contains(&step)).then_some(Dilated { at, step, low, length, count })
         };
-        let Some((at, step, [low, length, count])) = windows.iter().enumerate().find_map(dilated) else {
+        let is_empty = sizes.iter().any(|&size| b.known(size) == Some(0));
+        let Some(Dilated { at, step, low, length, count }) =
+            windows.iter().enumerate().find_map(dilated).filter(|_| !is_empty)
+        else {
             return self.directly(b, operands, windows, sizes, sum);
         };
         let every = |b: &mut Builder, dim: usize, first: i64| {
@@ -166,18 +179,21 @@ impl Convolution {
         };
         let zero = b.integer(0, sum);
         let mut result = b.splat(&sizes, zero);
-        for phase in (0..step.min(count)).filter(|_| !b.shape(result).contains(&Some(0))).collect::<Vec<_>>() {
+        for phase in 0..step.min(count) {
             let first = (low - phase).rem_euclid(step);
             if first >= length {
                 continue;
             }
-            let (weights, outputs) = ((length - first + step - 1) / step, (count - phase + step - 1) / step);
-            let ([offsets, strides], mut kernel_sizes) = (every(b, self.kernel.spatial[at], first), b.sizes(kernel));
+            let weights = (length - first + step - 1) / step;
+            let [offsets, strides] = every(b, self.kernel.spatial[at], first);
+            let mut kernel_sizes = b.sizes(kernel);
             kernel_sizes[self.kernel.spatial[at]] = b.index(weights);
             let part = slice(b, kernel, [&offsets, &kernel_sizes, &strides]);
 
-            let (before, size) = ((low - phase - first) / step, b.size(input, self.input.spatial[at]));
-            let (mut windows, end) = (windows.to_vec(), b.index(outputs + weights - 1 - before));
+            let outputs = (count - phase + step - 1) / step;
+            let before = (low - phase - first) / step;
+            let (end, size) = (b.index(outputs + weights - 1 - before), b.size(input, self.input.spatial[at]));
+            let mut windows = windows.to_vec();
             windows[at].padding = Padding { low: b.index(before), high: b.minus(end, size), interior: b.index(0) };
             let sums = self.by_phases(b, [input, part], &windows, sum, room / step)?;
             let [offsets, strides] = every(b, self.output.spatial[at], phase);
