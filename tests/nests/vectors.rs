@@ -19,7 +19,9 @@ impl Kernel {
     pub fn in_vectors(&mut self, source: Buffer) -> Buffer {
         self.is_affine = false;
         let (element, lanes) = (source.element, self.pick(&[2, 3, 4, 8, 8, 12, 16, 16, 32, 64]));
-        let (other, target) = (self.input(element, &source.shape), self.argument(element, &source.shape));
+        let target = self.argument(element, &source.shape);
+        let other = Some(self.input(element, &source.shape)).filter(|other| other.element == element);
+        let other = other.unwrap_or(target.clone());
         let axes = self.axes(&source.shape);
         let mut loops = Vec::new();
         for axis in &axes {
