@@ -2,7 +2,7 @@
 
 use crate::buffers::Buffer;
 use crate::kernel::Kernel;
-use crate::loops::{Access, Index, Loop, Sum};
+use crate::loops::{Access, Index, Sum};
 use crate::regular::along;
 use crate::scalars::{Element, I32, Scalar};
 
@@ -28,11 +28,7 @@ impl Kernel {
             let element = self.element_like(source.element);
             buffers.push(self.argument(element, &source.shape));
         }
-        let mut loops = Vec::new();
-        for axis in &axes {
-            let upper = self.bound(axis.size);
-            loops.push(Loop { counter: axis.counter.clone(), lower: Sum::default(), upper, step: 1 });
-        }
+        let loops = self.loops(&[], &axes, false);
         let body = Body { buffers, counters: axes.iter().map(|axis| axis.counter.clone()).collect(), depth: 0 };
         let last = body.buffers[body.buffers.len() - 1].clone();
 

@@ -148,7 +148,7 @@ impl Kernel {
     }
 
     /// The loops of `axes`, inside those of `outer`. With `triangular`, one may be cut off by a counter around it.
-    fn loops(&mut self, outer: &[Axis], axes: &[Axis], triangular: bool) -> Vec<Loop> {
+    pub fn loops(&mut self, outer: &[Axis], axes: &[Axis], triangular: bool) -> Vec<Loop> {
         let mut loops = Vec::new();
         for (at, Axis { counter, size }) in axes.iter().enumerate() {
             let (mut lower, mut upper) = (Sum::default(), self.bound(*size));

@@ -2,7 +2,7 @@
 
 use crate::buffers::Buffer;
 use crate::kernel::{Kernel, join};
-use crate::loops::{Loop, Sum};
+use crate::loops::Sum;
 use crate::scalars::Element;
 
 /// Where the vectors of one iteration lie.
@@ -23,11 +23,7 @@ impl Kernel {
         let other = Some(self.input(element, &source.shape)).filter(|other| other.element == element);
         let other = other.unwrap_or(target.clone());
         let axes = self.axes(&source.shape);
-        let mut loops = Vec::new();
-        for axis in &axes {
-            let upper = self.bound(axis.size);
-            loops.push(Loop { counter: axis.counter.clone(), lower: Sum::default(), upper, step: 1 });
-        }
+        let mut loops = self.loops(&[], &axes, false);
         let (along, outer) = loops.split_last_mut().expect("the source has a dimension");
         along.step = lanes;
         let outer = outer.iter().map(|outer| outer.counter.name.clone()).collect();
