@@ -7,7 +7,7 @@ use std::sync::Arc;
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rayon::prelude::*;
 
-use crate::bufferize::bufferize;
+use crate::bufferize::{Rewriting, bufferize};
 use crate::codegen::{self, Code, Listing, Machine};
 use crate::diagnostics::{ErrorKind, Fault, Lines, Place, Result, guard};
 use crate::error::{Error, Location, Message};
@@ -57,9 +57,12 @@ impl<'a> Pipeline<'a> {
         let parsed: Vec<_> = stage(progress, "parse", || Ok(chunks.into_par_iter().map(parse).collect()))?;
         let modules = stage(progress, "verify", || in_order(parsed.into_par_iter().map(|module| verified(module?))))?;
         self.machine.target.index_bits = dialects::fit_target(&modules, self.machine.target, options)?;
+        // Checks are for the ops as the source has them.
+        let rewriting =
+            (options.optimize && !options.check_bounds).then_some(Rewriting { fast_math: options.fast_math });
         let on_buffers = |mut module| {
             dialects::prepare(&mut module)?;
-            bufferize(&mut module, dialects::BUFFERIZING, options.in_place).map(|()| module)
+            bufferize(&mut module, dialects::BUFFERIZING, options.in_place, rewriting).map(|()| module)
         };
         let modules = stage(progress, "bufferize", || in_order(modules.into_par_iter().map(on_buffers)))?;
         self.interface = stage(progress, "lower", || {

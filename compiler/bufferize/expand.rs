@@ -12,14 +12,19 @@ pub(super) fn expand(b: &mut Builder, table: Table, function: OpId) -> Result<bo
         Expander { table, first_new: b.module.ops.next_key(), done: FxHashSet::default(), has_tensor: false };
     expander.inside(b, function)?;
     if !b.substitutes.is_empty() {
-        // A block may use the values of a later one.
-        let mut ops = Vec::new();
-        b.op(function).walk(&mut |op| ops.push(op.id));
-        ops.into_iter().for_each(|op| b.update_operands(op));
-        b.substitutes.clear();
-        dead_code::remove(b, function, expander.first_new);
+        settle(b, function, expander.first_new);
     }
     Ok(expander.has_tensor)
+}
+
+/// Gives all ops the substitutes for their operands, and drops the unused ones from `first_new` on.
+pub(super) fn settle(b: &mut Builder, function: OpId, first_new: OpId) {
+    // A block may use the values of a later one.
+    let mut ops = Vec::new();
+    b.op(function).walk(&mut |op| ops.push(op.id));
+    ops.into_iter().for_each(|op| b.update_operands(op));
+    b.substitutes.clear();
+    dead_code::remove(b, function, first_new);
 }
 
 struct Expander {

@@ -59,12 +59,25 @@ pub(crate) type BecomesFn = fn(&mut Builder<'_, '_>, OpId) -> Result<Vec<ValueId
 pub(crate) struct Table {
     pub kind_of: KindOf,
     pub on_tensors: fn(OpKind) -> OnTensors,
+    /// Fuses and lays out the structured ops of a function. It leaves what stands for their results in `substitutes`.
+    pub rewrite_graph: fn(&mut Builder<'_, '_>, OpId, Rewriting) -> Result<()>,
     /// Checks the module after the rewrite that it names, in debug builds.
     pub verify_after: fn(&mut Module<'_>, &str) -> Result<()>,
 }
 
+/// What the rewrites of the graph of tensors may do.
+#[derive(Clone, Copy)]
+pub(crate) struct Rewriting {
+    pub fast_math: bool,
+}
+
 /// Rewrites a verified module. Without `in_place` every write goes to a copy, for tests to compare with.
-pub(crate) fn bufferize(module: &mut Module<'_>, table: Table, in_place: bool) -> Result<()> {
+pub(crate) fn bufferize(
+    module: &mut Module<'_>,
+    table: Table,
+    in_place: bool,
+    rewriting: Option<Rewriting>,
+) -> Result<()> {
     let mut members = Vec::new();
     module.top_ops().for_each(|op| collect_members(op, &mut members));
     let has_bodies = module.values.values().any(|value| mentions_tensor(&value.ty))
@@ -83,6 +96,14 @@ pub(crate) fn bufferize(module: &mut Module<'_>, table: Table, in_place: bool) -
         }
     }
     (table.verify_after)(b.module, "expansion")?;
+    if let Some(rewriting) = rewriting.filter(|_| !with_tensors.is_empty()) {
+        for &function in functions.iter().filter(|function| with_tensors.contains(function)) {
+            let first_new = b.module.ops.next_key();
+            (table.rewrite_graph)(&mut b, function, rewriting)?;
+            expand::settle(&mut b, function, first_new);
+        }
+        (table.verify_after)(b.module, "rewriting the graph")?;
+    }
     homes::write_homes(&mut b, &functions, table)?;
     let loans = Loans::of(b.module, &functions);
     for member in members {

@@ -12,6 +12,7 @@ mod complex;
 mod families;
 mod func;
 mod generic;
+mod graph;
 mod index;
 mod linalg;
 mod linalg_ext;
@@ -184,7 +185,7 @@ pub(crate) fn op_names() -> impl Iterator<Item = &'static str> {
 
 pub(crate) const GRAMMAR: Grammar = Grammar { syntax_of, kind_of };
 pub(crate) const BUFFERIZING: bufferize::Table =
-    bufferize::Table { kind_of, on_tensors, verify_after: verifier::verify_after };
+    bufferize::Table { kind_of, on_tensors, rewrite_graph: graph::rewrite, verify_after: verifier::verify_after };
 
 fn kind_of(name: &str) -> OpKind {
     TABLE.by_name[name]

@@ -108,12 +108,28 @@ impl Builder {
             (Narrow, Some((extend @ (ZeroExtend | SignExtend), source))) => {
                 self.resize(source, to, extend == SignExtend)
             }
+            (Narrow, Some((Add | Sub | Mul, _))) if to == Scalar::I32 && self.is_made_of_words(value, 4) => {
+                let (op, &[a, b]) = self.applied(value)? else { return None };
+                let narrowed = [a, b].map(|operand| self.convert(Narrow, operand, to));
+                self.apply(op, &narrowed)
+            }
             // Most targets extend with zeros for free.
             (SignExtend, Some((And | ShrU, _))) if self.has_clear_sign(value) => self.convert(ZeroExtend, value, to),
             (SignExtend | ZeroExtend, Some((ZeroExtend, source))) => self.convert(ZeroExtend, source, to),
             (SignExtend | Narrow | Bitcast, Some((same, source))) if same == op => self.convert(op, source, to),
             _ => return None,
         })
+    }
+
+    /// Whether sums and products lead to `value` from constants and extended integers, so that its low bits need no more.
+    fn is_made_of_words(&self, value: Value, depth: u32) -> bool {
+        match self.applied(value) {
+            Some((Op::ZeroExtend | Op::SignExtend, _)) => true,
+            Some((Op::Add | Op::Sub | Op::Mul, args)) => {
+                depth > 0 && args.iter().all(|&arg| self.is_made_of_words(arg, depth - 1))
+            }
+            _ => self.bits(value).is_some(),
+        }
     }
 
     fn has_clear_sign(&self, value: Value) -> bool {

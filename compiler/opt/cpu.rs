@@ -55,12 +55,17 @@ pub(crate) struct Costs {
     pub load: f64,
     pub store: f64,
     pub shuffle: f64,
+    /// Bytes a cycle that come into the first cache from the second, and into the second from beyond.
+    pub l2_bandwidth: f64,
+    pub l3_bandwidth: f64,
     pub simple: OpCost,
     pub float_division: OpCost,
     /// A minimum or maximum of floats, with IEEE's NaN and signed zeros.
     pub float_extreme: OpCost,
     /// An operation on 64-bit lanes that takes several on 32-bit ones.
     pub long_lanes: OpCost,
+    /// `MulQuads` without an instruction of its own.
+    pub quads_by_words: OpCost,
     pub inline_function: OpCost,
     /// These four are for one lane.
     pub libm_call: OpCost,
@@ -99,10 +104,13 @@ const ZEN_3: Costs = Costs {
     load: 0.5,                      // mca: vmovups from memory
     store: 1.0,                     // mca: vmovups to memory
     shuffle: 0.5,                   // mca: vshufps
+    l2_bandwidth: 28.0,             // estimate: most of the 32 in AMD's optimisation guide
+    l3_bandwidth: 12.0,             // estimate
     simple: op(0.25, 1.0),          // mca: vpaddd; vaddps and vmulps take 0.5 each, on different units
     float_division: op(4.0, 1.0),   // mca: between vdivps, 3, and vsqrtps, 5
     float_extreme: op(1.5, 3.0),    // estimate
     long_lanes: op(1.0, 1.0),       // estimate
+    quads_by_words: op(1.25, 4.0),  // count: two products of words, a sum, and a share of the shifts
     inline_function: op(8.0, 25.0), // count: exp and its kin
     libm_call: op(20.0, 4.0),       // estimate
     integer_division: op(3.0, 5.0), // count: by a constant, which is a product and shifts
@@ -117,7 +125,7 @@ const ZEN_3: Costs = Costs {
     slow_latency: 10.0,             // mca: vdivps, 11
     overlapped_trips: 16.0,         // estimate
     contention: 0.2,                // estimate
-    stream: 0.012,                  // estimate
+    stream: 0.004,                  // estimate
     cycles_worth_a_call: 200.0,     // count: ten times a call with twenty arguments
     bytes_worth_a_call: 1024,       // estimate
 };

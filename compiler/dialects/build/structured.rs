@@ -4,7 +4,7 @@ use crate::diagnostics::Result;
 use crate::ir::{AffineExpr, AffineMap, Attr, Builder, Type, ValueId};
 
 /// An operand, and its subscripts in terms of the loops.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Indexed {
     pub tensor: ValueId,
     pub subscripts: Vec<AffineExpr>,

@@ -114,7 +114,7 @@ impl Builder<'_, '_> {
         self.new_result(op, self.ty(whole).clone())
     }
 
-    fn slicing(&mut self, name: &'static str, tensors: &[ValueId], slice: [&[ValueId]; 3]) -> OpId {
+    pub fn slicing(&mut self, name: &'static str, tensors: &[ValueId], slice: [&[ValueId]; 3]) -> OpId {
         let dynamic = slice.map(|list| self.unknown(list));
         let segments = tensors.iter().map(|_| 1).chain(dynamic.iter().map(|list| list.len() as i64));
         let stated = slice.map(|list| Attr::ints(list.iter().map(|&entry| self.extent(entry).unwrap_or(DYNAMIC))));

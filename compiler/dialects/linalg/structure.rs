@@ -55,7 +55,7 @@ impl<'a> Structure<'a> {
 
     /// For each operand, whether what it holds beforehand matters: the body uses it, or it is an
     /// init of which some cells may not be written.
-    fn reads(&self) -> Result<Vec<bool>> {
+    pub fn reads(&self) -> Result<Vec<bool>> {
         let is_kept = |at: usize| at >= self.inputs.len() && self.maps[at].as_permutation().is_none();
         Ok(self.used()?.into_iter().enumerate().map(|(at, used)| used || is_kept(at)).collect())
     }

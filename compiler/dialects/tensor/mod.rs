@@ -7,6 +7,8 @@ pub(super) mod new;
 mod slices;
 mod views;
 
+pub(super) use new::padding;
+
 use super::OpDef;
 use super::memref::allocation::too_large;
 use crate::bufferize::{Destination, Effect, OnTensors};

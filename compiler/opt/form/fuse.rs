@@ -12,6 +12,8 @@ const MOST_BUFFERS: usize = 10;
 const MOST_OPERATIONS: usize = 80;
 /// What joins a reduction is repeated in every copy of a register tile, or else runs unvectorised.
 const FEW_OPERATIONS: usize = 8;
+/// An epilogue is repeated too, but runs once for all the terms of a sum.
+const MOST_WITH_EPILOGUE: usize = 48;
 
 /// Fuses at every depth, and gives whether it fused any.
 pub(super) fn fuse_neighbours(editor: &mut Editor, nodes: &mut Vec<Node>) -> bool {
@@ -110,10 +112,13 @@ fn is_worth_fusing(scope: &Scope, first: Part, second: Part) -> bool {
     }
     let first_size = first.joint.operations(scope.terms);
     let total_size = first_size + second.joint.operations(scope.terms);
+    let has_function = second.joint.has_function(scope.terms);
     match (first.streams(scope), second.streams(scope)) {
         (true, true) => total_size <= MOST_OPERATIONS,
         (true, false) => second.reduces(scope) && first_size <= FEW_OPERATIONS,
-        (false, true) => !first.joint.is_innermost() && first.reduces(scope) && total_size <= 2 * FEW_OPERATIONS,
+        (false, true) => {
+            !first.joint.is_innermost() && first.reduces(scope) && total_size <= MOST_WITH_EPILOGUE && !has_function
+        }
         (false, false) => false,
     }
 }

@@ -10,6 +10,7 @@ mod fuse;
 mod import;
 mod interchange;
 mod narrow;
+mod quads;
 
 pub(super) use convert::Blocker;
 pub(super) use extract::{CallSite, Extracted, Rewrite};
@@ -167,16 +168,21 @@ impl<'f> Former<'f> {
 }
 
 /// What helps under any schedule. It comes last, since values that pass between statements would hold them together.
-fn tidy(editor: &mut Editor, nodes: &mut [Node]) {
-    for node in nodes {
-        if let Node::Loop(nest) = node {
-            editor.inside(nest, |editor, body| tidy(editor, body));
-            drop_needless_predicates(editor, nest);
-            cells::forward_values(editor, nest);
-            if nest.is_innermost() {
-                narrow::narrow(editor.terms, nest);
-            }
+fn tidy(editor: &mut Editor, nodes: &mut Vec<Node>) {
+    for node in std::mem::take(nodes) {
+        let Node::Loop(mut nest) = node else {
+            nodes.push(node);
+            continue;
+        };
+        editor.inside(&mut nest, tidy);
+        drop_needless_predicates(editor, &mut nest);
+        cells::forward_values(editor, &mut nest);
+        if nest.is_innermost() {
+            narrow::narrow(editor.terms, &mut nest);
         }
+        // A kernel starts with a loop, and its results come out of that.
+        let has_quads = nest.is_innermost() && !editor.outer.is_empty();
+        nodes.extend(if has_quads { quads::in_quads(editor, nest) } else { vec![Node::Loop(nest)] });
     }
 }
 

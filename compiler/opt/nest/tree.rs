@@ -335,19 +335,28 @@ impl Loop {
     /// Roughly how many instructions its body takes.
     pub fn operations(&self, terms: &ValueTable) -> usize {
         const OF_A_FUNCTION: usize = 20;
+        let size = |op: &Op| if matches!(op, Op::Math(_)) { OF_A_FUNCTION } else { 1 };
+        all_nodes(&self.body).count() + self.computed(terms).iter().map(size).sum::<usize>()
+    }
+
+    pub fn has_function(&self, terms: &ValueTable) -> bool {
+        self.computed(terms).iter().any(|op| matches!(op, Op::Math(_)))
+    }
+
+    /// The operations on the way from what its body loads to what it stores.
+    fn computed(&self, terms: &ValueTable) -> Vec<Op> {
         let varying = variables_of(&self.body);
         let stored = stores(&self.body).map(|store| store.value);
         let carried = all_loops(&self.body).flat_map(|inner| &inner.carried).map(|carried| carried.next);
         let mut pending: Vec<_> = stored.chain(carried).collect();
-        let mut seen = FxHashSet::default();
-        let mut count = all_nodes(&self.body).count();
+        let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
         while let Some(term) = pending.pop() {
             if let Some((op, args)) = terms.applied(term).filter(|_| varying.may_occur_in(term) && seen.insert(term)) {
-                count += if matches!(op, Op::Math(_)) { OF_A_FUNCTION } else { 1 };
+                found.push(op);
                 pending.extend(args);
             }
         }
-        count
+        found
     }
 
     /// As `Node::map`, for a sequential loop.

@@ -96,7 +96,9 @@ impl Planner<'_> {
     fn wide_variants(&self, cpus: &Cpus) -> Option<Vec<Variant>> {
         let mut variants: Vec<Variant> = Vec::new();
         // Only dot products of integers need a variant for VNNI.
-        let is_needed = |cpu: &&Cpu| self.is_alone || cpu.level != Some(Level::Avx512Vnni);
+        let terms = &self.kernel.terms;
+        let has_quads = terms.all().any(|term| matches!(terms.applied(term), Some((Op::MulQuads, _))));
+        let is_needed = |cpu: &&Cpu| self.is_alone || has_quads || cpu.level != Some(Level::Avx512Vnni);
         for cpu in cpus.wide.iter().filter(is_needed) {
             let variant = self.variant(cpu, variants.first());
             let gains = variant.has_vectors() || self.is_alone;
@@ -134,7 +136,9 @@ impl Planner<'_> {
 
     /// A quick test that spares small nests a search for wide vectors.
     fn may_repay_call(&self, cpu: &Cpu) -> bool {
+        let has_unknown_trips = all_loops(&self.kernel.body).any(|nest| nest.axis.trips(&self.kernel.terms).is_none());
         self.seed.is_some()
+            || has_unknown_trips
             || cost::of_kernel(self.kernel, cpu).is_none_or(|cost| cost.cycles >= cpu.costs.cycles_worth_a_call)
     }
 
@@ -150,12 +154,13 @@ impl Planner<'_> {
         let has_tiles = all_loops(&kernel.body).any(|nest| matches!(nest.mode, Mode::Tiled(_)));
         let is_deep =
             kernel.body.iter().filter_map(Node::as_loop).flat_map(Loop::inner_loops).any(|it| !it.is_innermost());
+        let may_be_long = all_loops(&kernel.body).any(|nest| nest.axis.widest_span(&kernel.terms).is_none());
         let is_wide = variant.cpu.level.is_some();
         // Copied in, it would have narrower vectors.
         let worth = variant.cpu.costs.cycles_worth_a_call / if is_wide { 8.0 } else { 1.0 };
         (has_tiles || is_wide && variant.has_vectors())
             && (is_deep || !is_short)
-            && variant.cost.is_none_or(|cost| cost.cycles >= worth)
+            && (variant.cost.is_none_or(|cost| cost.cycles >= worth) || is_wide && !kernel.is_repeated && may_be_long)
     }
 }
 

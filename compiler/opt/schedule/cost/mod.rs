@@ -1,12 +1,13 @@
 //! Estimates the cycles and the code that a nest takes with a given register tile.
 
 mod profile;
+mod traffic;
 
 use smallvec::SmallVec;
 
 pub(super) use profile::{Level, Loops, Operation, Profile, USUAL_TRIPS, Work, likely_trips};
 
-use crate::lir::{Op, Scalar, Type};
+use crate::lir::{self, Op, Scalar, Type};
 use crate::opt::cpu::{Cpu, OpCost};
 use crate::opt::kernel::Kernel;
 use crate::opt::nest::{Loop, Node};
@@ -23,6 +24,10 @@ pub(crate) struct Cost {
 pub(super) struct Tiling {
     pub sides: SmallVec<[Side; 2]>,
     pub packs: SmallVec<[Pack; 2]>,
+    /// The outer levels, in the order that they get.
+    pub order: SmallVec<[usize; 6]>,
+    /// A sum that is unrolled as often as a vector has lanes.
+    pub square: Option<usize>,
 }
 
 /// One loop's part in a register tile.
@@ -49,7 +54,7 @@ pub(super) fn of_kernel(kernel: &Kernel, cpu: &Cpu) -> Option<Cost> {
             nest.tile().map(|tile| Side { level, lanes: tile.lanes, copies: tile.copies })
         };
         let sides = profile.levels.iter().enumerate().filter_map(side).collect();
-        Some(estimate(&profile, cpu, &Tiling { sides, packs: SmallVec::new() }))
+        Some(estimate(&profile, cpu, &Tiling { sides, ..Tiling::default() }))
     };
     kernel.body.iter().filter_map(Node::as_loop).try_fold(Cost::default(), |total, nest| {
         let own = of_nest(nest)?;
@@ -57,7 +62,16 @@ pub(super) fn of_kernel(kernel: &Kernel, cpu: &Cpu) -> Option<Cost> {
     })
 }
 
-/// Of one run of the profiled nest.
+/// `cost`, which `estimate` gave, with the waiting for the caches.
+pub(super) fn with_traffic(cost: Cost, profile: &Profile, cpu: &Cpu, tiling: &Tiling) -> Cost {
+    let costs = cpu.costs;
+    let [from_l2, from_l3] = [(cpu.l1_bytes, costs.l2_bandwidth), (cpu.l2_bytes, costs.l3_bandwidth)]
+        .map(|(bytes, bandwidth)| traffic::traffic(profile, tiling, bytes, cpu.cache_line_bytes) / bandwidth);
+    let busiest = cost.cycles.max(from_l2).max(from_l3);
+    Cost { cycles: (1.0 - costs.contention) * busiest + costs.contention * (cost.cycles + from_l2 + from_l3), ..cost }
+}
+
+/// Of one run of the profiled nest, with all its data in the first cache.
 pub(super) fn estimate(profile: &Profile, cpu: &Cpu, tiling: &Tiling) -> Cost {
     let costs = cpu.costs;
     let mut total = Price::default();
@@ -74,6 +88,8 @@ pub(super) fn estimate(profile: &Profile, cpu: &Cpu, tiling: &Tiling) -> Cost {
             continue;
         };
         add(Price { arithmetic: 0.0, memory: costs.load, instructions: 1.0 }, operation.around, operation.varies);
+        let along_sum = operation.around.innermost().filter(|_| cpu.level.is_some());
+        let price = self::price(cpu, &Tiling { square: along_sum, ..tiling.clone() }, operation);
         add(Price { memory: price.memory + costs.store, ..price }, pack.copied_in, operation.varies);
     }
     let counting = costs.simple.cycles;
@@ -111,16 +127,17 @@ fn waiting(profile: &Profile, cpu: &Cpu, tiling: &Tiling, level: &Level) -> f64 
 /// How often something runs that lies in the loops `around`.
 fn executions(profile: &Profile, tiling: &Tiling, around: Loops, varies: Loops) -> f64 {
     let of_level = |number: usize| {
-        let Level { trips, likely_trips, .. } = profile.levels[number];
+        let Level { trips, likely_trips, is_bounded, .. } = profile.levels[number];
         let Some(side) = tiling.sides.iter().find(|side| side.level == number) else { return likely_trips };
         let together = if varies.has(number) { side.lanes } else { side.lanes * side.copies } as f64;
         match trips {
             Some(trips) => (trips as f64 / together).ceil(),
             // A whole strip, whose rest is done in single copies.
-            None if likely_trips < USUAL_TRIPS => {
+            None if is_bounded => {
                 (likely_trips / together).floor() + (likely_trips % together / side.lanes as f64).ceil()
             }
-            None => likely_trips / together + 0.5,
+            // Half a tile is left over, and runs at half the speed.
+            None => (likely_trips + 0.5 * (side.lanes * side.copies) as f64) / together,
         }
     };
     around.iter().map(of_level).product()
@@ -150,8 +167,9 @@ fn streams(profile: &Profile, cpu: &Cpu, tiling: &Tiling) -> f64 {
         };
         tiling.sides.iter().map(of_side).product::<usize>()
     };
-    let accesses = profile.operations.iter().filter(|operation| matches!(operation.work, Work::Access { .. }));
-    accesses.map(of_access).max().unwrap_or(0) as f64
+    let is_in_place = |&(number, _): &(usize, _)| tiling.packs.iter().all(|pack| pack.load != number);
+    let accesses = profile.operations.iter().enumerate().filter(is_in_place).map(|(_, operation)| operation);
+    accesses.filter(|operation| matches!(operation.work, Work::Access { .. })).map(of_access).max().unwrap_or(0) as f64
 }
 
 fn price(cpu: &Cpu, tiling: &Tiling, operation: &Operation) -> Price {
@@ -176,12 +194,15 @@ fn price(cpu: &Cpu, tiling: &Tiling, operation: &Operation) -> Price {
         };
     }
     let is_square = |side: &Side| side.lanes == 1 && side.copies.is_multiple_of(lanes) && step(side) == Some(1);
+    let is_unrolled_square = tiling.square.is_some_and(|level| operation.stride(level) == Some(cell));
     let (accesses, shuffles) = match across.map_or(Some(1), step) {
         Some(1) => (registers, 0.0),
         Some(-1) => (registers, registers),
         Some(step) if !writes && is_dense(step, lanes) => (step as f64 * registers, (step - 1) as f64 * registers),
         // The rows share a square of cells, which is loaded along its other side and transposed.
-        _ if !writes && tiling.sides.iter().any(is_square) => (registers, lanes as f64 / 2.0),
+        _ if !writes && (tiling.sides.iter().any(is_square) || is_unrolled_square) => {
+            (registers, registers * (lanes as f64).log2())
+        }
         _ => (lanes as f64 * costs.gather, lanes as f64),
     };
     Price {
@@ -207,6 +228,7 @@ fn compute_price(cpu: &Cpu, op: Op, scalar: Scalar, lanes: usize, registers: f64
     let (OpCost { cycles, instructions }, times) = match op {
         Op::Math(_) if is_inlined(op, scalar) => (costs.inline_function, registers),
         Op::Math(_) => (costs.libm_call, each_lane),
+        Op::MulQuads if cpu.level != Some(lir::Level::Avx512Vnni) => (costs.quads_by_words, registers),
         Op::FDiv | Op::Sqrt => (costs.float_division, registers),
         Op::FMin | Op::FMax => (costs.float_extreme, registers),
         _ if op.is_division() => (costs.integer_division, each_lane),

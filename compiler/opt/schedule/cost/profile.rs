@@ -7,7 +7,9 @@ use crate::opt::cpu::Cpu;
 use crate::opt::nest::{Axis, Loop, Memory, Node, Scope, Variables, all_loops};
 
 /// Taken for a loop whose bounds are not constant.
-pub(crate) const USUAL_TRIPS: f64 = 160.0;
+pub(crate) const USUAL_TRIPS: f64 = 64.0;
+/// The same for the outermost of three or more, which is most often over a batch.
+const USUAL_BATCH: f64 = 2.0;
 
 /// A set of a profile's loops, by their numbers.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -62,6 +64,8 @@ pub(crate) struct Level<'n> {
     pub trips: Option<i64>,
     /// The trips, or a guess.
     pub likely_trips: f64,
+    /// Whether the guess is also the most that it can have.
+    pub is_bounded: bool,
     /// Cycles from one iteration's carried values to the next one's.
     pub latency: f64,
     /// The types of the values that it carries.
@@ -139,12 +143,15 @@ impl<'n> Profiler<'_, 'n> {
         let around = outer.with(own);
         let bounds = nest.axis.bounds().into_iter().fold(Loops::NONE, |all, it| all.with(self.term(it, Role::Address)));
         let latencies = nest.carried.iter().map(|carried| self.latency(carried.param, carried.next));
+        let is_unknown = |axis: &Axis| likely_trips(terms, axis) == USUAL_TRIPS && axis.trips(terms).is_none();
+        let is_batch = outer == Loops::NONE && is_unknown(&nest.axis) && self.scope.parallel_depth(nest) >= 3;
         self.profile.levels.push(Level {
             nest,
             around,
             bounds,
             trips: nest.axis.trips(terms),
-            likely_trips: likely_trips(terms, &nest.axis),
+            likely_trips: if is_batch { USUAL_BATCH } else { likely_trips(terms, &nest.axis) },
+            is_bounded: nest.axis.widest_span(terms).is_some(),
             latency: latencies.fold(0.0, f64::max),
             carried: nest.carried.iter().map(|carried| terms.ty(carried.param)).collect(),
         });
@@ -242,6 +249,18 @@ pub(crate) fn likely_trips(terms: &ValueTable, axis: &Axis) -> f64 {
     }
     match axis.widest_span(terms).filter(|_| axis.has_unit_step(terms)) {
         Some(span) => span.max(1) as f64,
-        None => USUAL_TRIPS,
+        None => likely_size(terms, axis.upper, 4),
+    }
+}
+
+/// Coalesced loops have the product of their sizes. One of those is likely to be a batch's.
+fn likely_size(terms: &ValueTable, size: Value, depth: u32) -> f64 {
+    match terms.applied(size).filter(|_| depth > 0) {
+        Some((Op::Mul, &[a, b])) => match terms.signed(b) {
+            Some(factor) => likely_size(terms, a, depth - 1) * factor.max(1) as f64,
+            None => likely_size(terms, a, depth - 1).max(likely_size(terms, b, depth - 1)) * USUAL_BATCH,
+        },
+        Some((Op::MaxS, &[a, b])) if terms.is_constant(b) => likely_size(terms, a, depth - 1),
+        _ => USUAL_TRIPS,
     }
 }

@@ -4,7 +4,7 @@ use super::Emitter;
 use super::instance::{Instance, Row, bind};
 use crate::lir::{Build, Builder, IntCond, Kind, Op, Scalar, Value, Values};
 use crate::opt::nest::reductions::combiner;
-use crate::opt::nest::{Axis, Loop, Mode, Node, Tile, Variables, difference};
+use crate::opt::nest::{Axis, Loop, Mode, Node, Tile, Variables, difference, stores};
 
 #[derive(Clone, Copy)]
 pub(super) struct Bounds {
@@ -83,19 +83,27 @@ impl Emitter<'_> {
             carried.extend(nest.carried.iter().map(|carried| self.in_all_lanes(carried.init, instance)));
         }
         let bounds = Bounds { lower: self.before_masks(nest, bounds.list(), instances, &mut carried), ..bounds };
-        let one = |emitter: &mut Self, counter, carried: &[Value]| {
+        // Without a store, iterations that follow each other may share a square of cells, as rows do.
+        let shares_squares = times > 1 && times == instances[0].lanes && stores(&nest.body).next().is_none();
+        let one_of = |emitter: &mut Self, counter, row: Option<Row>, carried: &[Value]| {
             let position = nest.tile().map_or(counter, |tile| {
                 let passed = emitter.b.sub(counter, bounds.lower);
                 emitter.b.with(Op::RemU, passed, tile.width() as i64)
             });
             let mut inner: Vec<_> =
                 instances.iter().map(|outer| Start { counter, position }.instance(nest, outer)).collect();
+            if row.is_none_or(|row| row.number == 0) {
+                emitter.available.clear();
+            }
+            inner.iter_mut().for_each(|instance| instance.row = row.or(instance.row));
             emitter.iteration(nest, &mut inner, carried)
         };
+        let one = |emitter: &mut Self, counter, carried: &[Value]| one_of(emitter, counter, None, carried);
         let several = |emitter: &mut Self, first, carried: &[Value]| {
             (0..times as i64).fold(Values::from_slice(carried), |carried, passed| {
                 let counter = emitter.b.with(Op::Add, first, passed);
-                one(emitter, counter, &carried)
+                let row = Row { counter: nest.counter(), number: passed as usize, rows: times };
+                one_of(emitter, counter, shares_squares.then_some(row), &carried)
             })
         };
         if times == 1 {
@@ -105,7 +113,10 @@ impl Emitter<'_> {
                 carried = match part.widths.len() == times {
                     true if part.runs_once => several(self, part.bounds.lower, &carried),
                     true => self.for_loop(part.bounds.list(), &carried, several),
-                    false => self.for_loop(part.bounds.list(), &carried, one),
+                    false => {
+                        let step = self.b.i64(1);
+                        self.for_loop(Bounds { step, ..part.bounds }.list(), &carried, one)
+                    }
                 };
             }
         }
@@ -113,7 +124,6 @@ impl Emitter<'_> {
     }
 
     pub(super) fn iteration(&mut self, nest: &Loop, instances: &mut [Instance], carried: &[Value]) -> Values {
-        self.available.clear();
         bind(instances, nest.carried.iter().map(|carried| carried.param), carried);
         let yields: Values = nest.carried.iter().map(|carried| carried.next).collect();
         let next = self.body(&nest.body, instances, &yields);
@@ -179,6 +189,13 @@ impl Emitter<'_> {
             }
             width += lanes as i64;
         }
+        // An operand stays in its register while the instances that need it go by, so those of the longer side do so first.
+        if nest.carried.is_empty() && widths.len() < outer.len() {
+            let mut numbered: Vec<_> = instances.into_iter().enumerate().collect();
+            numbered.sort_by_key(|(number, _)| number % outer.len());
+            instances = numbered.into_iter().map(|(_, instance)| instance).collect();
+        }
+        self.available.clear();
         let Some(inner) = nest.slanted_loop(self.terms).filter(|_| width > 1) else {
             let mut next = self.iteration(nest, &mut instances, carried);
             let masks = instances.iter().flat_map(|instance| nest.carried.iter().map(|_| instance.mask));
@@ -187,7 +204,6 @@ impl Emitter<'_> {
             }
             return next;
         };
-        self.available.clear();
         self.body(&nest.body[..nest.body.len() - 1], &mut instances, &[]);
         self.with_fringes(&Slanted { nest, inner, start, width, outer: &outer[0] }, &mut instances);
         Values::new()
@@ -279,7 +295,8 @@ fn parts(b: &mut Builder, bounds: Bounds, lanes: usize, copies: usize, masked_co
         }
         return parts;
     }
-    let mut forms = vec![vec![lanes; copies], vec![lanes], vec![1]];
+    let some_rows = if lanes == 1 && copies >= 5 { copies / 3 + 1 } else { 1 };
+    let mut forms = vec![vec![lanes; copies], vec![lanes; some_rows], vec![1]];
     forms.dedup();
     forms.truncate(if masked_copies.is_some() { 1 } else { 3 });
     let upper = b.apply(Op::MaxS, &[upper, lower]);

@@ -55,6 +55,7 @@ impl Emitter<'_> {
                 instance.values.insert(nest.counter(), counter);
                 instance.values.extend(clamps.iter().map(|clamp| (clamp.term, emitter.b.i64(clamp.constant))));
             }
+            emitter.available.clear();
             emitter.iteration(nest, &mut inner, carried)
         });
         end

@@ -4,8 +4,8 @@ use super::obstacle::{Obstacle, Verdict, forbid, require};
 use crate::lir::{Access, Op, Value, ValueTable};
 use crate::opt::kernel::{Guard, Kernel, Located};
 use crate::opt::nest::{
-    Axis, Loop, Mode, Node, Order, Scope, Variables, accesses, all_loops, bounds, exchange, has_check, sites,
-    variables_of,
+    Axis, Loop, Mode, Node, Order, Scope, Variables, accesses, all_loops, all_nodes, bounds, exchange, has_check,
+    sites, variables_of,
 };
 use crate::opt::schedule::transform::pivot;
 
@@ -79,12 +79,15 @@ pub(super) fn coalesce(kernel: &Kernel, axis: Value) -> Verdict<Vec<Guard>> {
         Node::Load(load) => is_flat(&load.access),
         Node::Store(store) => is_flat(&store.access) && !counters.occur_in(terms, [store.value]),
         Node::Check(_) => !counters.are_used_by(terms, std::slice::from_ref(node)),
-        Node::Loop(_) => false,
+        Node::Loop(nest) => {
+            let carried = nest.carried.iter().flat_map(|carried| [carried.init, carried.next]);
+            !counters.occur_in(terms, nest.axis.bounds().into_iter().chain(carried))
+        }
     };
     let applies = starts_at_zero(outer)
         && starts_at_zero(inner)
         && !chain[1..].iter().any(|level| level.axis.varies_with(terms, &counters))
-        && body.iter().all(only_subscripts)
+        && all_nodes(body).all(only_subscripts)
         && accesses(body).any(|memory| counters.subscript(terms, &memory.access));
     require(applies, Obstacle::Inapplicable).map(|()| Vec::new())
 }

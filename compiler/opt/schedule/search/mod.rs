@@ -41,7 +41,12 @@ impl Search<'_> {
     fn body(&mut self, parent: Option<Value>) {
         let shared = caches::take_turns(&mut self.draft, self.cpu, parent);
         for axis in self.inner_loops(parent) {
-            if shared.contains(&axis) { self.body(Some(axis)) } else { self.nest(axis) }
+            let is_in_strips = !self.draft.locate(axis).nest.axis.has_unit_step(&self.draft.preview.terms);
+            match shared.contains(&axis) {
+                true if is_in_strips => self.inner_loops(Some(axis)).into_iter().for_each(|inner| self.nest(inner)),
+                true => self.body(Some(axis)),
+                false => self.nest(axis),
+            }
         }
     }
 
@@ -88,18 +93,16 @@ impl Search<'_> {
         let last = counters[depth - 1];
         let sums = self.inner_loops(Some(last));
         sums.iter().for_each(|&sum| self.promote_all(sum));
-        if sums.is_empty() {
-            for pair in counters.windows(2).rev() {
-                // The merged loop takes the inner one's name.
-                let merged = self.inner_loops(Some(pair[0]))[0];
-                if self.draft.take(Step::Coalesce { axis: pair[0] }).is_ok() && pair[0] == axis {
-                    axis = merged;
-                }
+        for pair in counters[..depth].windows(2).rev() {
+            // The merged loop takes the inner one's name.
+            let merged = self.inner_loops(Some(pair[0]))[0];
+            if self.draft.take(Step::Coalesce { axis: pair[0] }).is_ok() {
+                depth -= 1;
+                axis = if pair[0] == axis { merged } else { axis };
             }
-            depth = self.chain(axis).len();
-            if self.call_library(last) {
-                return;
-            }
+        }
+        if sums.is_empty() && self.call_library(last) {
+            return;
         }
         let mut columns = self.chain(axis)[..depth].to_vec();
         let rows = columns.clone();

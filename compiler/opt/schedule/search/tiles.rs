@@ -1,5 +1,7 @@
 //! Chooses a nest's register tile, the order of its loops, and what is packed.
 
+use std::mem::discriminant;
+
 use smallvec::SmallVec;
 
 use super::draft::{Draft, PackedLoad, Reason};
@@ -16,9 +18,10 @@ use crate::opt::schedule::transform::{ConstantBox, Operand, fits_panels};
 /// Unrolling saves only the counting, so an instruction has to save this many times as much as usual.
 const UNROLLING_RELUCTANCE: f64 = 300.0;
 /// Code of this many instructions has to be twice as fast.
-const LARGE_CODE: f64 = 4000.0;
+const LARGE_CODE: f64 = 12000.0;
+const TILES_WITH_CACHES: usize = 12;
 /// Each row at a distance that is not constant takes an address register.
-const ROWS_WITH_REGISTERS: usize = 4;
+const ROWS_WITH_REGISTERS: usize = 6;
 /// A schedule that needs its own copy of a constant has to be this many times as fast.
 const SECOND_COPY: f64 = 1000.0;
 /// Rows that have to share a panel for the copy to pay.
@@ -114,6 +117,13 @@ fn take_all(draft: &mut Draft, mut outermost: Value, steps: &[Step], refused: &m
     Ok(outermost)
 }
 
+fn packs_same_load(a: &Step, b: &Step) -> bool {
+    let key = |step: &Step| {
+        if let Step::Pack { load, along, level } = *step { Some((load, along, discriminant(&level))) } else { None }
+    };
+    key(a) == key(b)
+}
+
 struct Chooser<'c> {
     kernel: &'c Kernel,
     scope: &'c Scope<'c>,
@@ -162,23 +172,32 @@ impl Chooser<'_> {
         if self.sums().iter().any(|level| self.profile.levels[level].bounds.meets(tiled)) {
             return None;
         }
-        let order = self.order(orientation);
-        let mut packs = orientation.across.map_or(Vec::new(), |across| self.packs(&order, across));
-        packs.retain(|(_, step)| !refused_packs.contains(step));
+        let mut orders = vec![self.order(orientation, true), self.order(orientation, false)];
+        orders.dedup();
+        let candidates = orders.iter().filter_map(|order| self.candidate_in(orientation, order, refused_packs));
+        candidates.min_by(|a, b| a.score.total_cmp(&b.score))
+    }
+
+    fn candidate_in(&self, orientation: Orientation, order: &[usize], refused_packs: &[Step]) -> Option<Candidate> {
+        let mut packs = orientation.across.map_or(Vec::new(), |across| self.packs(order, across));
+        packs.retain(|(_, step)| !refused_packs.iter().any(|refused| packs_same_load(step, refused)));
         let columns = |(_, step): &(Pack, Step)| match *step {
-            Step::Pack { level: PackLevel::CompileTime { columns }, .. } if self.cpu.shares_constants => Some(columns),
+            Step::Pack { level: PackLevel::CompileTime { columns }, .. }
+                if self.cpu.level.is_some() || self.cpu.shares_constants =>
+            {
+                Some(columns)
+            }
             _ => None,
         };
         let mut tiles = self.tiles(orientation);
         tiles.retain(|sides| {
             packs.iter().filter_map(columns).all(|it| fits_panels(sides[0].lanes, sides[0].copies, it))
         });
-        let scored = tiles.into_iter().map(|sides| {
-            let tiling = Tiling { sides, packs: packs.iter().map(|(pack, _)| *pack).collect() };
-            let cost = cost::estimate(&self.profile, self.cpu, &tiling);
-            (tiling, cost)
-        });
-        let (tiling, cost) = scored.min_by(|(_, a), (_, b)| self.score(*a).total_cmp(&self.score(*b)))?;
+        let packed: SmallVec<_> = packs.iter().map(|(pack, _)| *pack).collect();
+        let square = self.square(orientation, &packed);
+        tiles.retain(|sides| square.is_none() || sides.iter().all(|side| side.copies == 1 || side.lanes == 1));
+        let (tiling, cost) =
+            self.cheapest(tiles, Tiling { packs: packed, order: order.into(), square, ..Tiling::default() })?;
 
         let mut steps = Vec::new();
         if !order.is_sorted() {
@@ -187,17 +206,21 @@ impl Chooser<'_> {
         steps.extend(tiling.sides.iter().map(|side| match side.lanes {
             1 => Step::Jam { axis: self.counter(side.level), rows: side.copies },
             lanes => {
-                let masks_rest = self.masks_rest(side.level, lanes);
+                let masks_rest = self.masks_rest(side.level, lanes, &tiling.packs);
                 Step::Vectorize { axis: self.counter(side.level), lanes, vectors: side.copies, masks_rest }
             }
         }));
-        steps.extend(self.unrolling(orientation, cost));
+        steps.extend(match square {
+            Some(sum) => Some(Step::Unroll { axis: self.counter(sum), times: tiling.sides[0].lanes }),
+            None => self.unrolling(orientation, cost),
+        });
         let is_shared = |operation: &&Operation| self.shared_packing(operation).is_some();
         let has_all_shared =
             self.profile.operations.iter().filter(is_shared).count() <= packs.iter().filter_map(columns).count();
         for (_, mut step) in packs {
             if let Step::Pack { level: PackLevel::CompileTime { columns }, .. } = &mut step
                 && !self.cpu.shares_constants
+                && self.cpu.level.is_none()
             {
                 *columns = tiling.sides[0].lanes * tiling.sides[0].copies;
             }
@@ -207,17 +230,58 @@ impl Chooser<'_> {
         Some(Candidate { orientation, score, steps })
     }
 
+    /// The caches only add to a cost, so they are looked at for few tiles.
+    fn cheapest(&self, tiles: Vec<SmallVec<[Side; 2]>>, common: Tiling) -> Option<(Tiling, Cost)> {
+        let estimated = tiles.into_iter().map(|sides| {
+            let tiling = Tiling { sides, ..common.clone() };
+            let cost = cost::estimate(&self.profile, self.cpu, &tiling);
+            (tiling, cost)
+        });
+        let mut estimated: Vec<_> = estimated.collect();
+        estimated.sort_by(|(_, a), (_, b)| self.score(*a).total_cmp(&self.score(*b)));
+        let mut best: Option<(Tiling, Cost)> = None;
+        for (tiling, least) in estimated.into_iter().take(TILES_WITH_CACHES) {
+            let is_better = |cost| best.as_ref().is_none_or(|&(_, best)| self.score(cost) < self.score(best));
+            if !is_better(least) {
+                break;
+            }
+            let cost = cost::with_traffic(least, &self.profile, self.cpu, &tiling);
+            if is_better(cost) {
+                best = Some((tiling, cost));
+            }
+        }
+        best
+    }
+
+    /// An innermost sum along the rows of a matrix, whose vectors run down its columns.
+    fn square(&self, orientation: Orientation, packs: &[Pack]) -> Option<usize> {
+        let (across, (sum, level)) = (orientation.across?, self.profile.levels.iter().enumerate().next_back()?);
+        let is_transposed = |(number, load): (usize, &Operation)| {
+            let cell = Some(load.ty.bytes().into());
+            load.as_load().is_some()
+                && load.stride(sum) == cell
+                && load.stride(across).is_none_or(|bytes| bytes.abs() > self.cpu.cache_line_bytes / 4)
+                && packs.iter().all(|pack| pack.load != number)
+        };
+        let is_long =
+            level.likely_trips >= self.lanes(across) as f64 && level.nest.axis.has_unit_step(self.scope.terms);
+        let only_reads = level.nest.body.iter().all(|node| node.as_load().is_some());
+        let applies = sum != across && Some(sum) != orientation.down && is_long && only_reads;
+        Some(sum).filter(|_| applies && self.profile.operations.iter().enumerate().any(is_transposed))
+    }
+
     fn shared_packing(&self, operation: &Operation) -> Option<&PackedLoad> {
         let load = operation.as_load()?.value;
         self.shared?.iter().find(|packed| packed.load == load)
     }
 
     /// Whether what is left over of the loop is best done under a mask.
-    fn masks_rest(&self, number: usize, lanes: usize) -> bool {
+    fn masks_rest(&self, number: usize, lanes: usize, packs: &[Pack]) -> bool {
         let (level, nest) = (&self.profile.levels[number], self.profile.levels[number].nest);
         let Some(machine) = self.cpu.level else { return false };
-        let is_in_order = |access: &Operation| match access.stride(number) {
+        let is_in_order = |(position, access): (usize, &Operation)| match access.stride(number) {
             Some(0) => true,
+            _ if packs.iter().any(|pack| pack.load == position) => true,
             stride => stride == Some(access.ty.bytes().into()) && machine.can_mask(access.ty.scalar.times(lanes)),
         };
         let located = self.kernel.locate(nest.counter()).expect("the profile is of this kernel");
@@ -225,7 +289,7 @@ impl Chooser<'_> {
         // AVX2's masked accesses are slower than a few scalar ones, but not than a few more sums.
         level.trips.is_none()
             && (machine.has_avx512() || !nest.is_innermost())
-            && self.profile.operations.iter().all(is_in_order)
+            && self.profile.operations.iter().enumerate().all(is_in_order)
             && may_mask_rest(self.scope.terms, nest)
             && bounds::small_terms(self.scope.terms, &variables_of(&self.kernel.body), &path, 1).is_some()
     }
@@ -236,15 +300,15 @@ impl Chooser<'_> {
             + cost.instructions * self.cpu.instruction_price
     }
 
-    /// The order of the band: the tile's loops innermost, unless its rows all read the same vectors. Those then stay
-    /// in the cache while the rows go by.
-    fn order(&self, Orientation { across, down }: Orientation) -> Vec<usize> {
+    /// The order of the band: the tile's loops innermost, or `by_panels`, so that vectors which all rows
+    /// read stay in the cache while the rows go by.
+    fn order(&self, Orientation { across, down }: Orientation, by_panels: bool) -> Vec<usize> {
         let is_vector_operand = |load: &&Operation| {
             load.as_load().is_some() && load.varies.meets(self.sums()) && across.is_some_and(|it| load.varies.has(it))
         };
         let operands = self.profile.operations.iter().filter(is_vector_operand);
         let panel = operands.fold(Loops::NONE, |all, load| all.with(load.varies));
-        let shares_panel = panel != Loops::NONE && down.is_some_and(|down| !panel.has(down));
+        let shares_panel = by_panels && panel != Loops::NONE && down.is_some_and(|down| !panel.has(down));
         let mut order: Vec<_> = (0..self.band).collect();
         order.sort_by_key(|&level| match Some(level) {
             it if it == across && shares_panel => 1,
@@ -270,14 +334,22 @@ impl Chooser<'_> {
         };
         let is_irregular = |level| self.profile.operations.iter().any(|access| access.stride(level).is_none());
         let most_rows = if down.is_some_and(is_irregular) { ROWS_WITH_REGISTERS } else { usize::MAX };
+        let lies_down = |load: &Operation| {
+            load.as_load().is_some() && down.is_some_and(|it| load.stride(it) == Some(load.ty.bytes().into()))
+        };
+        let is_transposed =
+            self.profile.operations.iter().any(|load| lies_down(load) && across.is_some_and(|it| load.varies.has(it)));
         let mut tiles = Vec::new();
         for columns in sides(across, lanes, if lanes == 1 { &[] } else { &[1, 2, 3, 4, 6, 8] }) {
-            for rows in sides(down, 1, &[2, 3, 4, 5, 6, 7, 8, 12, 14]) {
+            for rows in sides(down, 1, &[2, 3, 4, 5, 6, 7, 8, 12, 14, 16]) {
                 let [wide, high] = [columns, rows].map(|side| side.map_or(1, |side| side.copies));
                 let held = accumulators * wide * high;
                 // The shorter side's operands stay in registers, beside one of the other's and a product.
                 let fits = held <= self.cpu.accumulators && held + wide.min(high) + 2 <= self.cpu.registers;
-                if high <= most_rows && (fits || wide * high == 1) && (accumulators > 0 || wide.max(high) <= 4) {
+                let is_square = accumulators == 0 && wide == 1 && high == lanes && is_transposed;
+                if is_square
+                    || high <= most_rows && (fits || wide * high == 1) && (accumulators > 0 || wide.max(high) <= 4)
+                {
                     tiles.push(columns.into_iter().chain(rows).collect());
                 }
             }

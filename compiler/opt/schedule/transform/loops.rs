@@ -1,6 +1,6 @@
 //! The steps that make new loops of old ones.
 
-use crate::lir::{Builder, Linear, Op, Value};
+use crate::lir::{Access, Builder, Linear, Op, Value};
 use crate::opt::kernel::Kernel;
 use crate::opt::nest::{
     Axis, Carried, Editor, Loop, Memory, Node, Overlap, Scope, Substitution, difference, exchange, may_trap, overlap,
@@ -88,23 +88,30 @@ fn with_new_variables(terms: &mut Builder, nest: &Loop) -> Loop {
 
 /// The merged loop has the inner one's name.
 pub(super) fn coalesce(terms: &mut Builder, nest: &mut Loop) {
-    let depth = nest.chain().len();
     let (outer, inner) = (nest.axis, nest.descend(1).axis);
     let mut times_inner = |rows| {
         let rows = terms.with(Op::MaxS, rows, 0);
         terms.mul(rows, inner.upper)
     };
-    for node in &mut nest.descend(depth - 1).body {
-        if let Node::Load(Memory { access, .. }) | Node::Store(Memory { access, .. }) = node
-            && let Some(row) = access.dims.iter().position(|dim| dim.index == outer.counter)
-        {
+    each_access(&mut nest.body, &mut |access| {
+        if let Some(row) = access.dims.iter().position(|dim| dim.index == outer.counter) {
             // A constant extent stays constant, since the guard leaves out what those settle.
             let size = times_inner(access.dims.remove(row).size);
             access.dims.iter_mut().filter(|dim| dim.index == inner.counter).for_each(|dim| dim.size = size);
         }
-    }
+    });
     nest.axis = Axis { upper: times_inner(outer.upper), ..inner };
     nest.body = std::mem::take(&mut nest.descend(1).body);
+}
+
+fn each_access(nodes: &mut [Node], edit: &mut impl FnMut(&mut Access)) {
+    for node in nodes {
+        match node {
+            Node::Load(memory) | Node::Store(memory) => edit(&mut memory.access),
+            Node::Loop(inner) => each_access(&mut inner.body, edit),
+            Node::Check(_) => {}
+        }
+    }
 }
 
 pub(super) fn reorder(kernel: &mut Kernel, counters: &[Value]) {

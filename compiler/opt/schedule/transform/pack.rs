@@ -261,6 +261,8 @@ struct CopyLoops {
     moving: Vec<(Axis, MostTrips)>,
     /// If one of these has no trip, the source reads nothing, and the cells may not exist.
     tested: Vec<Axis>,
+    /// The operand lies along the innermost of them, so that its squares are best transposed in registers.
+    transposes: bool,
 }
 
 impl CopyLoops {
@@ -271,7 +273,12 @@ impl CopyLoops {
             (operand.path[depth].axis, trips)
         };
         let moving = operand.served().filter(|&depth| operand.moves_with(&kernel.terms, depth)).map(with_trips);
-        Self { moving: moving.collect(), tested: operand.loops_to_test(kernel) }
+        let innermost = operand.served().rfind(|&depth| operand.moves_with(&kernel.terms, depth));
+        let is_along = |depth: usize| kernel.scope().is_contiguous(operand.load, operand.path[depth]);
+        let has_lanes =
+            operand.path[operand.along].tile().is_some_and(|tile| tile.lanes.is_power_of_two() && tile.lanes > 2);
+        let transposes = has_lanes && innermost.is_some_and(is_along) && !is_along(operand.along);
+        Self { moving: moving.collect(), tested: operand.loops_to_test(kernel), transposes }
     }
 }
 
@@ -307,7 +314,7 @@ fn pack_panel(kernel: &mut Kernel, load: &Memory, along: Along, level: PackLevel
     let copied = Memory { value: terms.variable(terms.ty(load.value)), ..load.clone() };
     let stored = Memory { access: layout.access.clone(), ..copied.clone() };
     let mut copy = vec![Node::Load(copied), Node::Store(stored)];
-    for (axis, _) in loops.moving.iter().rev() {
+    for (depth, (axis, _)) in loops.moving.iter().rev().enumerate() {
         let counter = terms.index_variable();
         let mut substitution = Substitution::of(axis.counter, counter);
         let mut mode = Mode::Sequential;
@@ -315,6 +322,10 @@ fn pack_panel(kernel: &mut Kernel, load: &Memory, along: Along, level: PackLevel
             let tile = Tile { position: terms.index_variable(), ..along.tile };
             substitution.add(along.tile.position, tile.position);
             mode = Mode::Tiled(tile);
+        }
+        if depth == 0 && loops.transposes && axis.counter != along.counter {
+            let position = terms.index_variable();
+            mode = Mode::Tiled(Tile { lanes: 1, copies: along.tile.lanes, masks_rest: false, position });
         }
         substitute(terms, &mut substitution, &mut copy);
         copy = vec![Node::Loop(Loop { mode, ..Loop::new(Axis { counter, ..*axis }, copy, load.origin) })];
