@@ -157,6 +157,15 @@ impl Formula {
         new
     }
 
+    pub fn renumber(&mut self, new: impl Fn(usize) -> usize) {
+        self.result = new(self.result);
+        for step in &mut self.steps {
+            if let Step::Apply(operation) = step {
+                operation.operands.iter_mut().for_each(|operand| *operand = new(*operand));
+            }
+        }
+    }
+
     fn pruned(&self) -> Self {
         self.map(|into, step| into.add(step.clone()))
     }

@@ -4,7 +4,7 @@ use super::formula::{Formula, Step, mentions};
 use super::{Graph, Node, Size};
 use crate::diagnostics::Result;
 use crate::dialects::build::Indexed;
-use crate::ir::AffineExpr;
+use crate::ir::{AffineExpr, Type};
 
 /// Beyond these, the registers and the prefetchers run out.
 const MOST_OPERATIONS: usize = 60;
@@ -62,9 +62,10 @@ impl Node {
 impl Graph<'_, '_, '_> {
     /// `node`, with the formulas of the producers that it takes over. The others are stored, but for reductions.
     pub(super) fn fused(&mut self, node: Node, is_constant: bool) -> Result<Node> {
-        let mut kept = Vec::new();
+        let (mut kept, mut last) = (Vec::new(), node.last);
         let formula = node.formula.map(|into, step| match step {
             Step::Cell(cell) if let Some(producer) = self.fusible(&node, is_constant, into, cell) => {
+                last = last.or_else(|| cell.subscripts[producer.last?].as_dim());
                 into.append(&producer.formula, &cell.subscripts)
             }
             _ => {
@@ -78,10 +79,7 @@ impl Graph<'_, '_, '_> {
                 self.store(tensor)?;
             }
         }
-        // Its body may index a tensor by itself.
-        let indexed: Vec<_> = formula.outer_values().filter(|value| self.sizes.contains_key(value)).collect();
-        indexed.into_iter().try_for_each(|tensor| self.natural(tensor).map(drop))?;
-        Ok(Node { formula, ..node })
+        self.with_indexed_tensors(Node { formula, last, ..node })
     }
 
     fn fusible(&self, user: &Node, is_constant: bool, so_far: &Formula, cell: &Indexed) -> Option<&Node> {
@@ -99,12 +97,17 @@ impl Graph<'_, '_, '_> {
             !producer.transposes() || is_alone && !is_constant_producer
         } else if user.reads_once(cell) {
             let is_small = user.start.is_none() || operations <= FEW_OPERATIONS;
-            producer.widens() || is_alone && is_small && (is_constant || !is_constant_producer)
+            // Bytes that are widened again at once are meant to lie in memory.
+            let is_quantized = producer.element == Type::int(8) && user.widens();
+            producer.widens() || is_alone && is_small && !is_quantized && (is_constant || !is_constant_producer)
         } else {
             // Integers may become dot products, and weights stay narrow in memory.
             let is_integer = producer.formula.operations().all(|operation| operation.ty.is_int());
             let is_matrix = producer.sizes.iter().filter(|&&size| size != Size::Known(1)).count() >= 2;
-            producer.widens() && user.start.is_some() && is_matrix && (is_integer || is_constant_producer)
+            producer.widens()
+                && (user.start.is_some() || user.is_free())
+                && is_matrix
+                && (is_integer || is_constant_producer)
         };
         (is_current && has_room && pays).then_some(producer)
     }

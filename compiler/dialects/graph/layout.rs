@@ -3,9 +3,10 @@
 //! A convolution is fastest with vectors along its filters, whatever the size of its image, and so with its channels
 //! last. A model that has them first would transpose in each layer, so its tensors stay in that layout between layers.
 
-use super::formula::mentions;
+use super::formula::{Step, mentions};
 use super::reading::structure_of;
 use super::{Graph, Node, Size};
+use crate::diagnostics::Result;
 use crate::dialects::build::Indexed;
 use crate::ir::{AffineExpr, OpRef, ValueId};
 
@@ -59,6 +60,34 @@ impl Graph<'_, '_, '_> {
         self.stored.get(&tensor).map_or_else(|| self.nodes.get(&tensor)?.last, |stored| stored.last)
     }
 
+    /// Makes ready the tensors that the body indexes by itself. One that lies in another layout may stay so, if a loop
+    /// runs along its last dimension. The node then lies likewise.
+    pub(super) fn with_indexed_tensors(&mut self, mut node: Node) -> Result<Node> {
+        for number in 0..node.formula.steps.len() {
+            let Some(operands) = node.formula.operands_of(number, "tensor.extract").map(<[_]>::to_vec) else {
+                continue;
+            };
+            let Step::Outer(tensor) = node.formula.steps[operands[0]] else { continue };
+            let last = self.layout_of(tensor);
+            let index =
+                last.map(|last| node.formula.up_to(operands[1 + last])).filter(|index| index.cells().next().is_none());
+            let Some(along) = index.and_then(|index| (0..node.rank).find(|&dim| index.varies_with(dim))) else {
+                self.natural(tensor)?;
+                continue;
+            };
+            // A step comes after its operands.
+            let stored = Step::Outer(self.store(tensor)?.tensor);
+            node.formula.steps.insert(0, stored);
+            node.formula.renumber(|step| step + 1);
+            if let Step::Apply(extract) = &mut node.formula.steps[number + 1] {
+                extract.operands = [&[0], &in_memory_order(&extract.operands[1..], last)[..]].concat().into();
+            }
+            node.formula = node.formula.up_to(node.formula.result);
+            return self.with_indexed_tensors(Node { last: Some(along), ..node });
+        }
+        Ok(node)
+    }
+
     /// A node lies as its operands do, unless it is a convolution.
     pub(super) fn layout_for(&self, node: &Node) -> Option<usize> {
         let last = match node.filters() {
@@ -67,7 +96,10 @@ impl Graph<'_, '_, '_> {
                 let has_constant = node.formula.cells().any(|cell| self.constants.contains(&cell.tensor));
                 Some(filters).filter(|_| self.has_layers && are_many && has_constant)
             }
-            None => node.formula.cells().find_map(|cell| cell.subscripts[self.layout_of(cell.tensor)?].as_dim()),
+            None => {
+                let of_cell = |cell: &Indexed| cell.subscripts[self.layout_of(cell.tensor)?].as_dim();
+                node.formula.cells().find_map(of_cell).or(node.last)
+            }
         };
         last.filter(|&last| last + 1 < node.rank)
     }

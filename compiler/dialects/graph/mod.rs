@@ -11,7 +11,7 @@
 //! | `fusion` | Which producers a node takes over. |
 //! | `layout` | Which dimension of a tensor lies last in memory. |
 //! | `writing` | A node becomes a `linalg.generic`. |
-//! | `parts` | Padding, concatenation and slices. |
+//! | `parts`, `reshapes` | Padding, concatenation, slices and reshapes. |
 //! | `upsampled`, `quantized` | Two kinds of product that have cheaper forms. |
 
 mod formula;
@@ -20,6 +20,7 @@ mod layout;
 mod parts;
 mod quantized;
 mod reading;
+mod reshapes;
 mod upsampled;
 mod writing;
 
@@ -143,6 +144,7 @@ impl Graph<'_, '_, '_> {
             "tensor.pad" => self.take_pad(op),
             "tensor.concat" => self.take_concat(op),
             "tensor.extract_slice" => self.take_slice(op),
+            "tensor.collapse_shape" | "tensor.expand_shape" => self.take_reshape(op),
             "tensor.insert_slice" => self.take_spread(op),
             _ => {
                 let Some((result, node)) = self.read(op)? else { return Ok(false) };
@@ -154,8 +156,9 @@ impl Graph<'_, '_, '_> {
     /// An op that stays as it is needs its tensors in their own layout.
     fn keep(&mut self, id: OpId) -> Result<()> {
         let op = self.b.op(id);
-        let mut operands = Vec::new();
-        op.walk(&mut |inner| operands.extend(inner.data().operands.iter().filter(|it| self.sizes.contains_key(it))));
+        let mut operands = op.data().operands.to_vec();
+        op.walk(&mut |inner| operands.extend(&inner.data().operands));
+        operands.retain(|operand| self.sizes.contains_key(operand));
         let (is_barrier, is_constant) = (is_barrier(op), self.gives_constant(op));
         let is_structured = op.name().starts_with("linalg.");
         if is_constant {

@@ -34,7 +34,7 @@ impl Graph<'_, '_, '_> {
         }
     }
 
-    fn record(&mut self, result: ValueId, sizes: Vec<Size>, stored: Stored) {
+    pub(super) fn record(&mut self, result: ValueId, sizes: Vec<Size>, stored: Stored) {
         self.sizes.insert(result, sizes);
         self.stored.insert(result, stored);
     }

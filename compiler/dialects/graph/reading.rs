@@ -165,7 +165,7 @@ impl Graph<'_, '_, '_> {
     }
 }
 
-fn with_dynamic(shape: Vec<Option<i64>>, dynamic: &[ValueId]) -> Vec<Size> {
+pub fn with_dynamic(shape: Vec<Option<i64>>, dynamic: &[ValueId]) -> Vec<Size> {
     let mut dynamic = dynamic.iter().copied().map(Size::Given);
     shape.into_iter().filter_map(|size| size.map(Size::Known).or_else(|| dynamic.next())).collect()
 }

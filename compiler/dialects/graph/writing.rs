@@ -118,7 +118,7 @@ impl Graph<'_, '_, '_> {
     /// A fill or a broadcast is made anew, right before the reduction.
     fn start_of(&mut self, node: &Node, start: ValueId) -> Result<ValueId> {
         let copy = self.copy_of(start);
-        let copy = self.fused(Node { last: node.last, ..copy }, false)?;
+        let copy = Node { last: node.last, ..self.fused(copy, false)? };
         if copy.formula.cells().any(|cell| cell.tensor == start) && self.layout_of(start) == node.last {
             return Ok(self.store(start)?.tensor);
         }

@@ -84,6 +84,7 @@ impl<'f> Extractor<'f> {
             is_repeated,
             panels: Vec::new(),
             packed_constants: Vec::new(),
+            prefetches: Vec::new(),
             parallel: None,
         };
         kernel.drop_dead_stores();

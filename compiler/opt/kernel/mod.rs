@@ -33,7 +33,16 @@ pub(crate) struct Kernel {
     // The steps of a schedule fill in the rest.
     pub panels: Vec<Panel>,
     pub packed_constants: Vec<PackedConstant>,
+    pub prefetches: Vec<Prefetch>,
     pub parallel: Option<Parallel>,
+}
+
+/// In each iteration that has `load`, a cache line is asked for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Prefetch {
+    pub load: Value,
+    /// A term: how far that lies beyond the first cell of the tile.
+    pub bytes_ahead: Value,
 }
 
 /// A part of the scratch memory, which an operand is packed into.
@@ -50,6 +59,9 @@ pub(crate) struct Panel {
 pub(crate) struct PackedConstant {
     /// A variable.
     pub base: Value,
+    pub columns: usize,
+    /// From one panel to the next.
+    pub panel_bytes: i64,
     pub packing: Packing,
 }
 
@@ -205,7 +217,7 @@ impl Display for Kernel {
         for panel in &self.panels {
             writeln!(f, "    {} is a panel of {} bytes", panel.base, self.terms.value_text(panel.bytes))?;
         }
-        for PackedConstant { base, packing } in &self.packed_constants {
+        for PackedConstant { base, packing, .. } in &self.packed_constants {
             writeln!(f, "    {base} is {}, packed into {} bytes", packing.source, packing.bytes)?;
         }
         f.write_str(&nest::listing(&self.terms, &self.body, 2))

@@ -83,6 +83,11 @@ pub(crate) enum Step {
         along: Value,
         level: PackLevel,
     },
+    /// While the tiles read one panel of a packed constant, they take turns in asking for the next.
+    Prefetch {
+        load: Value,
+        along: Value,
+    },
     /// Lets the caller run the kernel's one outermost loop in ranges of `grain` iterations or tiles, in any order.
     Parallel {
         axis: Value,
@@ -123,6 +128,7 @@ impl Display for Step {
             Self::Unroll { axis, times } => write!(f, "unroll {axis} by {times}"),
             Self::CallLibrary { axis } => write!(f, "call the library for {axis}"),
             Self::Pack { load, along, level } => write!(f, "pack {load} along {along} {level}"),
+            Self::Prefetch { load, along } => write!(f, "prefetch {load} along {along}"),
             Self::Parallel { axis, grain } => write!(f, "run {axis} in parallel, by {grain}"),
         }
     }

@@ -141,7 +141,7 @@ impl Selector<'_> {
 
     pub(super) fn prefetch(&mut self, from: &Access) {
         let from = Arg::Memory(self.address(from));
-        self.emit(Effect::Lasting, Code::Prefetcht0_m8, [from]);
+        self.emit(Effect::Lasting, Code::Prefetcht1_m8, [from]);
     }
 
     pub(super) fn masked_load(&mut self, result: Value, mask: Value, from: &Access) -> VReg {

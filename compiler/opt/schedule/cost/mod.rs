@@ -10,7 +10,7 @@ pub(super) use profile::{Level, Loops, Operation, Profile, USUAL_TRIPS, Work, li
 use crate::lir::{self, Op, Scalar, Type};
 use crate::opt::cpu::{Cpu, OpCost};
 use crate::opt::kernel::Kernel;
-use crate::opt::nest::{Loop, Node};
+use crate::opt::nest::{Loop, Memory, Node};
 use crate::opt::scalar::is_inlined;
 
 #[derive(Clone, Copy, Default)]
@@ -54,7 +54,12 @@ pub(super) fn of_kernel(kernel: &Kernel, cpu: &Cpu) -> Option<Cost> {
             nest.tile().map(|tile| Side { level, lanes: tile.lanes, copies: tile.copies })
         };
         let sides = profile.levels.iter().enumerate().filter_map(side).collect();
-        Some(estimate(&profile, cpu, &Tiling { sides, ..Tiling::default() }))
+        let is_packed =
+            |load: &Memory| kernel.packed_constants.iter().any(|constant| constant.base == load.access.base);
+        let packed =
+            profile.operations.iter().enumerate().filter(|(_, operation)| operation.as_load().is_some_and(is_packed));
+        let packs = packed.map(|(load, _)| Pack { load, copied_in: Loops::NONE }).collect();
+        Some(estimate(&profile, cpu, &Tiling { sides, packs, ..Tiling::default() }))
     };
     kernel.body.iter().filter_map(Node::as_loop).try_fold(Cost::default(), |total, nest| {
         let own = of_nest(nest)?;
@@ -165,7 +170,9 @@ fn streams(profile: &Profile, cpu: &Cpu, tiling: &Tiling) -> f64 {
             bytes if bytes <= cpu.page_bytes => side.lanes * side.copies,
             _ => 2 * side.lanes * side.copies,
         };
-        tiling.sides.iter().map(of_side).product::<usize>()
+        // Whole vectors use up their lines at once, so each stream needs a prefetcher of its own.
+        let has_lanes = tiling.sides.iter().any(|side| side.lanes > 1 && access.varies.has(side.level));
+        tiling.sides.iter().map(of_side).product::<usize>() * if has_lanes { 3 } else { 1 }
     };
     let is_in_place = |&(number, _): &(usize, _)| tiling.packs.iter().all(|pack| pack.load != number);
     let accesses = profile.operations.iter().enumerate().filter(is_in_place).map(|(_, operation)| operation);

@@ -124,6 +124,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn iteration(&mut self, nest: &Loop, instances: &mut [Instance], carried: &[Value]) -> Values {
+        self.has_prefetched = false;
         bind(instances, nest.carried.iter().map(|carried| carried.param), carried);
         let yields: Values = nest.carried.iter().map(|carried| carried.next).collect();
         let next = self.body(&nest.body, instances, &yields);

@@ -2,7 +2,7 @@
 
 use super::instance::{Instance, Row};
 use super::{Emitter, widen};
-use crate::lir::{Access, Builder, Dim, Linear, Op, Type, Value, Values};
+use crate::lir::{Access, Builder, Dim, Kind, Linear, Op, Type, Value, Values};
 use crate::opt::nest::{Memory, difference, same_layout};
 use crate::opt::schedule::cost::is_dense;
 
@@ -101,9 +101,22 @@ impl Emitter<'_> {
             Some(mask) => self.load_masked(self.terms.ty(load.value), &cells, mask),
             None => self.load_lanes(load, &cells, instance),
         };
+        self.prefetch(load, &cells, instance);
         self.b.place = outer_place;
         instance.values.insert(load.value, value);
         value
+    }
+
+    /// Only for the first instance that comes to the load.
+    fn prefetch(&mut self, load: &Memory, cells: &Cells, instance: &mut Instance) {
+        let Some(prefetch) = self.kernel.prefetches.iter().find(|prefetch| prefetch.load == load.value) else { return };
+        if self.has_prefetched {
+            return;
+        }
+        self.has_prefetched = true;
+        let (ahead, first) = (self.value(prefetch.bytes_ahead, instance), cells.of_lane(self.b, 0));
+        let base = self.b.offset(first.base, ahead);
+        self.b.push(Kind::Prefetch(Access { base, ..first }), &[], [], Vec::new());
     }
 
     /// Which lanes make the access, unless all do.

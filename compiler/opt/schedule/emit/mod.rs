@@ -52,6 +52,7 @@ pub(super) fn emit(b: &mut Builder, kernel: &Kernel, cpu: &Cpu, inputs: Inputs) 
         available: Vec::new(),
         counters: Vec::new(),
         in_fringe: false,
+        has_prefetched: false,
     };
     emitter.body(&kernel.body, &mut [Instance::scalar()], &kernel.results)
 }
@@ -71,6 +72,8 @@ struct Emitter<'e> {
     counters: Vec<Value>,
     /// A fringe has few iterations, so its loops run as if they had no modes.
     in_fringe: bool,
+    /// In the iteration that is being built.
+    has_prefetched: bool,
 }
 
 impl Build for Emitter<'_> {

@@ -18,7 +18,7 @@ pub(super) use obstacle::Verdict;
 use obstacle::require;
 
 use super::steps::{Schedule, Step};
-use super::transform::transform;
+use super::transform::{next_panel, transform};
 use crate::lir::Value;
 use crate::opt::kernel::{Guard, Kernel, Located};
 use crate::opt::nest::{Mode, cells};
@@ -65,6 +65,7 @@ pub(super) fn check_step(kernel: &Kernel, step: &Step) -> Verdict<Vec<Guard>> {
         }
         Step::CallLibrary { axis } => mark(kernel, axis).and(unguarded(true)),
         Step::Pack { load, along, level } => packing::pack(kernel, load, along, level),
+        Step::Prefetch { load, along } => unguarded(next_panel(&mut kernel.clone(), load, along).is_some()),
         Step::Parallel { axis, grain } => loops::parallel(kernel, axis, grain),
     }
 }

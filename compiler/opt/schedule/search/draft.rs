@@ -42,6 +42,8 @@ pub(crate) enum Reason {
     Call(MathFn),
     /// The lanes of this access would be fetched or stored one by one.
     Scattered(Place),
+    /// This one has a predicate, and the CPU no mask for it.
+    Branch(Place),
     Unprofitable,
     NoVectorUnit,
     TooManyLoops,

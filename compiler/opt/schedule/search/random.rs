@@ -105,7 +105,8 @@ impl RandomSteps {
         let columns = rng.choice([along.tile()?.width(), along.tile()?.lanes, 16])?;
         let before = rng.choice(&around)?.counter();
         let levels = [PackLevel::CompileTime { columns }, PackLevel::EachTile, PackLevel::Before(before)];
-        Some(Step::Pack { load, along: along.counter(), level: rng.choice(levels)? })
+        let (along, level) = (along.counter(), rng.choice(levels)?);
+        Some(if rng.u8(..4) == 0 { Step::Prefetch { load, along } } else { Step::Pack { load, along, level } })
     }
 
     fn parallel(&mut self) -> Option<Step> {

@@ -217,6 +217,7 @@ impl Chooser<'_> {
         let is_shared = |operation: &&Operation| self.shared_packing(operation).is_some();
         let has_all_shared =
             self.profile.operations.iter().filter(is_shared).count() <= packs.iter().filter_map(columns).count();
+        let prefetch = packs.iter().find_map(|(pack, step)| self.prefetching(pack, step, order));
         for (_, mut step) in packs {
             if let Step::Pack { level: PackLevel::CompileTime { columns }, .. } = &mut step
                 && !self.cpu.shares_constants
@@ -226,6 +227,7 @@ impl Chooser<'_> {
             }
             steps.push(step);
         }
+        steps.extend(prefetch);
         let score = self.score(cost) * if has_all_shared { 1.0 } else { SECOND_COPY };
         Some(Candidate { orientation, score, steps })
     }
@@ -268,6 +270,16 @@ impl Chooser<'_> {
         let only_reads = level.nest.body.iter().all(|node| node.as_load().is_some());
         let applies = sum != across && Some(sum) != orientation.down && is_long && only_reads;
         Some(sum).filter(|_| applies && self.profile.operations.iter().enumerate().any(is_transposed))
+    }
+
+    /// For a large constant, whose panels are each read by several tiles in a row.
+    fn prefetching(&self, pack: &Pack, step: &Step, order: &[usize]) -> Option<Step> {
+        let Step::Pack { load, along, level: PackLevel::CompileTime { .. } } = *step else { return None };
+        let operation = &self.profile.operations[pack.load];
+        let is_large =
+            self.profile.points(operation.varies) * f64::from(operation.ty.bytes()) > 2.0 * self.cpu.l1_bytes as f64;
+        let is_reused = order.last().is_some_and(|&innermost| !operation.varies.has(innermost));
+        (self.cpu.level.is_some() && is_large && is_reused).then_some(Step::Prefetch { load, along })
     }
 
     fn shared_packing(&self, operation: &Operation) -> Option<&PackedLoad> {
@@ -449,12 +461,18 @@ impl Chooser<'_> {
             true => levels.iter().map(|&level| verdict(level)).reduce(Result::or).and_then(Result::err),
             false => verdict(innermost).err(),
         };
+        let predicated = |access: &Operation| match access.work {
+            Work::Access { memory, .. } => memory.predicate.map(|_| Reason::Branch(memory.origin.0)),
+            Work::Compute(_) => None,
+        };
         if !self.cpu.has_vectors() {
             Reason::NoVectorUnit
         } else if let Some(obstacle) = obstacle {
             Reason::Illegal(obstacle)
         } else if let Some(function) = self.profile.operations.iter().find_map(call) {
             Reason::Call(function)
+        } else if let Some(branch) = self.profile.operations.iter().find_map(predicated) {
+            branch
         } else {
             self.profile.operations.iter().find_map(scattered).map_or(Reason::Unprofitable, Reason::Scattered)
         }

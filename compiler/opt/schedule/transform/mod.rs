@@ -2,13 +2,15 @@
 
 mod loops;
 mod pack;
+mod prefetch;
 
 pub(super) use loops::pivot;
 pub(super) use pack::{ConstantBox, Operand, fits_panels, most_trips};
+pub(super) use prefetch::next_panel;
 
 use super::steps::Step;
 use crate::lir::Value;
-use crate::opt::kernel::{Kernel, Parallel};
+use crate::opt::kernel::{Kernel, Parallel, Prefetch};
 use crate::opt::nest::{Mode, Node, Tile, cells};
 
 pub(super) fn transform(kernel: &mut Kernel, step: &Step) {
@@ -37,6 +39,10 @@ pub(super) fn transform(kernel: &mut Kernel, step: &Step) {
         Step::Unroll { axis, times } => kernel.edit(axis, |_, nest| nest.mode = Mode::Unrolled(times)),
         Step::CallLibrary { axis } => kernel.edit(axis, |_, nest| nest.mode = Mode::Library),
         Step::Pack { load, along, level } => pack::pack(kernel, load, along, level),
+        Step::Prefetch { load, along } => {
+            let bytes_ahead = next_panel(kernel, load, along).expect("the step is legal");
+            kernel.prefetches.push(Prefetch { load, bytes_ahead });
+        }
         Step::Parallel { axis, grain } => kernel.parallel = Some(Parallel { axis, grain }),
     }
     debug_assert_eq!(kernel.verify(), Ok(()), "after `{step}`:\n{kernel}");

@@ -252,7 +252,12 @@ fn pack_constant(kernel: &mut Kernel, load: &Memory, along: Along, cells: &Const
 
     let source = terms.root(load.access.base);
     let packing = Packing { source, bytes: constant(layout.bytes) as u64, cell: cell as usize, moves };
-    kernel.packed_constants.push(PackedConstant { base: layout.access.base, packing });
+    kernel.packed_constants.push(PackedConstant {
+        base: layout.access.base,
+        columns: along.columns,
+        panel_bytes: tiles.to,
+        packing,
+    });
     layout.access
 }
 
