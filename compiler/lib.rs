@@ -30,6 +30,7 @@ mod object;
 mod opt;
 mod options;
 mod pipeline;
+mod pool;
 mod progress;
 mod recipes;
 mod syntax;

@@ -18,6 +18,7 @@ pub struct Options {
     pub(crate) target: Option<String>,
     pub(crate) cpu: Option<String>,
     pub(crate) fast_math: bool,
+    pub(crate) parallel: bool,
     pub(crate) debug_info: bool,
     pub(crate) check_bounds: bool,
     pub(crate) index_bits: Option<u32>,
@@ -44,6 +45,7 @@ impl Default for Options {
             target: None,
             cpu: None,
             fast_math: false,
+            parallel: false,
             debug_info: false,
             check_bounds: false,
             index_bits: None,
@@ -91,6 +93,11 @@ impl Options {
         Self { fast_math, ..self }
     }
 
+    /// Whether the generated code shares large loops among threads. Its results do not depend on their number.
+    pub fn parallel(self, parallel: bool) -> Self {
+        Self { parallel, ..self }
+    }
+
     /// Whether to add line tables for debuggers and profilers.
     pub fn debug_info(self, debug_info: bool) -> Self {
         Self { debug_info, ..self }
@@ -128,7 +135,7 @@ impl Options {
         self
     }
 
-    /// The most threads to use; by default, or with 0, one a core. The object does not depend on it.
+    /// The most threads to compile on; by default, or with 0, one a core. The object does not depend on it.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: NonZero::new(threads), ..self }
     }

@@ -18,7 +18,7 @@ use crate::object::{self, Image, Purpose};
 use crate::options::Options;
 use crate::progress::Progress;
 use crate::target::Format;
-use crate::{dialects, flatten, legalize, limits, opt, syntax};
+use crate::{dialects, flatten, legalize, limits, opt, pool, syntax};
 
 /// One source on its way to an object.
 pub(crate) struct Pipeline<'a> {
@@ -62,6 +62,9 @@ impl<'a> Pipeline<'a> {
             (options.optimize && !options.check_bounds).then_some(Rewriting { fast_math: options.fast_math });
         let on_buffers = |mut module| {
             dialects::prepare(&mut module)?;
+            if options.parallel {
+                dialects::keep_tensor_loops_in_sequence(&mut module);
+            }
             bufferize(&mut module, dialects::BUFFERIZING, options.in_place, rewriting).map(|()| module)
         };
         let modules = stage(progress, "bufferize", || in_order(modules.into_par_iter().map(on_buffers)))?;
@@ -71,12 +74,19 @@ impl<'a> Pipeline<'a> {
             self.ir = respelled(modules, options.print_ir)?;
             check_all(&self.program, "lowering").map(|()| interface)
         })?;
+        if options.parallel {
+            stage(progress, "share", || {
+                opt::share_loops(&mut self.program, options.optimize);
+                check_all(&self.program, "sharing loops")
+            })?;
+        }
         if options.optimize {
             self.explanation = stage(progress, "optimize", || {
                 let settings = opt::Settings {
                     target: &self.machine.target,
                     source,
                     keeps_functions: options.debug_info,
+                    has_threads: options.parallel,
                     explains: options.explain,
                     schedule_seed: options.schedule_seed,
                 };
@@ -92,10 +102,10 @@ impl<'a> Pipeline<'a> {
                 check_all(&self.program, "outlining")
             })?;
         }
-        if options.runtime {
+        if options.runtime || options.parallel {
             stage(progress, "runtime", || self.add_runtime())?;
         }
-        self.support = flatten::Support::add_to(&mut self.program);
+        self.support = flatten::Support::add_to(&mut self.program, options.parallel);
         Ok(())
     }
 
@@ -158,8 +168,9 @@ impl<'a> Pipeline<'a> {
     fn add_runtime(&mut self) -> Result<()> {
         let target = self.machine.target;
         let routine = |name: &Arc<str>| memrefc_rt::routine(name, target.index_bits, target.format == Format::Coff);
-        let texts: Vec<_> = imports(&self.program).iter().filter_map(routine).collect();
-        if texts.is_empty() {
+        let texts: Vec<_> =
+            imports(&self.program).iter().filter(|_| self.options.runtime).filter_map(routine).collect();
+        if texts.is_empty() && !self.options.parallel {
             return Ok(());
         }
         let (first, baseline) = (ItemId::new(self.program.items.len()), self.machine.baseline()?);
@@ -173,6 +184,9 @@ impl<'a> Pipeline<'a> {
         // Other objects may have descriptors of the usual width.
         if target.index_bits != 64 {
             self.program.unshared.extend(self.program.items.keys().skip(first.index()));
+        }
+        if self.options.parallel {
+            pool::add_to(&mut self.program, &target);
         }
         self.runtime = Some((first, baseline));
         Ok(())
@@ -247,6 +261,7 @@ fn settings(options: &Options, machine: &Machine, role: Role) -> lower::Settings
         target: machine.target,
         role,
         fast_math: options.fast_math,
+        parallel: options.parallel,
         check_bounds: options.check_bounds,
         may_be_wide: options.optimize && !machine.target.levels().is_empty(),
         wrap_all: options.c_wrappers,

@@ -23,9 +23,26 @@ const SAFETY: &str = "\
 ///
 /// If a memref's sizes or strides differ from those that its MLIR type states.";
 
+const POOL: &str = "\
+unsafe extern \"C\" {
+    /// The most threads that a call uses, its caller included. Zero restores the default: `MEMREFC_THREADS`, or one a core.
+    pub safe fn memrefc_set_threads(threads: i32);
+
+    /// Hands all work to a pool of your own, and `None` takes it back.
+    ///
+    /// # Safety
+    ///
+    /// No compiled function may be running. `pool` must keep to what [`memrefc_rt::Pool`] says.
+    pub unsafe fn memrefc_set_pool(pool: Option<::memrefc_rt::Pool>, user: *mut ::core::ffi::c_void);
+}
+";
+
 pub(crate) fn declarations(interfaces: &[&Interface]) -> String {
     let left_out = |name: &str, why| format!("// @{} is not declared: {why}.\n", comment(name));
     let mut text = String::from("// Written by memrefc. Do not edit.\n");
+    if interfaces.iter().any(|interface| interface.has_pool) {
+        text += &format!("\n{ALLOW}\n{POOL}");
+    }
     // Several files may bring the same weak definition.
     let mut declared = FxHashSet::default();
     let functions = interfaces.iter().flat_map(|interface| &interface.functions);

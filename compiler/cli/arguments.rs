@@ -117,6 +117,10 @@ pub(super) struct Flags {
     #[arg(long)]
     fast_math: bool,
 
+    /// Share large loops among threads, one a core or as MEMREFC_THREADS says
+    #[arg(long)]
+    pub parallel: bool,
+
     /// Add line tables for debuggers and profilers
     #[arg(short = 'g')]
     debug_info: bool,
@@ -190,6 +194,7 @@ impl Flags {
             target: self.target.clone(),
             cpu: self.cpu.clone(),
             fast_math: self.fast_math,
+            parallel: self.parallel,
             debug_info: self.debug_info,
             check_bounds: self.check_bounds,
             index_bits: self.index_bits,

@@ -17,6 +17,7 @@ use crate::target::Format;
 pub(super) struct Linker {
     program: PathBuf,
     format: Format,
+    has_threads: bool,
 }
 
 /// A temporary file. Hold one only inside `signals::defer`.
@@ -33,7 +34,7 @@ impl Linker {
             _ if machine.target.format == Format::Coff => "x86_64-w64-mingw32-gcc".into(),
             triple => format!("{}-gcc", triple.replace("-unknown", "")).into(),
         });
-        Self { program, format: machine.target.format }
+        Self { program, format: machine.target.format, has_threads: flags.parallel }
     }
 
     /// Some libraries record their own `name`.
@@ -56,6 +57,8 @@ impl Linker {
                 command.arg("-install_name").arg(OsString::from_iter(["@rpath/".as_ref(), name]));
             }
         }
+        // Before 2.34, glibc had its threads in a library of their own.
+        command.args((self.has_threads && self.format == Format::Elf).then_some("-pthread"));
         command.arg("-o").arg(&path).arg("-lm").stdin(Stdio::null());
 
         let words = [command.get_program()].into_iter().chain(command.get_args());

@@ -50,6 +50,7 @@ impl Emitter<'_> {
             Kind::For => self.for_loop(stmt)?,
             Kind::If { rare } => self.if_else(stmt, *rare)?,
             Kind::While => self.while_loop(stmt)?,
+            Kind::Independent => {}
             Kind::Graph(exits) => self.graph(stmt, exits)?,
             Kind::MaskedLoad(_) | Kind::MaskedStore(_) | Kind::Prefetch(_) => unreachable!("`flatten` expands these"),
             Kind::Alloc { .. } | Kind::Free | Kind::Clear | Kind::Copy | Kind::Check(_) | Kind::Kernel(_) => {

@@ -20,6 +20,7 @@ mod llvm;
 mod math;
 mod memref;
 mod ml_program;
+mod omp;
 mod reassociation;
 mod scf;
 mod slices;
@@ -37,6 +38,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use attributes::fit_target;
 pub(crate) use generic::{print, respell};
+pub(crate) use scf::parallel::keep_tensor_loops_in_sequence;
 pub(crate) use stablehlo::prepare;
 pub(crate) use verifier::verify;
 
@@ -63,6 +65,7 @@ const DIALECTS: &[&[&[OpDef]]] = &[
     math::TABLES,
     memref::TABLES,
     &[ml_program::OPS],
+    &[omp::OPS],
     scf::TABLES,
     spirv::TABLES,
     stablehlo::TABLES,

@@ -22,11 +22,14 @@ use crate::target::Target;
 pub(crate) struct Support {
     allocator: Option<ItemId>,
     probe: Option<Probe>,
+    /// Set by the first thread at which a check fails.
+    stopping: Option<ItemId>,
 }
 
 impl Support {
-    pub fn add_to(program: &mut Program) -> Self {
-        Self { allocator: add_allocator(program), probe: add_probe(program) }
+    pub fn add_to(program: &mut Program, has_threads: bool) -> Self {
+        let stopping = has_threads.then(|| stop::add_flag(program));
+        Self { allocator: add_allocator(program), probe: add_probe(program), stopping }
     }
 
     pub fn has(&self, function: ItemId) -> bool {
@@ -88,6 +91,9 @@ impl<'f> Rewrite<'f> for Flatten<'f> {
             }
             Kind::Check(format) => self.branch(args[0], true, |pass, holds| {
                 if !holds {
+                    if let Some(flag) = pass.support.stopping {
+                        stop::let_first_thread_stop(&mut pass.r.b, flag, pass.target);
+                    }
                     pass.message.stop(&mut pass.r.b, format, &args[1..]);
                 }
                 Values::new()

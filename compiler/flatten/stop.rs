@@ -1,9 +1,36 @@
 //! What a failed check does. It needs no heap, since that may be what has run out.
 
-use crate::lir::{Builder, Function, Kind, Scalar, Symbol, Type, Value};
+use std::sync::Arc;
+
+use crate::diagnostics::Place;
+use crate::lir::{
+    Access, AtomicOp, Build, Builder, Data, Definition, Function, IntCond, Item, ItemId, Kind, Linkage, Op, Program,
+    Recipe, Scalar, Symbol, Type, Value,
+};
+use crate::target::{Format, Target};
 
 /// The most characters that `printf` makes of an `i64`.
 const NUMBER_CHARACTERS: usize = 20;
+
+pub(super) fn add_flag(program: &mut Program) -> ItemId {
+    let definition = Definition::Data(Arc::new(Data { constant: false, ..Data::constant(4, 4, Recipe::Zeros) }));
+    let name = "memrefc.is_stopping".into();
+    program.items.push(Item { name, linkage: Linkage::Local, place: Place::default(), definition })
+}
+
+/// Threads that fail together print one message, as one thread would. The others wait a while to be ended, and no
+/// longer, since a program may survive `abort`.
+pub(super) fn let_first_thread_stop(b: &mut Builder, flag: ItemId, target: &Target) {
+    let (flag, one) = (b.address(Symbol::Item(flag)), b.number(Type::I32, 1));
+    let was_set = b.push(Kind::Atomic(AtomicOp::Swap, Access::raw(flag, 0)), &[one], [Type::I32], Vec::new())[0];
+    let is_late = b.with(Op::Cmp(IntCond::Ne), was_set, 0);
+    b.when(is_late, |b| {
+        let (function, half_a_second) =
+            if target.format == Format::Coff { ("Sleep", 500) } else { ("usleep", 500_000) };
+        let time = b.number(Type::I32, half_a_second);
+        b.call_c(function, &[time], None, None);
+    });
+}
 
 /// Stack memory in which any one of a function's messages can be formatted.
 #[derive(Clone, Copy)]

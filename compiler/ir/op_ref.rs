@@ -106,7 +106,12 @@ impl<'a> OpRef<'a> {
 
     /// The op that the symbol reference in attribute `name` leads to.
     pub fn referenced(self, name: &str) -> Result<OpRef<'a>> {
-        let path = self.typed_attr(name, "a symbol reference", |attr| match attr {
+        self.resolve(name, self.typed_attr(name, "a symbol reference", Some)?)
+    }
+
+    /// As `referenced`, for a `reference` that is part of the attribute `name`.
+    pub fn resolve(self, name: &str, reference: &Attr) -> Result<OpRef<'a>> {
+        let path = self.typed_attr(name, "a symbol reference", |_| match reference {
             Attr::Symbol(path) => Some(path),
             _ => None,
         })?;

@@ -34,6 +34,8 @@ pub(crate) struct Attributes {
     pub align: Option<u64>,
     /// It is part of the runtime, so its place is not in the source.
     pub is_runtime: bool,
+    /// It is code of a kernel, which stays whole however large.
+    pub is_kernel: bool,
     /// It is a kernel for the wide back end.
     pub level: Option<Level>,
 }

@@ -111,6 +111,7 @@ impl Printer<'_> {
             Kind::Slot { bytes, align } => format!("slot {bytes} aligned to {align}"),
             Kind::Check(format) => format!("check {args}, {format:?}"),
             Kind::For => format!("for {args}"),
+            Kind::Independent => format!("independent {args}"),
             Kind::If { .. } => format!("if {args}"),
             Kind::While => format!("while {args}"),
             Kind::Graph(_) => "graph".into(),

@@ -41,7 +41,7 @@ pub(crate) enum Kind {
     CompareSwap(Access),
     /// Without a symbol, the last arg is the function's address.
     Call(Option<Symbol>, Arc<Signature>),
-    /// A call of a kernel, which keeps none of its pointers and allocates nothing.
+    /// A call of a kernel, which keeps none of its pointers and no memory.
     Kernel(Arc<KernelCall>),
     /// Args: the function's results. Only a kernel returns early, from a failed check.
     Return,
@@ -67,6 +67,9 @@ pub(crate) enum Kind {
     /// Args: lower, upper, a positive step (all `i64`, signed), then the first carried values.
     /// The block takes the counter and the carried values, and yields the next ones.
     For,
+    /// Args: a counter. At the end of that loop's body, it is the source's word that the iterations may run at the same
+    /// time. `opt::share_loops` takes it out.
+    Independent,
     /// Args: the condition. The second block is laid out apart if it is `rare`.
     If {
         rare: bool,

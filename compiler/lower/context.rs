@@ -96,7 +96,7 @@ impl<'a> Cx<'a> {
         self.narrow_exactly(wide, self.layouts.0.index())
     }
 
-    pub(super) fn narrow_exactly(&mut self, wide: Value, to: Scalar) -> Value {
+    pub fn narrow_exactly(&mut self, wide: Value, to: Scalar) -> Value {
         let narrow = self.b.resize(wide, to, true);
         if self.b.applied(narrow) == Some((Op::Narrow, &[wide])) {
             self.wide_indices.insert(narrow, wide);

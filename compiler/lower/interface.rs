@@ -14,6 +14,8 @@ use crate::lir::{Definition, Item, ItemId, Linkage, Program};
 pub(crate) struct Interface {
     pub functions: Vec<ExportedFunction>,
     pub globals: Vec<ExportedGlobal>,
+    /// Whether it has the functions that control the threads.
+    pub has_pool: bool,
     /// The type of the function that an executable calls.
     pub entry: Option<FunctionType>,
 }

@@ -42,8 +42,7 @@ pub(super) fn attributes(op: OpRef<'_>) -> Result<Attributes> {
         comdat: comdat(op)?,
         section: section(op)?.map(Into::into),
         align: if op.is_function() { function_alignment(op)? } else { None },
-        is_runtime: false,
-        level: None,
+        ..Attributes::default()
     };
     if stated_linkage(op) == "appending" {
         return Err(op.unsupported("`appending` linkage"));

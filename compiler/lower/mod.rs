@@ -14,6 +14,7 @@ mod lasting;
 mod layout;
 mod linkage;
 mod memory;
+mod parallel;
 mod prototypes;
 mod regions;
 mod stack;
@@ -34,6 +35,7 @@ pub(crate) use context::Cx;
 pub(crate) use interface::{ExportedFunction, ExportedGlobal, Interface, Ownership};
 pub(crate) use layout::{Layouts, part_count};
 pub(crate) use linkage::{COMDAT_SELECTIONS, SYMBOL_VISIBILITIES, declared_linkage, stated_linkage};
+pub(crate) use parallel::{IN_SEQUENCE, ParallelLoop, Reduction};
 pub(crate) use prototypes::{is_marked, target_attr};
 pub(crate) use regions::{Edge, Jump};
 pub(crate) use start::Exchange;
@@ -51,6 +53,8 @@ pub(crate) struct Settings {
     pub target: Target,
     pub role: Role,
     pub fast_math: bool,
+    /// The source's parallel loops are marked for `opt::share_loops`.
+    pub parallel: bool,
     pub check_bounds: bool,
     /// Loops may become kernels of the wide back end, which has masked accesses.
     pub may_be_wide: bool,
@@ -127,7 +131,7 @@ pub(crate) fn lower(
     };
     let lowered: Vec<_> = jobs.par_iter().map(guarded).collect();
 
-    let mut interface = Interface::default();
+    let mut interface = Interface { has_pool: settings.parallel, ..Interface::default() };
     for (job, outcome) in jobs.iter().zip(lowered) {
         let (definition, ownership) = outcome?;
         program.items[job.item].definition = definition;

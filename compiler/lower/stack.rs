@@ -41,6 +41,10 @@ pub(super) struct Stack {
     scratch: FxHashMap<u32, Vec<(Value, Place)>>,
     /// The slot that holds each list of values, and is only read.
     copies: FxHashMap<Values, Value>,
+    /// The depth of the innermost parallel loop's body, outside which no scratch memory may lie.
+    thread_depth: usize,
+    /// The outermost scope that memory has been chained to since that body began.
+    outermost_chain: usize,
 }
 
 struct Scope {
@@ -73,6 +77,20 @@ impl Cx<'_> {
         Ok(built)
     }
 
+    /// Runs `inside` for an iteration that may be on a thread of its own. Also gives whether it may: not if it adds
+    /// memory to a scope around the loop.
+    pub(super) fn on_own_thread<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+        let scratch = std::mem::take(&mut self.stack.scratch);
+        let thread_depth = std::mem::replace(&mut self.stack.thread_depth, self.b.depth());
+        let outermost_chain = std::mem::replace(&mut self.stack.outermost_chain, usize::MAX);
+        let built = inside(self);
+        let keeps_to_itself = self.stack.outermost_chain >= self.stack.scopes.len();
+        self.stack.scratch = scratch;
+        self.stack.thread_depth = thread_depth;
+        self.stack.outermost_chain = self.stack.outermost_chain.min(outermost_chain);
+        (built, keeps_to_itself)
+    }
+
     /// Runs `inside` for the body of a loop that is no allocation scope.
     pub fn cycle<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
         let was_in_cycle = std::mem::replace(&mut self.stack.in_cycle, true);
@@ -103,7 +121,7 @@ impl Cx<'_> {
         }
         let (slots, place) = (self.stack.scratch.entry(bytes).or_default(), self.b.place);
         let free = slots.iter().position(|&(_, user)| user != place).map(|at| slots.remove(at).0);
-        let slot = free.unwrap_or_else(|| self.b.at_depth(0, |b| b.slot(bytes, SLOT_ALIGNMENT)));
+        let slot = free.unwrap_or_else(|| self.b.at_depth(self.stack.thread_depth, |b| b.slot(bytes, SLOT_ALIGNMENT)));
         slots.push((slot, place));
         slot
     }
@@ -159,6 +177,7 @@ impl Cx<'_> {
     }
 
     fn chain(&mut self, level: usize) -> Value {
+        self.stack.outermost_chain = self.stack.outermost_chain.min(level);
         let scope = &mut self.stack.scopes[level];
         *scope.chain.get_or_insert_with(|| {
             self.b.at_depth(scope.depth, |b| {

@@ -13,8 +13,8 @@ use super::kernel::Packing;
 use super::nest::Copier;
 use super::schedule::{Applied, Argument, Failure, SCRATCH_ALIGNMENT, Variant, scratch_offsets};
 use crate::lir::{
-    Access, Build, Builder, Data, Function, IntCond, ItemId, KernelCall, Kind, Level, Op, Recipe, Rewrite, Rewriter,
-    Stmt, Symbol, Touch, Type, Value, Values,
+    Access, Build, Builder, Data, Function, IntCond, KernelCall, Kind, Op, Recipe, Rewrite, Rewriter, Stmt, Symbol,
+    Touch, Type, Value, Values,
 };
 
 /// A kernel that has code, at one of the places that it came from.
@@ -26,8 +26,8 @@ pub(super) struct Use<'k> {
     pub call: Option<&'k Arc<KernelCall>>,
 }
 
-/// How to call the variants of a kernel, which are the definitions of these items. The last runs on any CPU.
-pub(super) fn describe_call(items: &[(ItemId, Option<Level>)], functions: &[Function]) -> KernelCall {
+/// What the variants of a kernel do to the memory that each argument points to, as `KernelCall` has it.
+pub(super) fn touches(functions: &[Function]) -> Vec<Option<Touch>> {
     let params = functions[0].body.params.len();
     let (mut touches, mut is_number) = (vec![None; params], vec![false; params]);
     for Function { values, body, .. } in functions {
@@ -44,13 +44,7 @@ pub(super) fn describe_call(items: &[(ItemId, Option<Level>)], functions: &[Func
             });
         });
     }
-    let (&(callee, _), wider) = items.split_last().expect("a kernel has a variant");
-    KernelCall {
-        callee: Symbol::Item(callee),
-        variants: wider.iter().rev().filter_map(|&(item, level)| Some((level?, Symbol::Item(item)))).collect(),
-        signature: functions[0].signature.clone(),
-        touches: touches.into_iter().zip(is_number).map(|(touch, is_number)| touch.filter(|_| !is_number)).collect(),
-    }
+    touches.into_iter().zip(is_number).map(|(touch, is_number)| touch.filter(|_| !is_number)).collect()
 }
 
 pub(super) fn put_in(function: &Function, roots: &Roots, uses: &[Use]) -> Function {
@@ -70,7 +64,6 @@ struct Entry {
     captured: Values,
     holds: Value,
     scratch_bytes: Value,
-    ranges: Option<[Value; 3]>,
 }
 
 impl Build for Callers<'_> {
@@ -125,12 +118,11 @@ impl<'f> Callers<'f> {
     fn entry(&mut self, Use { site, variants, code, .. }: &Use) -> Entry {
         let captured = self.r.get_all(&site.arguments);
         let b = &mut self.r.b;
-        let mut entry = Entry { holds: b.bool(true), scratch_bytes: b.i64(0), ranges: None, captured };
+        let mut entry = Entry { holds: b.bool(true), scratch_bytes: b.i64(0), captured };
         for (Variant { kernel, .. }, prologue) in variants.iter().zip(&code.prologues) {
             let mut copier = Copier::new(&kernel.terms, b);
             kernel.captured.iter().zip(&entry.captured).for_each(|(&variable, &value)| copier.bind(variable, value));
             let [holds, scratch_bytes] = [prologue.holds, prologue.scratch_bytes].map(|term| copier.copy(term));
-            entry.ranges = prologue.ranges.map(|terms| terms.map(|term| copier.copy(term)));
             entry.holds = b.and(entry.holds, holds);
             entry.scratch_bytes = b.apply(Op::MaxU, &[entry.scratch_bytes, scratch_bytes]);
         }
@@ -142,39 +134,17 @@ impl<'f> Callers<'f> {
         let needs_scratch = used.code.arguments.contains(&Argument::Scratch);
         let allocation = needs_scratch.then(|| b.alloc(entry.scratch_bytes, SCRATCH_ALIGNMENT));
         let scratch = allocation.map_or(b.zero(Type::POINTER), |(_, start)| start);
-        let results = match entry.ranges {
-            Some(ranges) => self.in_ranges(ranges, |callers, range| _ = callers.run_once(used, entry, scratch, range)),
-            None => self.run_once(used, entry, scratch, [scratch; 2]),
-        };
+        let results = self.run_kernel(used, entry, scratch);
         allocation.into_iter().for_each(|(block, _)| self.r.b.free(block));
         results
     }
 
-    /// Generated code has one thread, so the ranges run in turn: the last first, so that nothing comes to rely on
-    /// their order.
-    fn in_ranges(&mut self, [lower, upper, stride]: [Value; 3], run: impl FnOnce(&mut Self, [Value; 2])) -> Values {
-        let b = &mut self.r.b;
-        let span = b.sub(upper, lower);
-        let count = b.rounded_quotient(span, stride, true);
-        self.repeat(count, |callers, done| {
-            let b = &mut callers.r.b;
-            let left = b.sub(count, done);
-            let length = b.mul(left, stride);
-            let end = b.add(lower, length);
-            let range = [b.sub(end, stride), b.apply(Op::MinS, &[end, upper])];
-            run(callers, range);
-        });
-        Values::new()
-    }
-
-    fn run_once(&mut self, used: &Use, entry: &Entry, scratch: Value, [start, end]: [Value; 2]) -> Values {
+    fn run_kernel(&mut self, used: &Use, entry: &Entry, scratch: Value) -> Values {
         let (applied, kernel) = (used.code, &used.variants[0].kernel);
         let argument = |argument: &Argument| match *argument {
             Argument::Captured(number) => entry.captured[number],
             Argument::PackedConstant(ref packing) => self.packed_constant(used, packing),
             Argument::Scratch => scratch,
-            Argument::RangeStart => start,
-            Argument::RangeEnd => end,
         };
         let args: Values = applied.arguments.iter().map(argument).collect();
         let Some(call) = used.call else { return self.r.b.inline(&applied.functions[0], &args) };

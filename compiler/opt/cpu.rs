@@ -27,6 +27,8 @@ pub(crate) struct Cpu {
     pub level: Option<Level>,
     /// Other variants read the constants that are packed for this one.
     pub shares_constants: bool,
+    /// Whether kernels may use the other cores.
+    pub has_threads: bool,
     /// Cycles that one more instruction has to save, for the time that it takes to compile.
     pub instruction_price: f64,
     /// Bytes in a vector register, or zero if there is none.
@@ -134,6 +136,7 @@ const ZEN_3: Costs = Costs {
 const X86_64: Cpu = Cpu {
     level: None,
     shares_constants: false,
+    has_threads: false,
     instruction_price: 6.0,
     // Cranelift has no wider vector.
     vector_bytes: 16,
@@ -158,9 +161,10 @@ const AVX2: Cpu = Cpu { level: Some(Level::Avx2), vector_bytes: 32, accumulators
 const AVX512: Cpu = Cpu { level: Some(Level::Avx512), vector_bytes: 64, registers: 32, accumulators: 28, ..AVX2 };
 
 impl Cpus {
-    pub fn of(target: &Target) -> Self {
-        let narrow = Cpu::of(target);
-        let model = |level: Level| Cpu { level: Some(level), ..if level.has_avx512() { AVX512 } else { AVX2 } };
+    pub fn of(target: &Target, has_threads: bool) -> Self {
+        let narrow = Cpu { has_threads, ..Cpu::of(target) };
+        let model =
+            |level: Level| Cpu { level: Some(level), has_threads, ..if level.has_avx512() { AVX512 } else { AVX2 } };
         // Few machines run it, so it should be quick to compile.
         let fallback = (target.wide == Wide::Probed).then_some(Cpu { instruction_price: 6000.0, ..narrow });
         Self { narrow, wide: target.levels().into_iter().map(model).collect(), fallback }

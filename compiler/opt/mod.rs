@@ -15,6 +15,7 @@ mod outline;
 mod remarks;
 mod scalar;
 mod schedule;
+mod shared_loops;
 
 use std::sync::Arc;
 
@@ -24,16 +25,17 @@ use rustc_hash::FxBuildHasher;
 
 pub(crate) use outline::outline;
 pub(crate) use remarks::Remark;
+pub(crate) use shared_loops::share_loops;
 
 use analysis::{Allocators, Roots};
 use callers::Use;
 use cpu::{Cpu, Cpus};
 use form::Formed;
 use kernel::Kernel;
-use schedule::{Delivery, Scheduled, Variant};
+use schedule::{Delivery, Scheduled};
 
 use crate::diagnostics::{Lines, Result, guard};
-use crate::lir::{Definition, Function, Item, ItemId, KernelCall, Kind, Linkage, Program};
+use crate::lir::{Definition, Function, Item, ItemId, KernelCall, Kind, Level, Linkage, Program, Symbol};
 use crate::target::Target;
 
 pub(crate) struct Settings<'s> {
@@ -42,6 +44,7 @@ pub(crate) struct Settings<'s> {
     pub source: &'s [u8],
     /// A debugger should show the source's functions, and each nest's own lines.
     pub keeps_functions: bool,
+    pub has_threads: bool,
     pub explains: bool,
     /// With this, kernels get random legal schedules.
     pub schedule_seed: Option<u64>,
@@ -80,7 +83,7 @@ struct Shared<'k> {
 }
 
 pub(crate) fn optimize(program: &mut Program, settings: &Settings) -> Result<Explanation> {
-    let cpus = Cpus::of(settings.target);
+    let cpus = Cpus::of(settings.target, settings.has_threads);
     let cpu = cpus.narrow;
     let functions: Vec<_> = program.functions().collect();
     let extract = |&(item, function): &(ItemId, &Function)| extract_kernels(item, function, program, &cpu, settings);
@@ -88,7 +91,7 @@ pub(crate) fn optimize(program: &mut Program, settings: &Settings) -> Result<Exp
 
     let (mut shared, numbers) = schedule_kernels(&callers, program, &cpus, settings)?;
     let allocators = Allocators::of(program);
-    shared.iter_mut().enumerate().for_each(|(number, shared)| add_items(program, number, shared));
+    shared.iter_mut().enumerate().for_each(|(number, shared)| add_items(program, number, shared, settings));
 
     let numbered: Vec<_> = callers.iter().zip(&numbers).collect();
     let finish = |(caller, numbers): &(&Caller, &Vec<usize>)| {
@@ -167,22 +170,36 @@ fn kernel_name(program: &Program, number: usize, shared: &Shared) -> String {
     format!("{}.kernel{number}", program.items[shared.owner].name)
 }
 
-/// Makes a function of the program of each variant of a kernel that is to be called.
-fn add_items(program: &mut Program, number: usize, shared: &mut Shared) {
+/// Makes a function of the program of each variant of a kernel that is to be called, and of each of its tasks.
+fn add_items(program: &mut Program, number: usize, shared: &mut Shared, settings: &Settings) {
     let (name, place) = (kernel_name(program, number, shared), program.items[shared.owner].place);
     let Some(code) = shared.scheduled.code.as_mut().filter(|code| code.delivery == Delivery::Call) else { return };
-    let add = |variant: &Variant| {
-        let level = variant.cpu.level;
-        let name = level.map_or(name.clone(), |level| format!("{name}.{}", level.name())).into();
-        let item = program.items.push(Item { name, linkage: Linkage::Local, place, definition: Definition::Absent });
+    let mut add = |name: String, level: Option<Level>, function| {
+        let definition = Definition::Function(function);
+        let item = program.items.push(Item { name: name.into(), linkage: Linkage::Local, place, definition });
+        program.attributes[item].is_kernel = true;
         program.attributes[item].level = level;
-        (item, level)
+        item
     };
-    let items: Vec<_> = shared.scheduled.variants.iter().map(add).collect();
-    shared.call = Some(Arc::new(callers::describe_call(&items, &code.functions)));
-    for ((item, _), function) in items.into_iter().zip(code.functions.drain(..)) {
-        program.items[item].definition = Definition::Function(function);
+    let touches = callers::touches(&code.functions);
+    let signature = code.functions[0].signature.clone();
+    let mut entries = Vec::new();
+    for (number, variant) in shared.scheduled.variants.iter().enumerate() {
+        let level = variant.cpu.level;
+        let name = level.map_or(name.clone(), |level| format!("{name}.{}", level.name()));
+        let tasks = code.tasks[number].iter_mut().flat_map(|tasks| tasks.functions.drain(..)).enumerate();
+        let tasks: Vec<_> =
+            tasks.map(|(at, task)| Symbol::Item(add(format!("{name}.task{at}"), level, task))).collect();
+        let entry = match code.driver(number, &variant.kernel, &tasks, settings.schedule_seed.is_some()) {
+            Some(driver) => add(name, None, driver),
+            None => add(name, level, std::mem::take(&mut code.functions[number])),
+        };
+        entries.push((level, Symbol::Item(entry)));
     }
+    // The last runs on any CPU.
+    let (_, callee) = entries.pop().expect("a kernel has a variant");
+    let variants = entries.into_iter().rev().filter_map(|(level, entry)| Some((level?, entry))).collect();
+    shared.call = Some(Arc::new(KernelCall { callee, variants, signature, touches }));
 }
 
 fn finish_caller<'k>(

@@ -77,18 +77,13 @@ pub(crate) fn outline(program: &mut Program) {
 
 /// A kernel stays whole however large, and so does a function whose code has to lie in a section of its own.
 fn large_functions(program: &Program) -> Vec<ItemId> {
-    let mut large = Vec::new();
-    let mut kernels = FxHashSet::default();
-    for (item, function) in program.functions() {
-        large.extend(has_more_than(&function.body.stmts, LARGE_FUNCTION).then_some(item));
-        function.body.walk(&mut |stmt| {
-            if let Kind::Kernel(call) = &stmt.kind {
-                kernels.extend(call.variants.iter().map(|(_, variant)| variant).chain([&call.callee]));
-            }
-        });
-    }
-    large.retain(|&item| !kernels.contains(&Symbol::Item(item)) && program.attributes[item].section.is_none());
-    large
+    let may_be_cut = |item| !program.attributes[item].is_kernel && program.attributes[item].section.is_none();
+    let is_large = |function: &Function| has_more_than(&function.body.stmts, LARGE_FUNCTION);
+    program
+        .functions()
+        .filter(|&(item, function)| may_be_cut(item) && is_large(function))
+        .map(|(item, _)| item)
+        .collect()
 }
 
 /// Counts statements at all depths, and no further than it has to.
@@ -166,7 +161,7 @@ fn extract(nest: &Stmt, values: &ValueTable, roots: &Roots, map: &mut Map) -> Op
 }
 
 /// Each use inside the nest of a value from outside it, or of a constant.
-fn free_variables(nest: &Stmt, values: &ValueTable) -> Vec<Value> {
+pub(super) fn free_variables(nest: &Stmt, values: &ValueTable) -> Vec<Value> {
     let mut defined = FxHashSet::<Value>::default();
     nest.walk(&mut |stmt| {
         defined.extend(&stmt.results);

@@ -81,7 +81,7 @@ fn step_phrase(step: &Step) -> Option<String> {
         Step::Pack { level: PackLevel::CompileTime { .. }, .. } => "packed a constant at compile time".into(),
         Step::Pack { .. } => "packed panels".into(),
         Step::Prefetch { .. } => "prefetched".into(),
-        Step::Parallel { .. } => "ran a loop in independent ranges".into(),
+        Step::Parallel { .. } => "shared among threads".into(),
         Step::Distribute { .. } | Step::Coalesce { .. } => return None,
     })
 }

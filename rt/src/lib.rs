@@ -27,10 +27,12 @@ mod descriptor;
 #[doc(hidden)]
 pub mod glue;
 mod owned;
+mod pool;
 mod routines;
 
 pub use borrowed::{MemRef, MemRefMut};
 pub use descriptor::{Descriptor, ShapeError, UnrankedDescriptor};
 pub use owned::OwnedMemRef;
+pub use pool::{Job, Pool, Task};
 #[doc(hidden)]
 pub use routines::routine;

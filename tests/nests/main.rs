@@ -3,7 +3,8 @@
 //! A seed decides one kernel. `MEMREFC_SEED` is the first seed, and with `MEMREFC_SECONDS` each test
 //! goes on for that long. Each is compiled with the search's schedules, and with random legal ones at several vector
 //! widths. A kernel that fails is saved as a program: compare `memrefc run -O0` of it with the flags that the test names.
-//! Without `--cpu`, a program runs once for each `MEMREFC_CPU`.
+//! Without `--cpu`, a program runs once for each `MEMREFC_CPU`. With `--parallel`, random schedules share even the least
+//! work, among as many threads as the seed says.
 
 mod branches;
 mod buffers;
@@ -35,6 +36,7 @@ const BATCH: u64 = 25;
 const QUICK_RUN: u64 = 2 * BATCH;
 /// Fixed, so that a kernel gets the same schedules when it is tried alone.
 const SCHEDULE_SEEDS: [&str; 2] = ["1", "2"];
+const THREADS: [&str; 5] = ["2", "3", "7", "16", "64"];
 const MOST_FAILURES: usize = 10;
 
 #[test]
@@ -105,6 +107,7 @@ fn compare(platform: Platform, seeds: Range<u64>) -> Result<(), String> {
     let (source, executable) = (folder.path().join("nests.mlir"), folder.path().join("nests"));
     // Checks forbid most steps, so only some batches have them.
     let is_checked = (seeds.start / BATCH).is_multiple_of(4);
+    let threads = THREADS[(seeds.start / BATCH) as usize % THREADS.len()];
     fs::write(&source, program::program(seeds)).unwrap();
     let build = |level: &[&str]| {
         let mut compile = Command::new(env!("CARGO_BIN_EXE_memrefc"));
@@ -112,7 +115,8 @@ fn compare(platform: Platform, seeds: Range<u64>) -> Result<(), String> {
         let compiled = output_of(compile.args(level).arg("-o").arg(&executable));
         compiled.map_err(|cause| format!("compiling with {} {cause}", level.join(" ")))
     };
-    let run = |limit: &str| output_of(platform.runner(&executable).env("MEMREFC_CPU", limit));
+    let run =
+        |limit: &str| output_of(platform.runner(&executable).env("MEMREFC_CPU", limit).env("MEMREFC_THREADS", threads));
     // The checks show that a kernel is well defined, so that a difference is the compiler's fault.
     build(&["-O0", "--check-bounds"])?;
     let plain = run("").map_err(|cause| format!("the program of -O0 {cause}"))?;
@@ -120,7 +124,7 @@ fn compare(platform: Platform, seeds: Range<u64>) -> Result<(), String> {
     let [first, second] = SCHEDULE_SEEDS.map(|seed| ["-O2", "--random-schedules", seed]);
     let with_checks = is_checked.then_some("--check-bounds");
     let limits = if platform.flags.is_empty() { &LEVELS[..] } else { &[""] };
-    for flags in [vec!["-O2"], first.into(), second.into_iter().chain(with_checks).collect()] {
+    for flags in [vec!["-O2"], first.into(), second.into_iter().chain(["--parallel"]).chain(with_checks).collect()] {
         build(&flags)?;
         for limit in limits {
             let name = format!("{} with MEMREFC_CPU={limit}", flags.join(" "));

@@ -16,7 +16,7 @@ func.func @f(%a: !torch.vtensor<[2],f32>) {
 gpu.module @kernels {} // error: compiles for CPUs
 // -----
 func.func @f() {
-  omp.barrier // error: unsupported: the op `omp.barrier`
+  omp.taskwait // error: unsupported: the op `omp.taskwait`
   return
 }
 // -----

@@ -17,6 +17,7 @@ mod names;
 mod platforms;
 mod programs;
 mod signatures;
+mod threads;
 #[path = "../common/upstream.rs"]
 mod upstream;
 mod variants;

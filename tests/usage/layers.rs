@@ -8,7 +8,7 @@ const LAYERS: &[&[&str]] = &[
     &["error", "ir", "lir"],
     &["target", "threads"],
     &["abi"],
-    &["syntax", "bufferize", "lower", "opt", "flatten", "legalize", "codegen", "archive"],
+    &["syntax", "bufferize", "lower", "opt", "pool", "flatten", "legalize", "codegen", "archive"],
     &["dialects", "object", "bindings"],
     &["pipeline"],
     &["compiled"],

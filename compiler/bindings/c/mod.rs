@@ -48,11 +48,33 @@ const AFTER_GLOBALS: &str = "\
 
 ";
 
+/// Several headers may have it.
+const POOL: &str = "\
+#ifndef MEMREFC_HAS_POOL
+#define MEMREFC_HAS_POOL
+
+/* The most threads that a call uses, its caller included. Zero restores the default: MEMREFC_THREADS, or one a core. */
+void memrefc_set_threads(int32_t);
+
+/* task(job, chunk) */
+typedef void memrefc_task(void *, int64_t);
+
+/* pool(user, task, job, chunks) calls task(job, chunk) once for each chunk from 0 to chunks - 1, on any threads, and
+   returns when all have. A task may call the pool again. */
+typedef void memrefc_pool(void *, memrefc_task *, void *, int64_t);
+
+/* memrefc_set_pool(pool, user) hands all work to a pool of your own, and NULL takes it back. Call it between calls. */
+void memrefc_set_pool(memrefc_pool *, void *);
+
+#endif
+
+";
+
 pub(crate) fn header(interface: &Interface, index_bits: u32) -> String {
     let wrappers = interface.functions.iter().map(|function| format!("{WRAPPER_PREFIX}{}", function.name));
     let has_globals = !interface.globals.is_empty();
     let mut header = Header { types: Types::new(index_bits), taken: wrappers.collect(), has_globals, frees: false };
-    let mut declarations = String::new();
+    let mut declarations = String::from(if interface.has_pool { POOL } else { "" });
     for function in &interface.functions {
         declarations += &header.function(function).unwrap_or_else(|why| left_out(&signature(function), &why));
     }

@@ -1,4 +1,4 @@
-//! `affine.parallel`, whose iterations run in sequence.
+//! `affine.parallel`.
 
 use super::operands::{extreme, verify_inputs};
 use crate::diagnostics::Result;
@@ -7,8 +7,8 @@ use crate::dialects::arith::combiner::{Combiner, KIND_NAMES};
 use crate::dialects::families::verify_block;
 use crate::dialects::scf::parallel::{parse_counters, verify_counters};
 use crate::ir::{AffineMap, Attr, OpRef, Type, ValueRef, types_of};
-use crate::lir::{Op, Values};
-use crate::lower::Cx;
+use crate::lir::{Op, Value, Values};
+use crate::lower::{Cx, ParallelLoop, Reduction};
 use crate::syntax::{Draft, Parser};
 
 pub(super) const OPS: &[OpDef] =
@@ -96,9 +96,15 @@ fn lower_parallel(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     }
     let (combiners, types) = (combiners(op)?, cx.layouts.parts_of_all(types_of(&op.results())));
     let inits: Values = combiners.iter().zip(types).map(|(combiner, ty)| combiner.identity(&mut cx.b, ty)).collect();
-    let results = cx.loop_nest(&loops, &inits, |cx, counters, carried| {
-        let updates = combiners.iter().zip(carried).zip(cx.loop_body(op.body(0)?, counters, &[])?);
-        Ok(updates.map(|((combiner, &old), new)| combiner.combine(&mut cx.b, old, new)).collect())
+    let combine = |cx: &mut Cx<'_>, totals: &[Value], terms: &[Value]| {
+        let updates = combiners.iter().zip(totals).zip(terms);
+        Ok(updates.map(|((combiner, &total), &term)| combiner.combine(&mut cx.b, total, term)).collect())
+    };
+    let reduction = Some(Reduction { neutral: inits.clone(), combine: &combine });
+    let source = ParallelLoop { op, bounds: &loops, parallel: loops.len(), inits: &inits, reduction };
+    let results = cx.parallel_loop(source, |cx, counters, totals| {
+        let terms = cx.loop_body(op.body(0)?, counters, &[])?;
+        combine(cx, totals, &terms)
     })?;
     cx.define_results(op, &results)
 }

@@ -45,6 +45,18 @@ impl Combiner {
         ]
     };
 
+    /// That of an op such as `arith.maxsi`.
+    pub fn of_op(name: &str) -> Option<Self> {
+        let verb = name.strip_prefix("arith.")?;
+        let is_named = |kind: &&str| verb == *kind || verb.strip_suffix('i') == Some(kind);
+        KIND_NAMES.iter().position(is_named).map(|number| Self::KINDS[number])
+    }
+
+    /// As `identity`, but it leaves the sign of a zero alone too.
+    pub fn neutral(self, b: &mut Builder, ty: lir::Type) -> Value {
+        if self == Self::Plain(Op::FAdd) { b.float(ty, -0.0) } else { self.identity(b, ty) }
+    }
+
     /// Whether it combines numbers of type `ty`.
     pub fn accepts(self, ty: &Type) -> bool {
         match self {

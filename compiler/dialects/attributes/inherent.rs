@@ -142,6 +142,17 @@ pub(super) const RULES: &[Rule] = &[
     obeyed("ml_program.global", "sym_name sym_visibility type is_mutable value"),
     obeyed("ml_program.global_*", "global"),
 
+    obeyed("omp.declare_reduction", "sym_name type"),
+    obeyed("omp.loop_nest", "collapse_num_loops loop_inclusive"),
+    obeyed("omp.parallel omp.wsloop", "reduction_syms reduction_byref"),
+    obeyed("omp.wsloop", "ordered"),
+    harmless("omp.loop_nest", "tile_sizes"),
+    harmless("omp.parallel", "proc_bind_kind private_needs_barrier"),
+    harmless("omp.wsloop", "nowait order order_mod schedule_kind schedule_mod schedule_simd private_needs_barrier"),
+    refused("omp.declare_reduction", "byref_element_type"),
+    refused("omp.parallel omp.wsloop", "private_syms reduction_mod"),
+    refused("omp.wsloop", "linear_var_types"),
+
     obeyed("scf.for", "unsignedCmp"),
     obeyed("scf.forall", "staticLowerBound staticUpperBound staticStep"),
     obeyed("scf.index_switch", "cases"),

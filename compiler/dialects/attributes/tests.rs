@@ -11,6 +11,7 @@ const DEFINITIONS: &str = "IR/BuiltinOps Dialect/Affine/IR/AffineOps Dialect/Ari
     Dialect/Func/IR/FuncOps Dialect/Index/IR/IndexOps Dialect/LLVMIR/LLVMOps Dialect/LLVMIR/LLVMIntrinsicOps
     Dialect/Linalg/IR/LinalgOps Dialect/Linalg/IR/LinalgRelayoutOps Dialect/Linalg/IR/LinalgStructuredOps
     Dialect/MLProgram/IR/MLProgramOps Dialect/Math/IR/MathOps Dialect/MemRef/IR/MemRefOps Dialect/SCF/IR/SCFOps
+    Dialect/OpenMP/OpenMPOps
     Dialect/SPIRV/IR/SPIRVOps Dialect/Tensor/IR/TensorOps Dialect/UB/IR/UBOps Dialect/Vector/IR/VectorOps";
 
 /// Ops of the table that MLIR 22 no longer has, or never had.

@@ -1,16 +1,19 @@
-//! `scf.parallel` and `scf.forall`, whose iterations run in sequence.
+//! `scf.parallel` and `scf.forall`.
 
 use indexmap::IndexMap;
 
 use super::loops::parse_carried;
 use crate::bufferize::OnTensors;
 use crate::diagnostics::Result;
+use crate::dialects::arith::combiner::Combiner;
 use crate::dialects::families::{verify_block, verify_terminator};
 use crate::dialects::{OpDef, Position};
-use crate::ir::{Attr, BlockId, BlockRef, Builder, Mixed, OpId, OpRef, Origin, Type, ValueId, ValueRef, types_of};
+use crate::ir::{
+    Attr, BlockId, BlockRef, Builder, Mixed, Module, OpId, OpRef, Origin, Type, ValueId, ValueRef, types_of,
+};
 use crate::limits;
-use crate::lir::{Value, Values};
-use crate::lower::{Cx, Lower};
+use crate::lir::{self, Value, Values};
+use crate::lower::{Cx, IN_SEQUENCE, Lower, ParallelLoop, Reduction};
 use crate::syntax::{Argument, Draft, Parser};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -37,6 +40,26 @@ pub fn parse_counters<'s>(p: &mut Parser<'s>) -> Result<Vec<Argument<'s>>> {
 /// Each counter is one more level of nesting.
 pub fn verify_counters(op: OpRef<'_>, counters: usize) -> Result<()> {
     if counters > limits::RANK { Err(op.unsupported(format!("over {} counters", limits::RANK))) } else { Ok(()) }
+}
+
+/// Bufferization takes every loop for sequential, and may have all its iterations work in the buffer of one tensor
+/// from outside.
+pub(crate) fn keep_tensor_loops_in_sequence(module: &mut Module<'_>) {
+    let mut loops = Vec::new();
+    let mut visit = |op: OpRef<'_>| {
+        for tensor in op
+            .operands()
+            .into_iter()
+            .filter(|operand| matches!(operand.ty(), Type::Tensor(_) | Type::UnrankedTensor(_)))
+        {
+            let home = tensor.block().map(|block| block.op.id);
+            let crossed = op.ancestors().take_while(|outer| Some(outer.id) != home);
+            let is_parallel = |outer: &OpRef<'_>| matches!(outer.verb(), "parallel" | "forall" | "loop_nest");
+            loops.extend(crossed.filter(is_parallel).map(|outer| outer.id));
+        }
+    };
+    module.top_ops().for_each(|top| top.walk(&mut visit));
+    loops.into_iter().for_each(|op| module.ops[op].attrs.set(IN_SEQUENCE, Attr::Unit));
 }
 
 fn loop_bounds(lower: &[Value], upper: &[Value], steps: &[Value]) -> Vec<[Value; 3]> {
@@ -84,22 +107,70 @@ fn verify_parallel(op: OpRef<'_>) -> Result<()> {
 fn lower_parallel(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let ([lower, upper, steps, inits], body) = (op.segments()?, op.body(0)?);
     let bounds = loop_bounds(&cx.indices(&lower), &cx.indices(&upper), &cx.indices(&steps));
-    let results = cx.loop_nest(&bounds, &cx.get_all(&inits), |cx, counters, carried| {
-        let mut carried = &cx.own_descriptors(&op.results(), carried)[..];
+    let (reductions, mut inits) = (reductions(body)?, cx.get_all(&inits));
+    let parts = inits.len();
+    let reduce = |cx: &mut Cx<'_>, mut totals: &[Value], mut terms: &[Value]| {
+        let mut next = Values::new();
+        for &(value, combiner) in &reductions {
+            let parts = ..cx.layouts.parts(value.ty()).len();
+            let (total, term) =
+                (totals.split_off(parts).unwrap_or_default(), terms.split_off(parts).unwrap_or_default());
+            next.extend(cx.block(combiner, &[total, term].concat())?);
+        }
+        Ok(next)
+    };
+    // Where no neutral value is known, a flag after the totals tells whether they hold anything yet.
+    let combine = |cx: &mut Cx<'_>, totals: &[Value], terms: &[Value]| {
+        let (Some(&has_total), Some(&has_term)) = (totals.get(parts), terms.get(parts)) else {
+            return reduce(cx, totals, terms);
+        };
+        let has_both = cx.b.and(has_total, has_term);
+        let mut next = cx.try_branch(has_both, |cx, has_both| match has_both {
+            true => reduce(cx, totals, terms),
+            false => Ok((0..parts).map(|part| cx.b.select(has_total, totals[part], terms[part])).collect()),
+        })?;
+        next.push(cx.b.or(has_total, has_term));
+        Ok(next)
+    };
+    let has_buffers =
+        op.results().iter().any(|result| matches!(result.ty(), Type::MemRef(_) | Type::UnrankedMemRef(_)));
+    let reduction = (cx.settings.parallel && parts > 0 && !has_buffers).then(|| {
+        let neutral = neutral_values(cx, &reductions).unwrap_or_else(|| {
+            let neutral = inits.iter().copied().chain([cx.b.bool(false)]).collect();
+            inits.push(cx.b.bool(true));
+            neutral
+        });
+        Reduction { neutral, combine: &combine }
+    });
+
+    let source = ParallelLoop { op, bounds: &bounds, parallel: bounds.len(), inits: &inits, reduction };
+    let results = cx.parallel_loop(source, |cx, counters, carried| {
+        let mut totals = cx.own_descriptors(&op.results(), &carried[..parts]);
+        totals.extend_from_slice(&carried[parts..]);
         let counters: Values = counters.iter().map(|&counter| cx.narrow_index(counter)).collect();
         // The reductions are part of the iteration, and may read what it has allocated.
         cx.yielding_scope(op, |cx| {
             cx.block(body, &counters)?;
-            let mut next = Values::new();
-            for (value, combiner) in reductions(body)? {
-                let new = cx.get(value);
-                let old = carried.split_off(..new.len()).unwrap_or_default();
-                next.extend(cx.block(combiner, &[old, &new].concat())?);
-            }
-            Ok(next)
+            let mut terms: Values = reductions.iter().flat_map(|&(value, _)| cx.get(value)).collect();
+            terms.extend(carried.get(parts).map(|_| cx.b.bool(true)));
+            combine(cx, &totals, &terms)
         })
     })?;
-    cx.define_results(op, &results)
+    cx.define_results(op, &results[..parts])
+}
+
+/// If each combiner is one op of arith on the block's two arguments.
+fn neutral_values(cx: &mut Cx<'_>, reductions: &[(ValueRef<'_>, BlockRef<'_>)]) -> Option<Values> {
+    let mut values = Values::new();
+    for (value, block) in reductions {
+        let [only, last] = block.ops().collect::<Vec<_>>()[..] else { return None };
+        let is_operand = |argument: &ValueRef<'_>| only.data().operands.contains(&argument.id);
+        let is_plain = block.arguments().iter().all(is_operand) && last.data().operands[..] == only.data().results[..];
+        let combiner = Combiner::of_op(only.name()).filter(|_| is_plain)?;
+        let parts: Vec<lir::Type> = cx.layouts.parts(value.ty()).to_vec();
+        values.extend(parts.into_iter().map(|ty| combiner.neutral(&mut cx.b, ty)));
+    }
+    Some(values)
 }
 
 /// `(%a, %b : type, type) { ... }, { ... }`, or the older `(%a) : type { ... }`
@@ -178,8 +249,9 @@ fn verify_forall(op: OpRef<'_>) -> Result<()> {
 fn lower_forall(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let [lower, upper, steps] = forall_bounds(op)?.map(|list| cx.mixed(&list));
     let body = op.body(0)?;
-    cx.loop_nest(&loop_bounds(&lower, &upper, &steps), &[], |cx, counters, _| cx.loop_body(body, counters, &[]))?;
-    Ok(())
+    let bounds = loop_bounds(&lower, &upper, &steps);
+    let source = ParallelLoop { op, bounds: &bounds, parallel: bounds.len(), inits: &[], reduction: None };
+    cx.parallel_loop(source, |cx, counters, _| cx.loop_body(body, counters, &[])).map(drop)
 }
 
 /// It becomes an `scf.for` for each counter, and those carry the shared outputs.

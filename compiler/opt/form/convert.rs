@@ -100,7 +100,7 @@ fn blocker_of(values: &ValueTable, stmt: &Stmt) -> Option<Blocker> {
             let branch = inner.clone().find(|inner| matches!(inner.kind, Kind::If { .. }));
             branch.filter(|_| inner.any(|inner| inner.kind == Kind::For)).map(|branch| Blocker::Branch(branch.place))
         }
-        Kind::Let | Kind::Check(_) => None,
+        Kind::Let | Kind::Check(_) | Kind::Independent => None,
         Kind::If { rare: false } if !stmt.any(&mut |inner| needs_its_branch(values, inner)) => None,
         Kind::Prefetch(_) => Some(Blocker::Branch(place)),
         Kind::If { .. } | Kind::While | Kind::Graph(_) | Kind::Return => Some(Blocker::Branch(place)),
@@ -169,6 +169,7 @@ impl Converter<'_, '_> {
         for stmt in stmts {
             match stmt.kind {
                 Kind::If { .. } => nodes.extend(self.both_arms(stmt)),
+                Kind::Independent => {}
                 _ => nodes.extend(self.node(stmt)),
             }
         }

@@ -85,7 +85,7 @@ impl<'f> Extractor<'f> {
             panels: Vec::new(),
             packed_constants: Vec::new(),
             prefetches: Vec::new(),
-            parallel: None,
+            parallel: Vec::new(),
         };
         kernel.drop_dead_stores();
         Extracted { kernel, site }

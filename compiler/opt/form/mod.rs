@@ -21,9 +21,9 @@ use import::{FunctionAliasing, Importer};
 use super::analysis::Roots;
 use super::cpu::Cpu;
 use super::kernel::Assumptions;
-use super::nest::{Editor, Loop, Node, cells, has_check, locality};
+use super::nest::{Editor, Loop, Node, Scope, cells, has_check, locality};
 use crate::diagnostics::Place;
-use crate::lir::{Function, Kind, Stmt, ValueTable};
+use crate::lir::{FEWEST_SHARED_CYCLES, Function, Kind, Stmt, ValueTable};
 
 #[derive(Default)]
 pub(super) struct Formed {
@@ -50,6 +50,16 @@ pub(super) fn form(function: &Function, roots: &Roots, cpu: &Cpu) -> Formed {
     former.formed
 }
 
+/// Whether the loop can be a nest, and its iterations are then known to be independent.
+pub(super) fn is_parallel_nest(function: &Function, roots: &Roots, stmt: &Stmt) -> bool {
+    let mut importer = Importer::new(&function.values);
+    let Ok(convert::Converted { mut nest, .. }) = convert::convert(&mut importer, stmt) else { return false };
+    let assumptions = Assumptions::of(&mut importer.terms, &mut nest.body);
+    let aliasing = FunctionAliasing { values: &function.values, roots, origins: &importer.origins };
+    let scope = Scope { terms: &importer.terms, aliasing: &aliasing, outer: Default::default() };
+    assumptions.are_affordable(&scope) && scope.parallel_depth(&nest) > 0
+}
+
 struct Former<'f> {
     values: &'f ValueTable,
     roots: &'f Roots,
@@ -66,6 +76,7 @@ impl<'f> Former<'f> {
         for stmt in stmts {
             match stmt.kind {
                 Kind::For => match self.group_of(stmt) {
+                    Ok(next) if self.cpu.has_threads && self.hides_parallel_nests(&next) => {}
                     Ok(next) => {
                         self.join(&mut group, next, is_repeated);
                         if !stmt.results.is_empty() {
@@ -90,6 +101,25 @@ impl<'f> Former<'f> {
             }
         }
         self.finish(&mut group, is_repeated);
+    }
+
+    /// Threads join only at the end of an outermost nest. So a loop of steps in time, around nests that they could
+    /// share, stays outside the kernels.
+    fn hides_parallel_nests(&mut self, group: &Group) -> bool {
+        self.edit(|editor| {
+            let scope = editor.scope();
+            let is_large = |band: &Loop| {
+                let mut trips = band.chain().into_iter().map(|level| level.axis.trips(scope.terms));
+                let points = trips.try_fold(1i64, |points, trips| Some(points.saturating_mul(trips?)));
+                points.map_or(!band.is_innermost(), |points| points >= FEWEST_SHARED_CYCLES)
+            };
+            let is_step_in_time = |outer: &Loop| {
+                let inside = scope.inside([outer.axis]);
+                outer.inner_loops().any(|band| is_large(band) && inside.parallel_depth(band) > 0)
+                    && scope.parallel_depth(outer) == 0
+            };
+            group.nodes.iter().filter_map(Node::as_loop).any(is_step_in_time)
+        })
     }
 
     fn is_division(&self, stmt: &Stmt) -> bool {

@@ -34,7 +34,8 @@ pub(crate) struct Kernel {
     pub panels: Vec<Panel>,
     pub packed_constants: Vec<PackedConstant>,
     pub prefetches: Vec<Prefetch>,
-    pub parallel: Option<Parallel>,
+    /// For each nest that threads share, the loops whose iterations are dealt out, outermost first.
+    pub parallel: Vec<Vec<Value>>,
 }
 
 /// In each iteration that has `load`, a cache line is asked for.
@@ -72,14 +73,6 @@ pub(crate) struct Packing {
     pub bytes: u64,
     pub cell: usize,
     pub moves: Vec<Move>,
-}
-
-/// The kernel's one outermost loop runs only over a range that the caller gives.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Parallel {
-    pub axis: Value,
-    /// Iterations, or whole tiles of them, in one range.
-    pub grain: i64,
 }
 
 /// A loop, and where it stands.

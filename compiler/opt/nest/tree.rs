@@ -263,6 +263,15 @@ impl Loop {
         if let Mode::Tiled(tile) = self.mode { Some(tile) } else { None }
     }
 
+    /// How many iterations its code does at a time.
+    pub fn width(&self) -> usize {
+        match self.mode {
+            Mode::Tiled(tile) => tile.width(),
+            Mode::Unrolled(times) => times,
+            Mode::Sequential | Mode::Library => 1,
+        }
+    }
+
     /// The loops that stand directly in its body.
     pub fn inner_loops(&self) -> impl Iterator<Item = &Self> + Clone {
         self.body.iter().filter_map(Node::as_loop)

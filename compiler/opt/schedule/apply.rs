@@ -6,14 +6,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Variant;
 use super::emit::{Failure, Inputs, emit};
-use crate::lir::{Access, Builder, Function, Op, Scalar, Signature, Type, Value, Values};
+use super::scratch::{ScratchLayout, scratch_offsets};
+use super::tasks::{self, Tasks};
+use crate::lir::{Access, Builder, Function, Scalar, Signature, Symbol, Type, Value};
 use crate::opt::cpu::Cpu;
-use crate::opt::kernel::{Guard, Kernel, Packing, Parallel};
-use crate::opt::nest::{Copier, Node, all_nodes};
+use crate::opt::kernel::{Guard, Kernel, Packing};
+use crate::opt::nest::{Node, all_nodes};
 use crate::opt::scalar;
-
-/// Panels start at cache lines.
-pub(crate) const SCRATCH_ALIGNMENT: u32 = 64;
 
 /// How a kernel's code gets into its callers.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,6 +29,8 @@ pub(crate) struct Applied {
     pub functions: Vec<Function>,
     /// Likewise.
     pub prologues: Vec<Prologue>,
+    /// Likewise. Where there are tasks, their driver takes the place of the function.
+    pub tasks: Vec<Option<Tasks>>,
     pub delivery: Delivery,
     /// One for each parameter.
     pub arguments: Vec<Argument>,
@@ -44,8 +45,6 @@ pub(crate) enum Argument {
     Captured(usize),
     PackedConstant(Packing),
     Scratch,
-    RangeStart,
-    RangeEnd,
 }
 
 /// What a caller computes first, as terms of the captured values.
@@ -53,13 +52,6 @@ pub(crate) struct Prologue {
     /// Whether all guards hold.
     pub holds: Value,
     pub scratch_bytes: Value,
-    /// The parallel loop's bounds, and how far its counter goes in one range.
-    pub ranges: Option<[Value; 3]>,
-}
-
-/// Where values lie that go to or come from a called kernel, in bytes from the start of its scratch memory.
-pub(crate) fn scratch_offsets(types: impl IntoIterator<Item = Type>) -> impl Iterator<Item = (Type, i32)> {
-    types.into_iter().scan(0, |end, ty| Some((ty, std::mem::replace(end, *end + ty.bytes() as i32))))
 }
 
 /// Whether a call can pass such a value in a register or a stack word, on every target.
@@ -79,23 +71,23 @@ pub(super) fn apply(variants: &mut [Variant], delivery: Delivery) -> Applied {
         let argument = Argument::PackedConstant(constant.packing.clone());
         arguments.extend(Some(argument).filter(|argument| !arguments.contains(argument)));
     }
-    arguments.extend(first.parallel.iter().flat_map(|_| [Argument::RangeStart, Argument::RangeEnd]));
     arguments.push(Argument::Scratch);
     let failures = if delivery == Delivery::Call { failures_of(first) } else { Vec::new() };
 
     let interface = Interface { delivery, arguments: &arguments, in_scratch: &in_scratch, failures: &failures };
-    let (mut functions, mut prologues) = (Vec::new(), Vec::new());
+    let (mut functions, mut prologues, mut tasks) = (Vec::new(), Vec::new(), Vec::new());
     for Variant { cpu, kernel, guards, .. } in variants {
-        let layout = ScratchLayout::of(kernel, &interface);
+        let layout = ScratchLayout::of(kernel, (delivery == Delivery::Call).then_some(&in_scratch));
         let function = build(kernel, cpu, &layout, &interface);
         functions.push(scalar::finish(&function, cpu, scalar::Runs::Often).unwrap_or(function));
         prologues.push(prologue(kernel, guards, layout.bytes));
+        tasks.push((!kernel.parallel.is_empty()).then(|| tasks::build(kernel, cpu, &layout, &failures)));
     }
     drop_unused_params(&mut functions, &mut arguments);
     if !arguments.contains(&Argument::Scratch) {
         in_scratch.clear();
     }
-    Applied { functions, prologues, delivery, arguments, in_scratch, failures }
+    Applied { functions, prologues, tasks, delivery, arguments, in_scratch, failures }
 }
 
 fn failures_of(kernel: &Kernel) -> Vec<Failure> {
@@ -117,10 +109,15 @@ struct Interface<'i> {
     failures: &'i [Failure],
 }
 
-fn build(kernel: &Kernel, cpu: &Cpu, layout: &ScratchLayout, interface: &Interface) -> Function {
-    let mut b = Builder::new(kernel.body.first().map(Node::place).unwrap_or_default());
-    let (mut variables, mut range, mut scratch) = (FxHashMap::default(), Values::new(), b.i64(0));
-    for argument in interface.arguments {
+/// Adds the parameters. Gives the values of the variables that come from the caller, and the scratch memory.
+fn receive(
+    b: &mut Builder,
+    kernel: &Kernel,
+    arguments: &[Argument],
+    in_scratch: &[usize],
+) -> (FxHashMap<Value, Value>, Option<Value>) {
+    let (mut variables, mut scratch) = (FxHashMap::default(), None);
+    for argument in arguments {
         let captured = if let Argument::Captured(number) = argument { Some(kernel.captured[*number]) } else { None };
         let param = b.param(0, captured.map_or(Type::I64, |variable| kernel.terms.ty(variable)));
         match argument {
@@ -129,24 +126,39 @@ fn build(kernel: &Kernel, cpu: &Cpu, layout: &ScratchLayout, interface: &Interfa
                 let own = kernel.packed_constants.iter().filter(|constant| constant.packing == *packing);
                 variables.extend(own.map(|constant| (constant.base, param)));
             }
-            Argument::RangeStart | Argument::RangeEnd => range.push(param),
-            Argument::Scratch => scratch = param,
+            Argument::Scratch => scratch = Some(param),
         }
     }
-    let stored = interface.in_scratch.iter().map(|&at| kernel.captured[at]);
+    let stored = in_scratch.iter().map(|&at| kernel.captured[at]);
     for (variable, (ty, offset)) in stored.clone().zip(scratch_offsets(stored.map(|it| kernel.terms.ty(it)))) {
-        variables.insert(variable, b.load(ty, Access::raw(scratch, offset)));
+        variables.extend(scratch.map(|scratch| (variable, b.load(ty, Access::raw(scratch, offset)))));
     }
-    let mut copier = Copier::new(&kernel.terms, &mut b);
-    variables.iter().for_each(|(&variable, &param)| copier.bind(variable, param));
-    for (panel, &offset) in kernel.panels.iter().zip(&layout.panel_offsets) {
-        let offset = copier.copy(offset);
-        variables.insert(panel.base, copier.to.offset(scratch, offset));
+    (variables, scratch)
+}
+
+impl Applied {
+    /// The function that takes the place of a variant's, whose tasks have become these `symbols`.
+    pub fn driver(&self, number: usize, kernel: &Kernel, symbols: &[Symbol], always_shares: bool) -> Option<Function> {
+        let tasks = self.tasks[number].as_ref()?;
+        let mut b = Builder::new(kernel.body[0].place());
+        let (variables, scratch) = receive(&mut b, kernel, &self.arguments, &self.in_scratch);
+        let gives_status = !self.failures.is_empty();
+        tasks.drive(&mut b, kernel, symbols, tasks::Arguments { variables, scratch, gives_status, always_shares });
+        let status = gives_status.then(|| b.zero(Type::I32));
+        Some(b.finish(self.functions[number].signature.clone(), status.as_slice()))
     }
+}
+
+fn build(kernel: &Kernel, cpu: &Cpu, layout: &ScratchLayout, interface: &Interface) -> Function {
+    let mut b = Builder::new(kernel.body.first().map(Node::place).unwrap_or_default());
+    let (mut variables, scratch) = receive(&mut b, kernel, interface.arguments, interface.in_scratch);
+    let scratch = scratch.expect("no parameter has been dropped yet");
+    layout.add_panels(&mut b, kernel, scratch, &mut variables);
 
     let is_called = interface.delivery == Delivery::Call;
-    let (range, report) = (range[..].try_into().ok(), is_called.then_some(scratch));
-    let mut results = emit(&mut b, kernel, cpu, Inputs { variables, range, report, failures: interface.failures });
+    let (report, failures) = (is_called.then_some(scratch), interface.failures);
+    let mut results =
+        emit(&mut b, kernel, cpu, Inputs { variables, nodes: &kernel.body, share: None, report, failures });
     if is_called {
         for ((_, offset), result) in scratch_offsets(b.types_of(&results)).zip(std::mem::take(&mut results)) {
             b.store(result, Access::raw(scratch, offset));
@@ -154,30 +166,6 @@ fn build(kernel: &Kernel, cpu: &Cpu, layout: &ScratchLayout, interface: &Interfa
         results.extend((!interface.failures.is_empty()).then(|| b.zero(Type::I32)));
     }
     b.finish(Arc::default(), &results)
-}
-
-/// First what a called kernel gets or hands back, then the panels. All are terms.
-struct ScratchLayout {
-    panel_offsets: Vec<Value>,
-    bytes: Value,
-}
-
-impl ScratchLayout {
-    fn of(kernel: &mut Kernel, &Interface { delivery, in_scratch, .. }: &Interface) -> Self {
-        let given: u32 = in_scratch.iter().map(|&at| kernel.terms.ty(kernel.captured[at]).bytes()).sum();
-        let results: u32 = kernel.results.iter().map(|&result| kernel.terms.ty(result).bytes()).sum();
-        let printed = |node: &Node| if let Node::Check(check) = node { 8 * check.printed.len() as u32 } else { 0 };
-        let exchanged = all_nodes(&kernel.body).map(printed).fold(results.max(given), u32::max);
-        let terms = &mut kernel.terms;
-        let mut bytes = terms.i64(if delivery == Delivery::Call { exchanged.into() } else { 0 });
-        let mut panel_offsets = Vec::new();
-        for panel in &kernel.panels {
-            let offset = terms.align_up(bytes, SCRATCH_ALIGNMENT);
-            panel_offsets.push(offset);
-            bytes = terms.add(offset, panel.bytes);
-        }
-        Self { panel_offsets, bytes }
-    }
 }
 
 /// Gives the functions their signature too.
@@ -199,17 +187,11 @@ fn drop_unused_params(functions: &mut [Function], arguments: &mut Vec<Argument>)
 }
 
 fn prologue(kernel: &mut Kernel, guards: &[Guard], scratch_bytes: Value) -> Prologue {
-    let parallel = kernel.parallel.map(|Parallel { axis, grain }| {
-        let nest = kernel.locate(axis).expect("the schedule is legal").nest;
-        (nest.axis, grain * nest.tile().map_or(1, |tile| tile.width() as i64))
-    });
     let terms = &mut kernel.terms;
     let mut holds = terms.bool(true);
     for guard in guards {
         let condition = guard.condition(terms, scratch_bytes);
         holds = terms.and(holds, condition);
     }
-    let ranges =
-        parallel.map(|(axis, iterations)| [axis.lower, axis.upper, terms.with(Op::Mul, axis.step, iterations)]);
-    Prologue { holds, scratch_bytes, ranges }
+    Prologue { holds, scratch_bytes }
 }

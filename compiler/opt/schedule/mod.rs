@@ -11,16 +11,19 @@ mod apply;
 mod cost;
 mod emit;
 mod legality;
+mod scratch;
 mod search;
 mod steps;
+mod tasks;
 mod transform;
 
 use std::hash::BuildHasher;
 
-pub(super) use apply::{Applied, Argument, Delivery, SCRATCH_ALIGNMENT, scratch_offsets};
+pub(super) use apply::{Applied, Argument, Delivery};
 pub(super) use cost::Cost;
 pub(super) use emit::Failure;
 pub(super) use legality::Obstacle;
+pub(super) use scratch::{SCRATCH_ALIGNMENT, scratch_offsets};
 pub(super) use search::{Outcome, Reason};
 pub(super) use steps::{PackLevel, Step};
 
@@ -77,7 +80,8 @@ pub(super) fn schedule(kernel: &Kernel, settings: &Settings) -> Scheduled {
         let code = Some(apply::apply(&mut variants, Delivery::Call));
         return Scheduled { variants, narrow_because, code };
     }
-    let mut variants = vec![Planner { is_alone: true, ..planner }.variant(&settings.cpus.narrow, None)];
+    let narrow = Cpu { has_threads: may_call && settings.cpus.narrow.has_threads, ..settings.cpus.narrow };
+    let mut variants = vec![Planner { is_alone: true, ..planner }.variant(&narrow, None)];
     let delivery = if may_call && planner.repays_call(&variants[0]) { Delivery::Call } else { Delivery::Inline };
     let code = variants[0].is_worth_having().then(|| apply::apply(&mut variants, delivery));
     Scheduled { variants, narrow_because, code }
@@ -121,8 +125,6 @@ impl Planner<'_> {
             Some(seed) => search::random_schedule(self.kernel, &cpu, seed),
             None => search::search(self.kernel, &cpu, shared),
         };
-        // Its caller would have to know which variant runs.
-        outcome.schedule.0.retain(|step| self.is_alone || !matches!(step, Step::Parallel { .. }));
         let guards = legality::check(self.kernel, &outcome.schedule).unwrap_or_else(|obstacle| {
             debug_assert!(false, "the search chose an illegal schedule for\n{}", self.kernel);
             outcome = Outcome { reasons: vec![Reason::Illegal(obstacle)], ..Outcome::default() };
@@ -143,6 +145,9 @@ impl Planner<'_> {
     }
 
     fn repays_call(&self, variant: &Variant) -> bool {
+        if !variant.kernel.parallel.is_empty() {
+            return true;
+        }
         if let Some(seed) = self.seed {
             return seed % 4 > 0;
         }
@@ -182,7 +187,8 @@ impl Variant {
     fn is_worth_having(&self) -> bool {
         let has_predicates = accesses(&self.kernel.body).any(|memory| memory.predicate.is_some());
         let has_steps = !self.outcome.schedule.0.is_empty();
-        self.cpu.level.is_some() && self.has_vectors()
+        !self.kernel.parallel.is_empty()
+            || self.cpu.level.is_some() && self.has_vectors()
             || (has_steps || self.kernel.is_rewritten) && (!has_predicates || self.has_vectors())
     }
 }

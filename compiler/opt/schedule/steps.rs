@@ -88,10 +88,9 @@ pub(crate) enum Step {
         load: Value,
         along: Value,
     },
-    /// Lets the caller run the kernel's one outermost loop in ranges of `grain` iterations or tiles, in any order.
+    /// Threads share the iterations, or the tiles, of these loops of one nest. Each lies inside the one before.
     Parallel {
-        axis: Value,
-        grain: i64,
+        axes: Vec<Value>,
     },
 }
 
@@ -129,7 +128,7 @@ impl Display for Step {
             Self::CallLibrary { axis } => write!(f, "call the library for {axis}"),
             Self::Pack { load, along, level } => write!(f, "pack {load} along {along} {level}"),
             Self::Prefetch { load, along } => write!(f, "prefetch {load} along {along}"),
-            Self::Parallel { axis, grain } => write!(f, "run {axis} in parallel, by {grain}"),
+            Self::Parallel { axes } => write!(f, "run {} in parallel", join(axes)),
         }
     }
 }

@@ -10,7 +10,7 @@ pub(super) use profile::{Level, Loops, Operation, Profile, USUAL_TRIPS, Work, li
 use crate::lir::{self, Op, Scalar, Type};
 use crate::opt::cpu::{Cpu, OpCost};
 use crate::opt::kernel::Kernel;
-use crate::opt::nest::{Loop, Memory, Node};
+use crate::opt::nest::{Axis, Loop, Memory, Node, may_trap, variables_of};
 use crate::opt::scalar::is_inlined;
 
 #[derive(Clone, Copy, Default)]
@@ -48,23 +48,47 @@ pub(super) struct Pack {
 
 /// Of one run of a kernel, with the tiles that its loops are marked with. `None` if it has too many loops.
 pub(super) fn of_kernel(kernel: &Kernel, cpu: &Cpu) -> Option<Cost> {
-    let of_nest = |nest: &Loop| {
-        let profile = Profile::of(&kernel.scope(), cpu, nest)?;
-        let side = |(level, Level { nest, .. }): (usize, &Level)| {
-            nest.tile().map(|tile| Side { level, lanes: tile.lanes, copies: tile.copies })
-        };
-        let sides = profile.levels.iter().enumerate().filter_map(side).collect();
-        let is_packed =
-            |load: &Memory| kernel.packed_constants.iter().any(|constant| constant.base == load.access.base);
-        let packed =
-            profile.operations.iter().enumerate().filter(|(_, operation)| operation.as_load().is_some_and(is_packed));
-        let packs = packed.map(|(load, _)| Pack { load, copied_in: Loops::NONE }).collect();
-        Some(estimate(&profile, cpu, &Tiling { sides, packs, ..Tiling::default() }))
-    };
     kernel.body.iter().filter_map(Node::as_loop).try_fold(Cost::default(), |total, nest| {
-        let own = of_nest(nest)?;
+        let profile = Profile::of(&kernel.scope(), cpu, nest)?;
+        let own = estimate(&profile, cpu, &marked_tiling(kernel, &profile));
         Some(Cost { cycles: total.cycles + own.cycles, instructions: total.instructions + own.instructions })
     })
+}
+
+fn marked_tiling(kernel: &Kernel, profile: &Profile) -> Tiling {
+    let side = |(level, Level { nest, .. }): (usize, &Level)| {
+        nest.tile().map(|tile| Side { level, lanes: tile.lanes, copies: tile.copies })
+    };
+    let sides = profile.levels.iter().enumerate().filter_map(side).collect();
+    let is_packed = |load: &Memory| kernel.packed_constants.iter().any(|constant| constant.base == load.access.base);
+    let packed = profile.operations.iter().enumerate().filter(|(_, it)| it.as_load().is_some_and(is_packed));
+    let packs = packed.map(|(load, _)| Pack { load, copied_in: Loops::NONE }).collect();
+    Tiling { sides, packs, ..Tiling::default() }
+}
+
+/// The time of an outermost nest whose sizes may be known only at run time.
+pub(super) struct Duration {
+    /// With the trips that its loops are likely to have.
+    pub likely_cycles: f64,
+    /// The loops of unknown length that most of the work lies in, each with those trips.
+    pub unknown: Vec<(Axis, f64)>,
+}
+
+pub(super) fn duration(kernel: &Kernel, cpu: &Cpu, nest: &Loop) -> Option<Duration> {
+    let profile = Profile::of(&kernel.scope(), cpu, nest)?;
+    let tiling = marked_tiling(kernel, &profile);
+    let likely_cycles = with_traffic(estimate(&profile, cpu, &tiling), &profile, cpu, &tiling).cycles;
+    let busiest = profile.levels.iter().max_by(|a, b| profile.points(a.around).total_cmp(&profile.points(b.around)))?;
+    let varying = variables_of(&kernel.body);
+    let is_known_at_start = |level: &&Level| {
+        let axis = &level.nest.axis;
+        level.trips.is_none()
+            && axis.constant_step(&kernel.terms).is_some()
+            && !axis.varies_with(&kernel.terms, &varying)
+            && !may_trap(&kernel.terms, axis.bounds())
+    };
+    let levels = busiest.around.iter().map(|level| &profile.levels[level]).filter(is_known_at_start);
+    Some(Duration { likely_cycles, unknown: levels.map(|level| (level.nest.axis, level.likely_trips)).collect() })
 }
 
 /// `cost`, which `estimate` gave, with the waiting for the caches.

@@ -10,6 +10,8 @@ use crate::opt::nest::{Axis, Loop, Memory, Node, Scope, Variables, all_loops};
 pub(crate) const USUAL_TRIPS: f64 = 64.0;
 /// The same for the outermost of three or more, which is most often over a batch.
 const USUAL_BATCH: f64 = 2.0;
+/// The same for the only sum of a product, whose operands should not be taken to fit the first cache.
+const USUAL_TERMS: f64 = 256.0;
 
 /// A set of a profile's loops, by their numbers.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -144,13 +146,22 @@ impl<'n> Profiler<'_, 'n> {
         let bounds = nest.axis.bounds().into_iter().fold(Loops::NONE, |all, it| all.with(self.term(it, Role::Address)));
         let latencies = nest.carried.iter().map(|carried| self.latency(carried.param, carried.next));
         let is_unknown = |axis: &Axis| likely_trips(terms, axis) == USUAL_TRIPS && axis.trips(terms).is_none();
-        let is_batch = outer == Loops::NONE && is_unknown(&nest.axis) && self.scope.parallel_depth(nest) >= 3;
+        let is_batch = outer == Loops::NONE && nest.axis.trips(terms).is_none() && self.scope.parallel_depth(nest) >= 3;
+        let is_only_sum = outer.iter().all(|level| self.profile.levels[level].carried.is_empty())
+            && outer.iter().count() >= 2
+            && !nest.carried.is_empty()
+            && nest.is_innermost();
+        let likely_trips = match bounds == Loops::NONE && is_unknown(&nest.axis) {
+            true if is_batch => USUAL_BATCH,
+            true if is_only_sum => USUAL_TERMS,
+            _ => likely_trips(terms, &nest.axis),
+        };
         self.profile.levels.push(Level {
             nest,
             around,
             bounds,
             trips: nest.axis.trips(terms),
-            likely_trips: if is_batch { USUAL_BATCH } else { likely_trips(terms, &nest.axis) },
+            likely_trips,
             is_bounded: nest.axis.widest_span(terms).is_some(),
             latency: latencies.fold(0.0, f64::max),
             carried: nest.carried.iter().map(|carried| terms.ty(carried.param)).collect(),

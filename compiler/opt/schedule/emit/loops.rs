@@ -11,6 +11,8 @@ pub(super) struct Bounds {
     lower: Value,
     upper: Value,
     step: Value,
+    /// Of a loop that threads share, the bounds of this one's iterations. No tile reaches across them.
+    own: Option<[Value; 2]>,
 }
 
 /// A stretch of a loop that is done in tiles of one form.
@@ -31,8 +33,10 @@ struct Start {
 }
 
 impl Bounds {
-    fn list(self) -> [Value; 3] {
-        [self.lower, self.upper, self.step]
+    /// Those of the iterations that are to run.
+    fn clipped(self, b: &mut Builder) -> [Value; 3] {
+        let Some([first, end]) = self.own else { return [self.lower, self.upper, self.step] };
+        [b.apply(Op::MaxS, &[self.lower, first]), b.apply(Op::MinS, &[self.upper, end]), self.step]
     }
 }
 
@@ -57,10 +61,12 @@ impl Emitter<'_> {
             let value = self.value(bound, instance);
             if self.b.ty(value).is_vector() { self.b.extract(value, 0) } else { value }
         });
-        match (self.kernel.parallel, self.inputs.range) {
-            (Some(parallel), Some([lower, upper])) if parallel.axis == axis.counter => Bounds { lower, upper, step },
-            _ => Bounds { lower, upper, step },
-        }
+        let own = self.inputs.share.as_ref().and_then(|share| {
+            let depth = share.axes.iter().position(|&shared| shared == axis.counter)?;
+            let outer: Values = share.axes[..depth].iter().map(|counter| instance.values[counter]).collect();
+            Some(share.grid.clip(self.b, &outer, share.units))
+        });
+        Bounds { lower, upper, step, own }
     }
 
     pub(super) fn nest(&mut self, nest: &Loop, bounds: Bounds, instances: &mut [Instance]) {
@@ -82,7 +88,9 @@ impl Emitter<'_> {
         for instance in &mut *instances {
             carried.extend(nest.carried.iter().map(|carried| self.in_all_lanes(carried.init, instance)));
         }
-        let bounds = Bounds { lower: self.before_masks(nest, bounds.list(), instances, &mut carried), ..bounds };
+        let [lower, upper, step] = bounds.clipped(self.b);
+        let lower = self.before_masks(nest, [lower, upper, step], instances, &mut carried);
+        let bounds = Bounds { lower, upper, step, own: None };
         // Without a store, iterations that follow each other may share a square of cells, as rows do.
         let shares_squares = times > 1 && times == instances[0].lanes && stores(&nest.body).next().is_none();
         let one_of = |emitter: &mut Self, counter, row: Option<Row>, carried: &[Value]| {
@@ -107,15 +115,14 @@ impl Emitter<'_> {
             })
         };
         if times == 1 {
-            carried = self.for_loop(bounds.list(), &carried, one);
+            carried = self.for_loop([lower, upper, step], &carried, one);
         } else {
             for part in parts(self.b, bounds, 1, times, None) {
                 carried = match part.widths.len() == times {
-                    true if part.runs_once => several(self, part.bounds.lower, &carried),
-                    true => self.for_loop(part.bounds.list(), &carried, several),
+                    true => self.run_part(&part, &carried, several),
                     false => {
                         let step = self.b.i64(1);
-                        self.for_loop(Bounds { step, ..part.bounds }.list(), &carried, one)
+                        self.for_loop([part.bounds.lower, part.bounds.upper, step], &carried, one)
                     }
                 };
             }
@@ -157,16 +164,42 @@ impl Emitter<'_> {
                 let position = emitter.b.sub(counter, rest_start.unwrap_or(counter));
                 emitter.tile(nest, Start { counter, position }, &part, instances, carried)
             };
-            let partials = match part.runs_once {
-                true => one_tile(self, part.bounds.lower, &inits),
-                false => self.for_loop(part.bounds.list(), &inits, one_tile),
-            };
+            let partials = self.run_part(&part, &inits, one_tile);
             for (number, &op) in combiners.iter().enumerate() {
                 let own = partials[number..].iter().step_by(combiners.len()).copied();
                 totals[number] = combine(self.b, op, totals[number], own);
             }
         }
         bind(instances, nest.carried.iter().map(|carried| carried.result), &totals);
+    }
+
+    /// `body` gets the counter at which each of the part's tiles starts.
+    fn run_part(
+        &mut self,
+        part: &Part,
+        inits: &[Value],
+        body: impl FnOnce(&mut Self, Value, &[Value]) -> Values,
+    ) -> Values {
+        let [lower, upper, step] = part.bounds.clipped(self.b);
+        if part.runs_once && part.bounds.own.is_none() {
+            return body(self, lower, inits);
+        }
+        if part.runs_once {
+            let is_own = self.b.cmp(IntCond::Lt, lower, upper);
+            self.when(is_own, |emitter| _ = body(emitter, part.bounds.lower, inits));
+            // A loop that threads share carries nothing.
+            return Values::new();
+        }
+        if !part.is_masked {
+            return self.for_loop([lower, upper, step], inits, body);
+        }
+        // The counter itself could wrap on its way past the bound.
+        let (none, upper) = (self.b.i64(0), self.b.apply(Op::MaxS, &[upper, lower]));
+        let rest = self.b.sub(upper, lower);
+        self.for_loop([none, rest, step], inits, |emitter, passed, carried| {
+            let counter = emitter.b.add(lower, passed);
+            body(emitter, counter, carried)
+        })
     }
 
     /// The body for the iterations from `start` on, in the form that `part` has.
@@ -246,11 +279,12 @@ impl Emitter<'_> {
 
     fn library(&mut self, nest: &Loop, bounds: Bounds, outer: &Instance) {
         // Without a trip, a subscript may divide by zero.
-        let is_entered = self.b.cmp(IntCond::Lt, bounds.lower, bounds.upper);
+        let [lower, upper, _] = bounds.clipped(self.b);
+        let is_entered = self.b.cmp(IntCond::Lt, lower, upper);
         self.when(is_entered, |emitter| {
             let mut instance = outer.clone();
-            instance.values.insert(nest.counter(), bounds.lower);
-            let cells = emitter.b.sub(bounds.upper, bounds.lower);
+            instance.values.insert(nest.counter(), lower);
+            let cells = emitter.b.sub(upper, lower);
             let store = nest.body.last().and_then(Node::as_store).expect("the loop ends with its store");
             let bytes = emitter.b.with(Op::Mul, cells, emitter.terms.ty(store.value).bytes().into());
             let to = emitter.address(&store.access, &mut instance);
@@ -280,19 +314,24 @@ impl Slanted<'_> {
 /// Whole tiles, and then the rest: as one smaller tile if it is constant, or else in so many masked vectors at a
 /// time, or else in single vectors and scalars.
 fn parts(b: &mut Builder, bounds: Bounds, lanes: usize, copies: usize, masked_copies: Option<usize>) -> Vec<Part> {
-    let Bounds { lower, upper, step } = bounds;
+    let Bounds { lower, upper, step, own } = bounds;
     let width = lanes * copies;
     let mut parts = Vec::new();
     if let Some(trips) = difference(b, upper, lower).as_constant().map(|trips| trips.max(0) as usize) {
         let (whole, rest) = (trips / width, trips % width);
         let end = b.with(Op::Add, lower, (trips - rest) as i64);
         if whole > 0 {
-            let bounds = Bounds { lower, upper: end, step: b.i64(width as i64) };
+            let bounds = Bounds { lower, upper: end, step: b.i64(width as i64), own };
             parts.push(Part { bounds, widths: vec![lanes; copies], runs_once: whole == 1, is_masked: false });
         }
         if rest > 0 {
             let widths = (0..rest).step_by(lanes).map(|first| lanes.min(rest - first)).collect();
-            parts.push(Part { bounds: Bounds { lower: end, upper, step }, widths, runs_once: true, is_masked: false });
+            parts.push(Part {
+                bounds: Bounds { lower: end, upper, step, own },
+                widths,
+                runs_once: true,
+                is_masked: false,
+            });
         }
         return parts;
     }
@@ -308,7 +347,7 @@ fn parts(b: &mut Builder, bounds: Bounds, lanes: usize, copies: usize, masked_co
         let rest = b.apply(Op::RemU, &[left, step]);
         let end = b.sub(upper, rest);
         parts.push(Part {
-            bounds: Bounds { lower: start, upper: end, step },
+            bounds: Bounds { lower: start, upper: end, step, own },
             widths,
             runs_once: false,
             is_masked: false,
@@ -316,7 +355,7 @@ fn parts(b: &mut Builder, bounds: Bounds, lanes: usize, copies: usize, masked_co
         start = end;
     }
     if let Some(copies) = masked_copies {
-        let bounds = Bounds { lower: start, upper, step: b.i64((lanes * copies) as i64) };
+        let bounds = Bounds { lower: start, upper, step: b.i64((lanes * copies) as i64), own };
         parts.push(Part { bounds, widths: vec![lanes; copies], runs_once: false, is_masked: true });
     }
     parts

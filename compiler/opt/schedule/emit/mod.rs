@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 
 use instance::Instance;
 
-use crate::lir::{Access, Build, Builder, Expr, Kind, Op, Scalar, Type, Value, ValueTable, Values};
+use crate::lir::{Access, Build, Builder, Expr, Grid, Kind, Op, Scalar, Type, Value, ValueTable, Values};
 use crate::opt::cpu::Cpu;
 use crate::opt::kernel::Kernel;
 use crate::opt::nest::{Check, Node, Variables, has_check, variables_of};
@@ -32,15 +32,26 @@ pub(crate) struct Failure {
 pub(super) struct Inputs<'i> {
     /// For the captured variables, the panels and the packed constants.
     pub variables: FxHashMap<Value, Value>,
-    /// The bounds that the parallel loop has in this call.
-    pub range: Option<[Value; 2]>,
+    /// The nodes to build: all of the kernel's, or those of one task.
+    pub nodes: &'i [Node],
+    /// Without it, a nest that threads share runs whole.
+    pub share: Option<Share<'i>>,
     /// Where a failed check leaves its values, if it is to return.
     pub report: Option<Value>,
     pub failures: &'i [Failure],
 }
 
+/// The part of a nest that one call of a task does.
+pub(super) struct Share<'s> {
+    pub axes: &'s [Value],
+    pub grid: Grid,
+    /// The first and the end.
+    pub units: [Value; 2],
+}
+
 /// Gives the results.
 pub(super) fn emit(b: &mut Builder, kernel: &Kernel, cpu: &Cpu, inputs: Inputs) -> Values {
+    let nodes = inputs.nodes;
     let mut emitter = Emitter {
         b,
         kernel,
@@ -54,7 +65,7 @@ pub(super) fn emit(b: &mut Builder, kernel: &Kernel, cpu: &Cpu, inputs: Inputs) 
         in_fringe: false,
         has_prefetched: false,
     };
-    emitter.body(&kernel.body, &mut [Instance::scalar()], &kernel.results)
+    emitter.body(nodes, &mut [Instance::scalar()], &kernel.results)
 }
 
 struct Emitter<'e> {

@@ -22,13 +22,13 @@ fn unmarked(located: Option<Located<'_>>) -> Verdict<Located<'_>> {
 }
 
 /// What keeps sums of the bounds of `axes`, which stand inside each other at `scope`, from wrapping.
-pub(super) fn against_wrapping(kernel: &Kernel, scope: &Scope, axes: &[Axis]) -> Verdict<Vec<Guard>> {
+fn against_wrapping(kernel: &Kernel, scope: &Scope, axes: &[Axis]) -> Verdict<Vec<Guard>> {
     let path = [&scope.outer[..], axes].concat();
     let small = bounds::small_terms(scope.terms, &variables_of(&kernel.body), &path, axes.len());
     Ok(small.ok_or(Obstacle::MayWrap)?.into_iter().map(Guard::Small).collect())
 }
 
-fn has_short_step(terms: &ValueTable, axis: &Axis) -> bool {
+pub(super) fn has_short_step(terms: &ValueTable, axis: &Axis) -> bool {
     axis.constant_step(terms).is_some_and(|step| step <= LARGEST_FACTOR)
 }
 
@@ -139,12 +139,4 @@ pub(super) fn compute_at(kernel: &Kernel, producer: Value, level: Value) -> Verd
     require(!has_check(&producer.body), Obstacle::Check)?;
     forbid(scope.overtaken_dependence(producer, level))?;
     if same_step { Ok(Vec::new()) } else { against_wrapping(kernel, &scope, &[level.axis]) }
-}
-
-/// Whether its iterations are independent is left to `check_modes`.
-pub(super) fn parallel(kernel: &Kernel, axis: Value, grain: i64) -> Verdict<Vec<Guard>> {
-    let Located { scope, nest, .. } = kernel.locate(axis).ok_or(Obstacle::Inapplicable)?;
-    let applies = kernel.parallel.is_none() && has_short_step(scope.terms, &nest.axis);
-    require(applies && (1..=LARGEST_FACTOR).contains(&grain), Obstacle::Inapplicable)?;
-    against_wrapping(kernel, &scope, &[nest.axis])
 }

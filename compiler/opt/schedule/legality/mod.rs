@@ -7,6 +7,7 @@ mod loops;
 mod modes;
 mod obstacle;
 mod packing;
+mod threads;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -14,6 +15,7 @@ use rustc_hash::FxBuildHasher;
 pub(super) use modes::{check_modes, check_tile, may_mask_rest};
 pub(crate) use obstacle::Obstacle;
 pub(super) use obstacle::Verdict;
+pub(super) use threads::check_parallel;
 
 use obstacle::require;
 
@@ -54,19 +56,14 @@ pub(super) fn check_step(kernel: &Kernel, step: &Step) -> Verdict<Vec<Guard>> {
             let Located { scope, nest, .. } = locate(kernel, axis)?;
             unguarded(cells::load_of_last_store(&scope, nest).is_some())
         }
-        Step::Vectorize { axis, lanes, vectors, masks_rest } => {
-            mark(kernel, axis).and(unguarded(lanes > 1 && vectors > 0))?;
-            // A masked tile takes the counter beyond its bound.
-            let Located { scope, nest, .. } = locate(kernel, axis)?;
-            if masks_rest { loops::against_wrapping(kernel, &scope, &[nest.axis]) } else { Ok(Vec::new()) }
-        }
+        Step::Vectorize { axis, lanes, vectors, .. } => mark(kernel, axis).and(unguarded(lanes > 1 && vectors > 0)),
         Step::Jam { axis, rows: copies } | Step::Unroll { axis, times: copies } => {
             mark(kernel, axis).and(unguarded(copies > 1))
         }
         Step::CallLibrary { axis } => mark(kernel, axis).and(unguarded(true)),
         Step::Pack { load, along, level } => packing::pack(kernel, load, along, level),
         Step::Prefetch { load, along } => unguarded(next_panel(&mut kernel.clone(), load, along).is_some()),
-        Step::Parallel { axis, grain } => loops::parallel(kernel, axis, grain),
+        Step::Parallel { ref axes } => unguarded(!axes.is_empty() && !kernel.parallel.contains(axes)),
     }
 }
 

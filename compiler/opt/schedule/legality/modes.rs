@@ -1,10 +1,11 @@
-//! The legality of tiles, library calls and parallel ranges, on the tree as it will be emitted.
+//! The legality of tiles and library calls, on the tree as it will be emitted.
 
 use rustc_hash::FxHashSet;
 
 use super::obstacle::{Obstacle, Verdict, forbid, require};
+use super::threads::check_parallel;
 use crate::lir::ValueTable;
-use crate::opt::kernel::{Kernel, Parallel};
+use crate::opt::kernel::Kernel;
 use crate::opt::nest::{
     Dependence, Loop, Memory, Mode, Node, Order, Scope, Site, Variables, accesses, all_loops, all_nodes, has_check,
     may_trap, overlap, reductions, sites, stores, variables_of,
@@ -19,7 +20,7 @@ struct Around {
 
 pub(crate) fn check_modes(kernel: &Kernel) -> Verdict {
     check_nodes(&kernel.scope(), &kernel.body, Around::default())?;
-    kernel.parallel.map_or(Ok(()), |parallel| check_parallel(kernel, parallel))
+    kernel.parallel.iter().try_for_each(|axes| check_parallel(kernel, axes))
 }
 
 fn check_nodes(scope: &Scope, nodes: &[Node], around: Around) -> Verdict {
@@ -176,14 +177,4 @@ fn is_copy_or_fill(scope: &Scope, nest: &Loop) -> bool {
     };
     let is_plain = |memory: &Memory| memory.predicate.is_none() && scope.is_contiguous(memory, nest);
     has_form && nest.carried.is_empty() && accesses(&nest.body).all(is_plain)
-}
-
-/// Each range has panels of its own.
-fn check_parallel(kernel: &Kernel, parallel: Parallel) -> Verdict {
-    let [Node::Loop(nest)] = &kernel.body[..] else { return Err(Obstacle::Inapplicable) };
-    require(nest.counter() == parallel.axis && nest.carried.is_empty(), Obstacle::Inapplicable)?;
-    let scope = kernel.scope();
-    let mut sites = sites(scope.terms, nest);
-    sites.retain(|site| kernel.buffers.get(scope.root(site.memory)).is_some());
-    forbid(scope.carried_dependence(&sites, 0))
 }

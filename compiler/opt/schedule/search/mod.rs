@@ -3,6 +3,7 @@
 mod caches;
 mod draft;
 mod random;
+mod threads;
 mod tiles;
 
 pub(crate) use draft::{Outcome, Reason};
@@ -28,6 +29,9 @@ const MOST_WAVEFRONT_OPERATIONS: usize = 40;
 pub(super) fn search(kernel: &Kernel, cpu: &Cpu, shared: Option<&[PackedLoad]>) -> Outcome {
     let mut search = Search { draft: Draft { shared: shared.map(Into::into), ..Draft::new(kernel) }, cpu };
     search.body(None);
+    if cpu.has_threads {
+        threads::share_nests(&mut search.draft, cpu);
+    }
     search.draft.outcome
 }
 

@@ -27,8 +27,11 @@ pub(crate) fn random_schedule(kernel: &Kernel, cpu: &Cpu, seed: u64) -> Outcome 
     chooser.try_some(8, RandomSteps::mode);
     chooser.try_some(6, RandomSteps::pack);
     // Any kind of step may come late, to meet the modes and the panels.
-    for propose in [RandomSteps::restructuring, RandomSteps::registers, RandomSteps::mode, RandomSteps::parallel] {
+    for propose in [RandomSteps::restructuring, RandomSteps::registers, RandomSteps::mode] {
         chooser.try_some(2, propose);
+    }
+    if cpu.has_threads {
+        chooser.try_some(8, RandomSteps::parallel);
     }
     chooser.draft.outcome
 }
@@ -110,7 +113,8 @@ impl RandomSteps {
     }
 
     fn parallel(&mut self) -> Option<Step> {
-        let axis = self.draft.preview.body.first()?.as_loop()?.counter();
-        Some(Step::Parallel { axis, grain: self.rng.i64(1..=3) })
+        let innermost = self.any_loop()?;
+        let around = self.draft.locate(innermost).around.into_iter().map(Loop::counter);
+        Some(Step::Parallel { axes: around.filter(|_| self.rng.bool()).chain([innermost]).collect() })
     }
 }

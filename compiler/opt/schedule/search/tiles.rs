@@ -8,7 +8,7 @@ use super::draft::{Draft, PackedLoad, Reason};
 use crate::lir::{Expr, Op, Value};
 use crate::opt::cpu::Cpu;
 use crate::opt::kernel::{Kernel, Located};
-use crate::opt::nest::{Carried, Scope, all_loops, bounds, variables_of};
+use crate::opt::nest::{Carried, Scope, all_loops};
 use crate::opt::scalar::is_inlined;
 use crate::opt::schedule::cost::{self, Cost, Loops, Operation, Pack, Profile, Side, Tiling, USUAL_TRIPS, Work};
 use crate::opt::schedule::legality::{Obstacle, Verdict, check_tile, may_mask_rest};
@@ -296,14 +296,11 @@ impl Chooser<'_> {
             _ if packs.iter().any(|pack| pack.load == position) => true,
             stride => stride == Some(access.ty.bytes().into()) && machine.can_mask(access.ty.scalar.times(lanes)),
         };
-        let located = self.kernel.locate(nest.counter()).expect("the profile is of this kernel");
-        let path = [&located.scope.outer[..], &[nest.axis]].concat();
         // AVX2's masked accesses are slower than a few scalar ones, but not than a few more sums.
         level.trips.is_none()
             && (machine.has_avx512() || !nest.is_innermost())
             && self.profile.operations.iter().enumerate().all(is_in_order)
             && may_mask_rest(self.scope.terms, nest)
-            && bounds::small_terms(self.scope.terms, &variables_of(&self.kernel.body), &path, 1).is_some()
     }
 
     /// Less is better.

@@ -10,7 +10,7 @@ pub(super) use prefetch::next_panel;
 
 use super::steps::Step;
 use crate::lir::Value;
-use crate::opt::kernel::{Kernel, Parallel, Prefetch};
+use crate::opt::kernel::{Kernel, Prefetch};
 use crate::opt::nest::{Mode, Node, Tile, cells};
 
 pub(super) fn transform(kernel: &mut Kernel, step: &Step) {
@@ -43,7 +43,7 @@ pub(super) fn transform(kernel: &mut Kernel, step: &Step) {
             let bytes_ahead = next_panel(kernel, load, along).expect("the step is legal");
             kernel.prefetches.push(Prefetch { load, bytes_ahead });
         }
-        Step::Parallel { axis, grain } => kernel.parallel = Some(Parallel { axis, grain }),
+        Step::Parallel { ref axes } => kernel.parallel.push(axes.clone()),
     }
     debug_assert_eq!(kernel.verify(), Ok(()), "after `{step}`:\n{kernel}");
 }
