@@ -5,8 +5,8 @@
 /// Not `--tosa-to-linalg-pipeline`, whose validation refuses dynamic sizes and every extension of TOSA.
 /// Nor `tosa-convert-integer-type-to-signless`, after which a `tosa.cast` takes unsigned numbers for signed ones.
 pub(crate) const TOSA: &str = "mlir-opt --pass-pipeline='builtin.module(tosa-to-mlprogram,func.func(\
-    tosa-infer-shapes,tosa-optional-decompositions,tosa-to-scf,tosa-to-linalg-named,tosa-to-linalg,\
-    tosa-to-arith{include-apply-rescale},tosa-to-tensor),canonicalize)'";
+    tosa-infer-shapes,tosa-optional-decompositions,tosa-to-scf,tosa-to-linalg-named,tosa-to-linalg,tosa-to-tensor),\
+    canonicalize)'";
 
 pub(crate) const SPARSE: &str =
     "mlir-opt --linalg-generalize-named-ops --sparsification-and-bufferization --sparse-storage-specifier-to-llvm";

@@ -83,6 +83,7 @@ impl Watcher {
         let written = match op.attr("operandSegmentSizes").and_then(Attr::as_ints).as_deref() {
             Some(&[inputs, ..]) if dialect == "linalg" => roots_of(op.operands_from(inputs as usize)),
             _ if dialect == "linalg" || is_store => vec![last],
+            _ if verb == "dma_start" => vec![roots[1]],
             _ if verb.starts_with("call") => roots,
             _ => Vec::new(),
         };

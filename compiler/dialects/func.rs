@@ -56,11 +56,14 @@ pub(super) fn verify_convention(op: OpRef<'_>, inputs: &[Type], results: &[Type]
     if op.attr("TailCallKind").and_then(Attr::as_case) == Some("musttail") {
         return Err(op.unsupported("a `musttail` call"));
     }
+    // Inside one object, the function that is called can make the copy.
+    let is_copied = |name: &str| name == "llvm.byval" && op.name().starts_with("llvm.");
     for (number, input) in inputs.iter().enumerate() {
         let has = |name: &str| is_marked(op, "arg_attrs", number, name);
-        if let Some(name) = MOVED.into_iter().find(|name| has(name)) {
+        if let Some(name) = MOVED.into_iter().find(|name| has(name) && !is_copied(name)) {
             return Err(op.unsupported(format!("an argument marked `{name}`")));
         }
+        op.require(!has("llvm.byval") || matches!(input, Type::Pointer(_)), "needs a pointer for `llvm.byval`")?;
         if has("llvm.sret") {
             let is_allowed = matches!(input, Type::Pointer(_)) && number < 2 && results.is_empty();
             op.require(is_allowed, "needs no results, and a pointer among the first two arguments, for `llvm.sret`")?;

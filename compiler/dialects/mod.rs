@@ -27,6 +27,7 @@ mod slices;
 mod spirv;
 mod stablehlo;
 mod tensor;
+mod tosa;
 mod ub;
 mod unknown;
 mod vector;
@@ -42,7 +43,7 @@ pub(crate) use scf::parallel::keep_tensor_loops_in_sequence;
 pub(crate) use stablehlo::prepare;
 pub(crate) use verifier::verify;
 
-use crate::bufferize::{self, OnTensors};
+use crate::bufferize::{self, BecomesFn, OnTensors};
 use crate::diagnostics::{Place, Result};
 use crate::ir::{OpKind, OpRef};
 use crate::lower::{Lower, LowerFn};
@@ -70,6 +71,7 @@ const DIALECTS: &[&[&[OpDef]]] = &[
     spirv::TABLES,
     stablehlo::TABLES,
     tensor::TABLES,
+    &[tosa::OPS],
     &[ub::OPS],
     vector::TABLES,
 ];
@@ -123,6 +125,12 @@ impl OpDef {
 
     const fn custom(name: &'static str, parse: ParseFn, verify: VerifyFn, lower: LowerFn) -> Self {
         Self::new(name, parse, verify, Lower::Custom(lower))
+    }
+
+    /// An op that simpler ones replace before bufferization.
+    const fn expanded(name: &'static str, parse: ParseFn, verify: VerifyFn, expand: BecomesFn) -> Self {
+        Self::custom(name, parse, verify, |_, op| Err(op.unsupported(format!("`{}` outside a function", op.name()))))
+            .on_tensors(OnTensors::Becomes(expand))
     }
 
     /// A terminator that only hands its operands to the op around it.

@@ -21,7 +21,7 @@ pub(super) fn refusal(name: &str, place: Place) -> Fault {
 
 /// Why the recipe of the op's dialect, if it has one, would not help.
 fn dead_end(dialect: &str, op: &str) -> Option<&'static str> {
-    let computes_shape = op == "dim" || op.ends_with("_shape") && op != "const_shape";
+    let computes_shape = op == "dim" || op.ends_with("_shape");
     let is_collective = ["all_", "async_", "collective_"].iter().any(|start| op.starts_with(start))
         || matches!(op, "reduce_scatter" | "cross-replica-sum");
     Some(match (dialect, op) {

@@ -4,7 +4,7 @@ use std::fmt::{Display, Formatter, Result};
 
 use super::{
     AffineExpr, AffineMap, AffineOp, Attr, Extent, Family, FunctionType, Layout, MemRefType, Signedness, Strides, Type,
-    VectorType,
+    VectorDim, VectorType,
 };
 use crate::diagnostics::join;
 
@@ -80,9 +80,15 @@ impl Display for Family {
     }
 }
 
+impl Display for VectorDim {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        if self.is_scalable { write!(f, "[{}]", self.size) } else { write!(f, "{}", self.size) }
+    }
+}
+
 impl Display for VectorType {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        let sizes: String = self.shape.iter().map(|size| format!("{size}x")).collect();
+        let sizes: String = self.dims().iter().map(|dim| format!("{dim}x")).collect();
         write!(f, "vector<{sizes}{}>", self.element)
     }
 }

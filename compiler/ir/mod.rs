@@ -35,7 +35,8 @@ pub(crate) use memref::{Extent, Layout, MemRefType, Strides, UnrankedMemRefType,
 pub(crate) use op_ref::OpRef;
 pub(crate) use region_ref::{BlockRef, RegionRef};
 pub(crate) use types::{
-    ArrayType, Family, FunctionType, IntType, PointerType, Signedness, StructType, TensorType, Type, VectorType,
+    ArrayType, Family, FunctionType, IntType, PointerType, Signedness, StructType, TensorType, Type, VectorDim,
+    VectorType,
 };
 pub(crate) use value_ref::{Mixed, ValueRef, types_of};
 

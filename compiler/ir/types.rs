@@ -43,7 +43,16 @@ pub(crate) enum Signedness {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct VectorType {
     pub shape: Vec<i64>,
+    /// A bit for each dimension whose size is a multiple of `vscale`. That is 1, so only the verifier and the ABI care.
+    pub scalable: u64,
     pub element: Type,
+}
+
+/// `4`, or if it is scalable `[4]`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct VectorDim {
+    pub size: i64,
+    pub is_scalable: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -109,7 +118,12 @@ impl Type {
     }
 
     pub fn vector(shape: impl Into<Vec<i64>>, element: Type) -> Self {
-        Self::Vector(Arc::new(VectorType { shape: shape.into(), element }))
+        Self::Vector(Arc::new(VectorType { shape: shape.into(), scalable: 0, element }))
+    }
+
+    pub fn vector_of(dims: &[VectorDim], element: Type) -> Self {
+        let scalable = dims.iter().rfold(0, |inner, dim| inner << 1 | u64::from(dim.is_scalable));
+        Self::Vector(Arc::new(VectorType { shape: dims.iter().map(|dim| dim.size).collect(), scalable, element }))
     }
 
     pub fn tensor(shape: impl Into<Vec<Extent>>, element: Type) -> Self {
@@ -132,6 +146,11 @@ impl Type {
         matches!(self, Self::Float(_) | Self::OtherFloat(..))
     }
 
+    /// `f80` or `f128`, which are C's `long double`.
+    pub fn is_long_float(&self) -> bool {
+        matches!(self, Self::OtherFloat(_, 80 | 128))
+    }
+
     pub fn is_int(&self) -> bool {
         matches!(self, Self::Int(_))
     }
@@ -151,6 +170,10 @@ impl Type {
     /// An integer, an index or a float.
     pub fn is_number(&self) -> bool {
         self.is_int() || self.is_float() || *self == Self::Index
+    }
+
+    pub fn is_scalable(&self) -> bool {
+        matches!(self, Self::Vector(vector) if vector.scalable != 0)
     }
 
     pub fn is_memref(&self) -> bool {
@@ -191,7 +214,7 @@ impl Type {
     /// The same vector or tensor of another element, or else just `scalar`.
     pub fn with_scalar(&self, scalar: Type) -> Type {
         match self {
-            Self::Vector(vector) => Self::vector(&*vector.shape, scalar),
+            Self::Vector(vector) => Self::Vector(Arc::new(VectorType { element: scalar, ..(**vector).clone() })),
             Self::Tensor(tensor) => Self::Tensor(Arc::new(TensorType { element: scalar, ..(**tensor).clone() })),
             Self::UnrankedTensor(_) => Self::UnrankedTensor(Arc::new(scalar)),
             _ => scalar,
@@ -221,7 +244,18 @@ impl Type {
     }
 }
 
+impl VectorDim {
+    pub const fn fixed(size: i64) -> Self {
+        Self { size, is_scalable: false }
+    }
+}
+
 impl VectorType {
+    pub fn dims(&self) -> Vec<VectorDim> {
+        let dim = |(&size, at)| VectorDim { size, is_scalable: self.scalable.unbounded_shr(at) & 1 == 1 };
+        self.shape.iter().zip(0..).map(dim).collect()
+    }
+
     pub fn rank(&self) -> usize {
         self.shape.len()
     }

@@ -2,7 +2,9 @@
 
 use cranelift_entity::EntitySet;
 
-use super::{Block, Definition, Function, ItemId, Kind, Linkage, Program, Stmt, Symbol, Value, ValueTable};
+use super::{
+    Attributes, Block, Definition, Function, ItemId, Keeping, Kind, Linkage, Program, Stmt, Symbol, Value, ValueTable,
+};
 
 impl Function {
     pub fn eliminate_dead_code(&mut self) {
@@ -74,7 +76,10 @@ impl Live<'_> {
 impl Program {
     /// Drops the local items that no exported one leads to. One in a named section may be found by that.
     pub fn drop_unused(&mut self) {
-        let is_root = |&id: &ItemId| self.items[id].linkage != Linkage::Local || self.attributes[id].section.is_some();
+        let is_root = |&id: &ItemId| {
+            let Attributes { section, keeping, .. } = &self.attributes[id];
+            self.items[id].linkage != Linkage::Local || section.is_some() || *keeping != Keeping::IfUsed
+        };
         let mut pending: Vec<_> = self.items.keys().filter(is_root).collect();
         let mut used = EntitySet::<ItemId>::new();
         used.extend(pending.iter().copied());

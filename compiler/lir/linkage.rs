@@ -32,12 +32,25 @@ pub(crate) struct Attributes {
     pub section: Option<Arc<str>>,
     /// That of a function. `Data` has its own.
     pub align: Option<u64>,
+    pub keeping: Keeping,
+    /// It is data that holds one address. The object has no such data, and gives its name to that address instead.
+    pub is_alias: bool,
     /// It is part of the runtime, so its place is not in the source.
     pub is_runtime: bool,
     /// It is code of a kernel, which stays whole however large.
     pub is_kernel: bool,
     /// It is a kernel for the wide back end.
     pub level: Option<Level>,
+}
+
+/// Who keeps an item that nothing refers to.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Keeping {
+    #[default]
+    IfUsed,
+    ByCompiler,
+    /// By the compiler too.
+    ByLinker,
 }
 
 /// An item's membership of a group that the linker keeps one copy of.

@@ -41,7 +41,7 @@ pub(crate) use data::{Data, Move, Pointer, Recipe, Stride};
 pub(crate) use evaluate::evaluate;
 pub(crate) use level::Level;
 pub(crate) use linear::{Linear, Product};
-pub(crate) use linkage::{Attributes, Comdat, Import, Linkage, Selection, Visibility};
+pub(crate) use linkage::{Attributes, Comdat, Import, Keeping, Linkage, Selection, Visibility};
 pub(crate) use ops::{AtomicOp, FloatCond, IntCond, MathFn, Op, Relax};
 pub(crate) use rewrite::{Rewrite, Rewriter};
 pub(crate) use sharing::{FEWEST_SHARED_CYCLES, Grid, Job, REPORT_BYTES, SHARE, context_layout};

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::bare::{bare_type, is_bare};
 use super::layout::{part_count, take_parts};
-use super::prototypes::{Description, Prototype};
+use super::prototypes::{Description, Prototype, mark};
 use super::{Cx, GLOBAL_ALLOCATION, Ownership};
 use crate::diagnostics::Result;
 use crate::ir::{Attr, FunctionType, OpRef, TYPE_ON_TENSORS, Type, ValueRef};
+use crate::limits;
 use crate::lir::{self, Access, Function, Signature, Symbol, Value, Values};
 
 /// What a call goes to.
@@ -126,6 +127,7 @@ impl Cx<'_> {
         let mut ownership = Vec::new();
         let function = self.define_with_prototype(prototype, ty, |cx, arguments| {
             cx.allocation_scope(|cx| {
+                let arguments = &cx.copy_by_value(op, arguments)?;
                 let mut results = cx.region(op.region(0)?, arguments, cx.layouts.parts_of_all(&ty.results))?;
                 ownership = cx.ownership(&ty.results, &results, arguments);
                 if is_bare(op) {
@@ -138,6 +140,30 @@ impl Cx<'_> {
             })
         })?;
         Ok((function, ownership))
+    }
+
+    /// The parts of the arguments, where each that is marked `llvm.byval` points to a copy.
+    fn copy_by_value(&mut self, function: OpRef<'_>, parts: &[Value]) -> Result<Values> {
+        let (mut parts, mut first) = (Values::from_slice(parts), 0);
+        let arguments = function.region(0)?.entry().map(|entry| entry.arguments()).unwrap_or_default();
+        for (number, argument) in arguments.into_iter().enumerate() {
+            if let Some(stated) = mark(function, "arg_attrs", number, "llvm.byval") {
+                let ty = stated.as_type().ok_or_else(|| function.invalid("needs a type as its `llvm.byval`"))?;
+                let align =
+                    mark(function, "arg_attrs", number, "llvm.align").and_then(Attr::as_int).unwrap_or(1) as u64;
+                function.require(align.is_power_of_two(), "needs a power of two as its `llvm.align`")?;
+                let bytes = self.layouts.static_bytes(ty, []).filter(|_| self.layouts.obstacle_to_room(ty).is_none());
+                let Some(bytes) = bytes.filter(|_| align <= limits::ALIGNMENT) else {
+                    return Err(function.unsupported(format!("a copy of `{ty}`, aligned to {align}, for `llvm.byval`")));
+                };
+                let bytes = self.b.i64(bytes as i64);
+                let copy = self.stack_memory(argument, bytes, align.max(self.layouts.align(ty)) as u32);
+                self.b.call_c("memcpy", &[copy, parts[first], bytes], None, None);
+                parts[first] = copy;
+            }
+            first += part_count(argument.ty()) as usize;
+        }
+        Ok(parts)
     }
 
     fn unpad_new_buffers(&mut self, function: OpRef<'_>, ownership: &[Ownership], results: &mut [Value]) -> Result<()> {

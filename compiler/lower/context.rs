@@ -150,8 +150,12 @@ impl Cx<'_> {
     }
 
     pub fn op(&mut self, op: OpRef<'_>) -> Result<()> {
+        self.op_as(op, self.how_to_lower(op))
+    }
+
+    pub fn op_as(&mut self, op: OpRef<'_>, how: Lower) -> Result<()> {
         self.enter(op)?;
-        match self.how_to_lower(op) {
+        match how {
             Lower::Apply(lir_op) => {
                 let ty = self.layouts.row(op.result()?.ty());
                 self.lanewise(op, |cx, args| Ok([cx.apply(lir_op, ty, args)]))
@@ -160,7 +164,7 @@ impl Cx<'_> {
             Lower::Custom(lower) => lower(self, op),
             Lower::Nothing | Lower::Jump(_) => Ok(()),
             Lower::Spliced => Err(op.unsupported(format!("`{}` inside a structured op", op.name()))),
-            Lower::Module | Lower::Function | Lower::Global { .. } => {
+            Lower::Module | Lower::Function | Lower::Global { .. } | Lower::Hooks(_) => {
                 Err(op.unsupported(format!("`{}` inside a function", op.name())))
             }
         }

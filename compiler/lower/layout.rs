@@ -11,6 +11,7 @@
 
 use smallvec::SmallVec;
 
+use super::layout_maps;
 use crate::ir::{ArrayType, Layout, StructType, Type};
 use crate::limits;
 use crate::lir::{self, Scalar, Value};
@@ -121,6 +122,7 @@ impl Layouts {
                 let (size, align) = self.size_and_align(&array.element);
                 (array.stride.unwrap_or(size).saturating_mul(array.length), align)
             }
+            _ if ty.is_long_float() => (16, at_most_8(16)),
             _ => {
                 let bytes = self.scalar(ty).bytes().into();
                 (bytes, at_most_8(bytes))
@@ -176,8 +178,11 @@ impl Layouts {
                 Type::Pointer(pointer) if self.is_special_space(&pointer.space) => {
                     Some(format!("`{inner}`, which on this target is no plain 64-bit address"))
                 }
-                Type::MemRef(memref) if matches!(memref.layout, Layout::Map(_)) => {
-                    Some(format!("`{inner}`, whose layout is not strided"))
+                Type::MemRef(memref)
+                    if let Layout::Map(map) = &memref.layout
+                        && let Some(why) = layout_maps::obstacle(memref, map) =>
+                {
+                    Some(format!("`{inner}`, whose layout {why}"))
                 }
                 Type::MemRef(memref) => {
                     let strides = memref.strides().into_iter().flat_map(|at| at.strides.into_iter().chain([at.offset]));
@@ -189,6 +194,16 @@ impl Layouts {
             found.is_some()
         });
         found
+    }
+
+    /// What keeps the type from being given room, which even a float that we cannot compute with may take.
+    pub fn obstacle_to_room(self, ty: &Type) -> Option<String> {
+        match ty {
+            _ if ty.is_long_float() => None,
+            Type::Struct(ty) => ty.fields.iter().find_map(|field| self.obstacle_to_room(field)),
+            Type::Array(array) => self.obstacle_to_room(&array.element),
+            _ => self.obstacle_in_memory(ty),
+        }
     }
 
     /// Whether LLVM takes addresses in the space to be offsets in a segment, or to have 32 bits.

@@ -5,7 +5,7 @@
 use crate::diagnostics::Result;
 use crate::ir::{Attr, OpRef};
 use crate::limits;
-use crate::lir::{Attributes, Comdat, Import, Linkage, Selection, Visibility};
+use crate::lir::{Attributes, Comdat, Import, Keeping, Linkage, Selection, Visibility};
 
 /// In the order of their numbers.
 pub(crate) const SYMBOL_VISIBILITIES: &[&str] = &["default", "hidden", "protected"];
@@ -26,7 +26,7 @@ pub(crate) fn stated_linkage<'a>(op: OpRef<'a>) -> &'a str {
 pub(crate) fn declared_linkage(op: OpRef<'_>) -> Linkage {
     let is_private = matches!(op.attr("sym_visibility").and_then(Attr::as_str), Some("private" | "nested"));
     match stated_linkage(op) {
-        "private" | "internal" | "available_externally" => Linkage::Local,
+        "private" | "internal" | "available_externally" | "appending" => Linkage::Local,
         "weak" | "weak_odr" | "linkonce" | "common" | "extern_weak" => Linkage::Weak,
         _ if is_private => Linkage::Local,
         "linkonce_odr" => Linkage::Weak,
@@ -42,11 +42,10 @@ pub(super) fn attributes(op: OpRef<'_>) -> Result<Attributes> {
         comdat: comdat(op)?,
         section: section(op)?.map(Into::into),
         align: if op.is_function() { function_alignment(op)? } else { None },
+        keeping: keeping(op)?,
+        is_alias: is_alias(op),
         ..Attributes::default()
     };
-    if stated_linkage(op) == "appending" {
-        return Err(op.unsupported("`appending` linkage"));
-    }
     if is_common {
         op.require(!op.is_function(), "cannot have `common` linkage")?;
         op.require(attributes.comdat.is_none(), "cannot have both `common` linkage and a comdat")?;
@@ -55,6 +54,21 @@ pub(super) fn attributes(op: OpRef<'_>) -> Result<Attributes> {
         }
     }
     Ok(attributes)
+}
+
+pub(crate) fn is_alias(op: OpRef<'_>) -> bool {
+    op.name() == "llvm.mlir.alias"
+}
+
+/// LLVM's lists of the symbols that must stay are kept as data, and so keep what they point to.
+fn keeping(op: OpRef<'_>) -> Result<Keeping> {
+    match (stated_linkage(op), op.str_attr("sym_name")?) {
+        ("appending", "llvm.used") => Ok(Keeping::ByLinker),
+        ("appending", "llvm.compiler.used") => Ok(Keeping::ByCompiler),
+        ("appending", "llvm.global.annotations") => Ok(Keeping::IfUsed),
+        ("appending", _) => Err(op.unsupported("`appending` linkage")),
+        _ => Ok(Keeping::IfUsed),
+    }
 }
 
 pub(super) fn import(op: OpRef<'_>) -> Result<Import> {
@@ -90,7 +104,7 @@ fn comdat(op: OpRef<'_>) -> Result<Option<Comdat>> {
 fn section<'a>(op: OpRef<'a>) -> Result<Option<&'a str>> {
     let Some(name) = spelling(op, "llvm.section") else { return Ok(None) };
     match op.str_attr(name)? {
-        "" => Ok(None),
+        "" | "llvm.metadata" => Ok(None),
         section if section.contains('\0') => Err(op.unsupported("a section whose name holds a NUL")),
         section => Ok(Some(section)),
     }

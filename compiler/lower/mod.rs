@@ -9,9 +9,11 @@ mod calls;
 mod constants;
 mod context;
 mod heap;
+mod hooks;
 mod interface;
 mod lasting;
 mod layout;
+mod layout_maps;
 mod linkage;
 mod memory;
 mod parallel;
@@ -32,9 +34,11 @@ use rayon::prelude::*;
 pub(crate) use calls::Callee;
 pub(crate) use constants::{numbers_of, recipe_of};
 pub(crate) use context::Cx;
+pub(crate) use hooks::{Hook, Moment};
 pub(crate) use interface::{ExportedFunction, ExportedGlobal, Interface, Ownership};
 pub(crate) use layout::{Layouts, part_count};
-pub(crate) use linkage::{COMDAT_SELECTIONS, SYMBOL_VISIBILITIES, declared_linkage, stated_linkage};
+pub(crate) use layout_maps::LayoutMap;
+pub(crate) use linkage::{COMDAT_SELECTIONS, SYMBOL_VISIBILITIES, declared_linkage, is_alias, stated_linkage};
 pub(crate) use parallel::{IN_SEQUENCE, ParallelLoop, Reduction};
 pub(crate) use prototypes::{is_marked, target_attr};
 pub(crate) use regions::{Edge, Jump};
@@ -98,6 +102,8 @@ pub(crate) enum Lower {
     Module,
     /// Its first region is the body, and is empty in a declaration.
     Function,
+    /// It lists functions for the loader to call.
+    Hooks(for<'a> fn(OpRef<'a>) -> Result<Vec<Hook<'a>>>),
     /// `linkage` is `None` for a declaration, whose `data` is not asked for.
     Global {
         linkage: fn(OpRef<'_>) -> Option<Linkage>,

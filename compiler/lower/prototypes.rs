@@ -57,8 +57,12 @@ impl<'a> Description<'a> {
 
 /// Whether entry `number` of `list`, which is `arg_attrs` or `res_attrs`, has the attribute `name`.
 pub(crate) fn is_marked(op: OpRef<'_>, list: &str, number: usize, name: &str) -> bool {
-    let entry = op.attr(list).and_then(Attr::as_array).and_then(|entries| entries.get(number));
-    matches!(entry, Some(Attr::Dictionary(attrs)) if attrs.get(name).is_some())
+    mark(op, list, number, name).is_some()
+}
+
+/// The value of that attribute.
+pub(super) fn mark<'a>(op: OpRef<'a>, list: &str, number: usize, name: &str) -> Option<&'a Attr> {
+    if let Attr::Dictionary(attrs) = op.attr(list)?.as_array()?.get(number)? { attrs.get(name) } else { None }
 }
 
 /// The value of `target_cpu` or `target_features`, which older files have in `passthrough`.
@@ -147,7 +151,7 @@ impl Cx<'_> {
     }
 
     /// An executable meets only the C library, and only through the functions that it imports.
-    pub(super) fn meets_other_objects(&self) -> bool {
+    pub fn meets_other_objects(&self) -> bool {
         self.settings.role == Role::Object
     }
 
@@ -169,6 +173,11 @@ impl Cx<'_> {
         });
         let Description { ty, extra, .. } = description;
         for ty in ty.inputs.iter().chain(extra).chain(&ty.results) {
+            if matches!(target.isa, Isa::Aarch64 | Isa::Riscv64) && ty.contains(&mut Type::is_scalable) {
+                return Err(
+                    op.unsupported(format!("passing `{ty}` to or from another object, whose `vscale` is the CPU's"))
+                );
+            }
             for piece in self.pieces(ty, Extension::None) {
                 let why = if abi::needs_wide_register(target, &piece) {
                     "on this CPU takes a register of over 128 bits"
@@ -179,6 +188,9 @@ impl Cx<'_> {
                 };
                 return Err(op.unsupported(format!("passing `{ty}` to or from another object, which {why}")));
             }
+        }
+        if (0..ty.inputs.len() + extra.len()).any(|at| description.marks("arg_attrs", at, "llvm.byval")) {
+            return Err(op.unsupported("passing an argument marked `llvm.byval` to or from another object"));
         }
         let results: Vec<_> = ty.results.iter().flat_map(|ty| self.pieces(ty, Extension::None)).collect();
         let differs = description.is_fastcc() && !abi::is_same_under_fastcc(target, signature, &results);

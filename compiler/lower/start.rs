@@ -34,12 +34,21 @@ fn stands_alone(entry: &FunctionType) -> bool {
     entry.inputs.is_empty() && entry.results.len() <= 1 && entry.results.iter().all(is_printed)
 }
 
+fn has_layout_map(ty: &Type) -> bool {
+    matches!(ty, Type::MemRef(memref) if memref.strides().is_none())
+}
+
 impl Cx<'_> {
     pub(super) fn main(self, entry: OpRef<'_>, exchange: Exchange) -> Result<Function> {
         let (ty, signature, callee) = (entry.function_type()?, self.signature_of(entry)?, self.symbol(entry)?);
         if exchange == Exchange::Never && !stands_alone(ty) {
             let advice = "it can take nothing, and give an i32, i64 or f32. `memrefc run` can call any other";
             return Err(entry.unsupported(format!("starting an executable from a function of type `{ty}`: {advice}")));
+        }
+        if let Some(mapped) = ty.inputs.iter().chain(&ty.results).find(|ty| has_layout_map(ty)) {
+            return Err(
+                entry.unsupported(format!("starting from a function of `{mapped}`, whose layout is not strided"))
+            );
         }
         let mut c_signature = Signature::new([lir::Type::I32, lir::Type::POINTER], [lir::Type::I32]);
         c_signature.results[0].extension = Extension::Sign;

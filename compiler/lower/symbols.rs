@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::bare::is_bare;
+use super::hooks::{self, Hook};
 use super::linkage::{self, declared_linkage, stated_linkage};
 use super::{Cx, Exchange, Lower, Role, Settings};
 use crate::diagnostics::{ErrorKind, Fault, Result, join};
@@ -43,14 +44,17 @@ pub(super) fn declare<'a>(
     settings: &Settings,
     table: fn(OpKind) -> Lower,
 ) -> Result<(Symbols, Vec<Job<'a>>)> {
-    let (symbols, jobs, exported) = Default::default();
-    let mut declarer = Declarer { program, settings, table, module: 0, symbols, jobs, exported };
+    let (symbols, jobs, exported, hooks) = Default::default();
+    let mut declarer = Declarer { program, settings, table, module: 0, symbols, jobs, exported, hooks };
     for (number, module) in modules.iter().enumerate() {
         declarer.module = number;
         module.top_ops().try_for_each(|op| declarer.op(op))?;
     }
     declarer.refuse_capturing_renames()?;
     declarer.bind_declarations();
+    for (module, list) in std::mem::take(&mut declarer.hooks) {
+        hooks::add(declarer.program, settings, &declarer.symbols, module, list)?;
+    }
     if let Role::Executable { entry, exchange } = &settings.role {
         declarer.main(entry, *exchange)?;
     }
@@ -69,6 +73,8 @@ struct Declarer<'p, 'a> {
     symbols: Symbols,
     jobs: Vec<Job<'a>>,
     exported: FxHashMap<Arc<str>, ItemId>,
+    /// Each list, with the number of its module.
+    hooks: Vec<(usize, Vec<Hook<'a>>)>,
 }
 
 impl<'a> Declarer<'_, 'a> {
@@ -78,6 +84,7 @@ impl<'a> Declarer<'_, 'a> {
                 return op.region(0)?.blocks().flat_map(|block| block.ops()).try_for_each(|op| self.op(op));
             }
             Lower::Nothing => return Ok(()),
+            Lower::Hooks(hooks) => return hooks(op).map(|list| self.hooks.push((self.module, list))),
             Lower::Function => self.function(op)?,
             Lower::Global { linkage, data } => match linkage(op) {
                 Some(linkage) => self.item(op, self.name(op)?, linkage, Task::Data(data))?,
@@ -155,7 +162,8 @@ impl<'a> Declarer<'_, 'a> {
         let mut attributes = linkage::attributes(op)?;
         if let Role::Executable { .. } = self.settings.role {
             // There is no other object to share anything with.
-            return Ok(Attributes { section: attributes.section, align: attributes.align, ..Attributes::default() });
+            let Attributes { section, align, keeping, .. } = attributes;
+            return Ok(Attributes { section, align, keeping, ..Attributes::default() });
         }
         attributes.is_runtime = self.settings.role == Role::Runtime;
         let is_wrapper = matches!(task, Task::CalledFromC);

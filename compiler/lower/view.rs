@@ -1,8 +1,8 @@
 //! Ranked memrefs. One is not a value but a view, whose fields fold as they are built.
 
-use super::Cx;
+use super::{Cx, LayoutMap};
 use crate::diagnostics::Result;
-use crate::ir::{Extent, Layout, MemRefType, Type, ValueRef};
+use crate::ir::{Extent, Layout, MemRefType, Strides, Type, ValueRef};
 use crate::lir::{Access, Builder, Dim, IntCond, Op, Value, Values};
 
 /// The allocated pointer of a global, which `free` rejects at once.
@@ -17,6 +17,8 @@ pub(crate) struct View {
     pub offset: Value,
     pub sizes: Values,
     pub strides: Values,
+    /// With one, the strides are zeros.
+    pub layout_map: Option<LayoutMap>,
     /// Whether different subscripts are known to mean different cells.
     pub one_to_one: bool,
     /// As for an `Access`. A cast inside a loop without trips may state any size.
@@ -33,6 +35,7 @@ impl View {
             offset,
             sizes: sizes.into(),
             strides,
+            layout_map: None,
             one_to_one: true,
             always_exists: true,
         }
@@ -91,8 +94,21 @@ impl View {
 
 impl Cx<'_> {
     pub fn view(&mut self, value: ValueRef<'_>) -> Result<View> {
+        if let Layout::Map(_) = value.memref_type()?.layout {
+            let (name, ty) = (value.op.name(), value.ty());
+            return Err(value.op.unsupported(format!("`{name}` on `{ty}`, whose layout is not strided")));
+        }
+        self.any_view(value)
+    }
+
+    /// As `view`, for an op that needs no strides, and so can take any layout.
+    pub fn any_view(&mut self, value: ValueRef<'_>) -> Result<View> {
         let (memref, parts) = (value.memref_type()?, self.get(value));
         let mut view = self.view_of_parts(&memref.element, &parts);
+        if let Layout::Map(map) = &memref.layout {
+            let layout = LayoutMap { map: map.clone(), symbols: view.strides[..map.symbols].into() };
+            view = view.under(self, layout);
+        }
         view.one_to_one = memref.layout == Layout::Identity
             || self.one_to_one.contains(&value.id)
             || view.has_nested_strides(&self.b);
@@ -111,13 +127,16 @@ impl Cx<'_> {
             offset: fields[0],
             sizes,
             strides,
+            layout_map: None,
             one_to_one: false,
             always_exists: false,
         }
     }
 
     pub fn parts_of_view(&mut self, view: &View) -> Values {
-        let fields = std::iter::once(&view.offset).chain(&view.sizes).chain(&view.strides);
+        let symbols = view.layout_map.as_ref().map_or(&[][..], |layout| &layout.symbols);
+        let fields =
+            std::iter::once(&view.offset).chain(&view.sizes).chain(symbols).chain(&view.strides[symbols.len()..]);
         [view.allocated, view.aligned].into_iter().chain(fields.map(|&field| self.narrow_index(field))).collect()
     }
 
@@ -134,7 +153,7 @@ impl Cx<'_> {
 
     /// What a memref's type states wins over its descriptor.
     pub(super) fn take_static_fields(&mut self, memref: &MemRefType, parts: &mut [Value]) {
-        let Some(layout) = memref.strides() else { return };
+        let layout = memref.strides().unwrap_or(Strides { offset: Some(0), strides: Vec::new() });
         let fields = std::iter::once(&layout.offset).chain(&memref.shape).chain(&layout.strides);
         for (part, field) in parts[2..].iter_mut().zip(fields) {
             *part = field.map_or(*part, |number| self.b.like(*part, number));
@@ -191,6 +210,10 @@ impl Cx<'_> {
     }
 
     pub fn unchecked_access(&mut self, view: &View, indices: &[Value]) -> Access {
+        if view.layout_map.is_some() {
+            let (whole, subscripts) = self.in_memory(view, indices);
+            return self.unchecked_access(&whole, &subscripts);
+        }
         let cell = self.layouts.size(&view.element) as i64;
         let skipped = self.b.with(Op::Mul, view.offset, cell);
         let base = self.b.offset(view.aligned, skipped);

@@ -2,14 +2,14 @@
 
 use indexmap::IndexMap;
 use object::write::{self, SectionId, SymbolSection};
-use object::{ComdatKind, SectionFlags, SymbolFlags, SymbolKind, SymbolScope, elf};
+use object::{ComdatKind, FileFlags, SectionFlags, SymbolFlags, SymbolKind, SymbolScope, elf};
 use rustc_hash::FxBuildHasher;
 
 use super::layout::Home;
 use super::symbols::{Content, EntryId};
 use super::{Position, Writer, local_symbol};
 use crate::diagnostics::Result;
-use crate::lir::{Linkage, Selection, Visibility};
+use crate::lir::{Keeping, Linkage, Selection, Visibility};
 use crate::target::Format;
 
 impl Writer<'_> {
@@ -48,6 +48,7 @@ impl Writer<'_> {
         match self.machine.target.format {
             Format::Elf => {
                 self.protect();
+                self.allow_retaining();
                 self.add_groups()
             }
             Format::MachO => self.refuse_selections(),
@@ -101,6 +102,14 @@ impl Writer<'_> {
             {
                 *st_other = elf::STV_PROTECTED;
             }
+        }
+    }
+
+    /// GNU ld heeds the flag that keeps a section only in an object that says it is for GNU.
+    fn allow_retaining(&mut self) {
+        if self.symbols.entries.values().any(|entry| entry.attributes.keeping == Keeping::ByLinker) {
+            let e_flags = if let FileFlags::Elf { e_flags, .. } = self.object.flags { e_flags } else { 0 };
+            self.object.flags = FileFlags::Elf { os_abi: elf::ELFOSABI_GNU, abi_version: 0, e_flags };
         }
     }
 

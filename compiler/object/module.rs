@@ -15,7 +15,7 @@ use super::layout::{Home, Layout};
 use super::symbols::{Content, Entry, EntryId, Symbols};
 use crate::codegen::{Code, Machine, Referent};
 use crate::diagnostics::{Fault, Result};
-use crate::lir::{Data, Linkage, Symbol, Visibility};
+use crate::lir::{Data, Keeping, Linkage, Symbol, Visibility};
 use crate::target::Format;
 
 pub(super) struct Product {
@@ -179,6 +179,7 @@ impl Builder<'_> {
             description.define(contents.into());
         }
         description.set_align(home.align);
+        description.set_used(entry.attributes.keeping == Keeping::ByLinker);
         description.custom_section = self.custom_section(entry, home);
         for pointer in &data.pointers {
             let target = self.referent(&pointer.target, Reloc::Abs8);

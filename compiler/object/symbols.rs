@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::Purpose;
 use crate::codegen::{Code, Machine, Referent};
 use crate::diagnostics::{ErrorKind, Fault, Place, Result};
-use crate::lir::{Attributes, Data, Definition, ItemId, Linkage, Program, Symbol, Visibility};
+use crate::lir::{Attributes, Data, Definition, ItemId, Linkage, Pointer, Program, Symbol, Visibility};
 use crate::target::Format;
 
 /// As its headers do. Those of `msvcrt.dll` predate C99, and print `1.#INF` and `1e+009`.
@@ -93,6 +93,7 @@ impl<'p> Symbols<'p> {
         let ids = FxHashMap::with_capacity_and_hasher(2 * items, FxBuildHasher);
         let mut symbols = Self { entries: PrimaryMap::with_capacity(items), ids };
         symbols.add_items(machine, program, codes)?;
+        symbols.follow_aliases(machine)?;
         symbols.add_referents(machine, program)?;
         // The other formats have no way for one library to take over the symbols of another.
         if machine.target.format == Format::Elf {
@@ -130,6 +131,9 @@ impl<'p> Symbols<'p> {
                 return Err(captures_calls(&entry));
             }
             let entry = match machine.target.format {
+                Format::Coff if attributes.is_alias && linkage == Linkage::Weak => {
+                    return Err(entry.unsupported("a weak alias, on Windows"));
+                }
                 Format::Coff => self.add_for_coff(entry)?,
                 Format::Elf | Format::MachO => self.entries.push(entry),
             };
@@ -137,6 +141,26 @@ impl<'p> Symbols<'p> {
             if item.linkage != Linkage::Local {
                 self.ids.insert(Symbol::Import(item.name.clone()), entry);
             }
+        }
+        Ok(())
+    }
+
+    /// Makes each of the source's aliases another name for the entry that it points to.
+    fn follow_aliases(&mut self, machine: &Machine) -> Result<()> {
+        for id in self.entries.keys() {
+            let entry = &self.entries[id];
+            let (Content::Data(data), true) = (entry.content, entry.attributes.is_alias) else { continue };
+            let target = match &data.pointers[..] {
+                [Pointer { target: target @ Symbol::Item(_), addend: 0, .. }] => self.ids.get(target).copied(),
+                _ => None,
+            };
+            let is_plain = |&target: &EntryId| {
+                let Entry { attributes, linkage, .. } = self.entries[target];
+                let is_comdat = machine.target.format == Format::Coff && linkage == Linkage::Weak;
+                !attributes.is_alias && !attributes.is_common && !is_comdat
+            };
+            let refusal = || entry.unsupported("exporting an alias of anything but the start of a plain definition");
+            self.entries[id].content = Content::Alias(target.filter(is_plain).ok_or_else(refusal)?);
         }
         Ok(())
     }

@@ -36,6 +36,11 @@ impl Parser<'_> {
         Ok(if ty.is_float() { Attr::Float(literal.float(&ty)?, ty) } else { Attr::Int(literal.integer(&ty)?, ty) })
     }
 
+    /// A float whose type is implied.
+    pub fn float_attr(&mut self, ty: Type) -> Result<Attr> {
+        Ok(Attr::Float(self.literal()?.float(&ty)?, ty))
+    }
+
     fn keyword_attr(&mut self) -> Result<Attr> {
         const KEYWORDS: &[&str] = &[
             "true",

@@ -1,10 +1,10 @@
-//! The pointers, structs, arrays and functions of the llvm and spirv dialects.
+//! The pointers, structs, arrays and functions of the llvm and spirv dialects, and TOSA's shapes.
 
 use std::sync::Arc;
 
 use super::Parser;
 use crate::diagnostics::{Fault, Place, Result};
-use crate::ir::{ArrayType, Family, FunctionType, PointerType, StructType, Type};
+use crate::ir::{ArrayType, Family, FunctionType, PointerType, StructType, Type, VectorDim};
 
 impl Parser<'_> {
     /// What follows `!name`.
@@ -14,10 +14,12 @@ impl Parser<'_> {
             Some(("llvm", "array")) => self.between("<", ">", |p| p.array(Family::Llvm)),
             Some(("llvm", "struct")) => self.between("<", ">", Self::llvm_struct),
             Some(("llvm", "func")) => self.between("<", ">", Self::llvm_function),
+            Some(("llvm", "vec")) => self.between("<", ">", |p| p.llvm_vector(place)),
             Some(("llvm", "void")) => Ok(Type::Other(Arc::new("!llvm.void".into()))),
             Some(("spirv" | "spv", "ptr")) => self.between("<", ">", Self::spirv_pointer),
             Some(("spirv" | "spv", "array" | "rtarray")) => self.between("<", ">", |p| p.array(Family::Spirv)),
             Some(("spirv" | "spv", "struct")) => self.between("<", ">", Self::spirv_struct),
+            Some(("tosa", "shape")) => Ok(Type::tensor([Some(self.between("<", ">", Self::size)?)], Type::Index)),
             _ => self.other_type(place),
         }
     }
@@ -25,7 +27,7 @@ impl Parser<'_> {
     /// A type where llvm's own may leave out their `!llvm.`.
     pub fn llvm_type(&mut self) -> Result<Type> {
         let place = self.place();
-        match self.eat_any(&["ptr", "array", "struct", "func", "void"]) {
+        match self.eat_any(&["ptr", "array", "struct", "func", "vec", "void"]) {
             Some(name) => self.nested(|p| p.dialect_type(&format!("llvm.{name}"), place)),
             None => self.ty(),
         }
@@ -44,6 +46,17 @@ impl Parser<'_> {
         }
         let space = if space == 0 { String::new() } else { space.to_string() };
         Ok(Type::Pointer(Arc::new(PointerType { family: Family::Llvm, pointee, space })))
+    }
+
+    /// `4 x ptr` or the scalable `? x 4 x ptr`, as up to MLIR 20.
+    fn llvm_vector(&mut self, place: Place) -> Result<Type> {
+        let is_scalable = self.eat("?");
+        if is_scalable {
+            self.expect_times()?;
+        }
+        let size = self.size()?;
+        self.expect_times()?;
+        self.vector_with(&[VectorDim { size, is_scalable }], place, Self::llvm_type)
     }
 
     fn spirv_pointer(&mut self) -> Result<Type> {

@@ -107,6 +107,10 @@ impl Literal {
 
     /// The bits of the value in a float type.
     pub fn float(self, ty: &Type) -> Result<u64> {
+        // A global that holds one starts as zeros more often than not.
+        if ty.is_long_float() && !self.negative && matches!(self.magnitude, Magnitude::Float(0.0) | Magnitude::Hex(0)) {
+            return Ok(0);
+        }
         let Type::Float(format) = ty else { return Err(Fault::unsupported(self.place, format!("the type `{ty}`"))) };
         match self.magnitude {
             // Like upstream, this rounds twice: to f64 and then to the format.

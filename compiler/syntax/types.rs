@@ -7,6 +7,7 @@ use crate::diagnostics::{Fault, Place, Result, count};
 use crate::float::FloatFormat;
 use crate::ir::{
     Attr, Extent, FunctionType, IntType, Layout, MemRefType, Signedness, Strides, TensorType, Type, UnrankedMemRefType,
+    VectorDim,
 };
 use crate::limits;
 
@@ -26,6 +27,8 @@ static OTHER_FLOATS: [(&str, u32); 14] = [
     ("f6E3M2FN", 6),
     ("f4E2M1FN", 4),
 ];
+
+const POSITIVE_SIZES: &str = "a vector's sizes are static and positive";
 
 impl<'s> Parser<'s> {
     pub fn ty(&mut self) -> Result<Type> {
@@ -131,13 +134,19 @@ impl<'s> Parser<'s> {
     fn sizes(&mut self) -> Result<Vec<Extent>> {
         let mut sizes = Vec::new();
         while matches!(self.next_byte(), b'?' | b'0'..=b'9') {
-            if sizes.len() == limits::RANK {
-                return Err(Fault::unsupported(self.place(), format!("a rank over {}", limits::RANK)));
-            }
+            self.expect_lower_rank(sizes.len())?;
             sizes.push(if self.eat("?") { None } else { Some(self.size()?) });
             self.expect_times()?;
         }
         Ok(sizes)
+    }
+
+    /// Checks that a shape of `rank` has room for another dimension.
+    fn expect_lower_rank(&self, rank: usize) -> Result<()> {
+        if rank == limits::RANK {
+            return Err(Fault::unsupported(self.place(), format!("a rank over {}", limits::RANK)));
+        }
+        Ok(())
     }
 
     /// Sizes, or `None` for `*x`.
@@ -155,16 +164,37 @@ impl<'s> Parser<'s> {
     }
 
     fn vector_type(&mut self, place: Place) -> Result<Type> {
-        let sizes = self.sizes()?;
-        if self.sees("[") {
-            return Err(Fault::unsupported(place, "scalable vectors"));
+        let mut dims = Vec::new();
+        while matches!(self.next_byte(), b'?' | b'[' | b'0'..=b'9') {
+            self.expect_lower_rank(dims.len())?;
+            dims.push(match self.next_byte() {
+                b'?' => return Err(Fault::invalid(place, POSITIVE_SIZES)),
+                b'[' => VectorDim { size: self.between("[", "]", Self::size)?, is_scalable: true },
+                _ => VectorDim::fixed(self.size()?),
+            });
+            self.expect_times()?;
         }
-        let shape: Option<Vec<_>> = sizes.into_iter().map(|size| size.filter(|&size| size > 0)).collect();
-        let shape = shape.ok_or_else(|| Fault::invalid(place, "a vector's sizes are static and positive"))?;
-        if shape.iter().fold(1, |product, &size| size.saturating_mul(product)) > limits::VECTOR_ELEMENTS {
+        self.vector_with(&dims, place, Self::ty)
+    }
+
+    /// The vector of `dims`, whose element comes next.
+    pub(super) fn vector_with(
+        &mut self,
+        dims: &[VectorDim],
+        place: Place,
+        parse_element: fn(&mut Self) -> Result<Type>,
+    ) -> Result<Type> {
+        if dims.iter().any(|dim| dim.size == 0) {
+            return Err(Fault::invalid(place, POSITIVE_SIZES));
+        }
+        if dims.iter().fold(1, |product, dim| dim.size.saturating_mul(product)) > limits::VECTOR_ELEMENTS {
             return Err(Fault::unsupported(place, format!("a vector of over {} elements", limits::VECTOR_ELEMENTS)));
         }
-        Ok(Type::vector(shape, self.element_type("vector", |ty| ty.is_number() || matches!(ty, Type::Pointer(_)))?))
+        let (place, element) = (self.place(), parse_element(self)?);
+        if !element.is_number() && !matches!(element, Type::Pointer(_)) {
+            return Err(Fault::invalid(place, format!("a vector cannot hold `{element}`")));
+        }
+        Ok(Type::vector_of(dims, element))
     }
 
     fn tensor_type(&mut self, _: Place) -> Result<Type> {

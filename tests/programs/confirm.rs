@@ -12,6 +12,7 @@ use crate::{Verdict, compare, directives, files, run, trial, upstream};
 /// These have ops, types or cases that MLIR 22 refuses, and that `--emit ir` leaves as they are.
 const NOT_MLIR_22: &[&str] = &[
     "linalg/former",
+    "llvm/alias_calls",
     "llvm/typed_pointers",
     "memref/former-names",
     "spirv/merges",

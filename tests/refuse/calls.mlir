@@ -4,9 +4,9 @@ func.func private @f(!llvm.ptr {llvm.byval = i64}) // error: unsupported: an arg
 // -----
 func.func private @f(i64 {llvm.alignstack = 16}) // error: unsupported: an argument marked `llvm.alignstack`
 // -----
-llvm.func @f(i32, ...)
+llvm.func @f(i32, ...) // error: `llvm.byval`
 llvm.func @g(%n: i32, %p: !llvm.ptr) {
-  llvm.call @f(%n, %p) vararg(!llvm.func<void (i32, ...)>) : (i32, !llvm.ptr {llvm.byval = i64}) -> () // error: `llvm.byval`
+  llvm.call @f(%n, %p) vararg(!llvm.func<void (i32, ...)>) : (i32, !llvm.ptr {llvm.byval = i64}) -> ()
   llvm.return
 }
 // -----

@@ -82,7 +82,7 @@ func.func @f() {
   return
 }
 // -----
-func.func private @f(vector<[4]xf32>) // error: unsupported: scalable vectors
+func.func private @f(vector<[0]xf32>) // error: sizes are static and positive
 // -----
 func.func private @f(memref<2xf32, strided<[1, 1]>>) // error: its layout has 2 dimensions
 // -----

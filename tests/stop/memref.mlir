@@ -119,3 +119,15 @@ func.func @main() {
   %v = memref.reinterpret_cast %g to offset: [0], sizes: [2, 2], strides: [3, 1] : memref<2x2xi64> to memref<2x2xi64, strided<[3, 1]>> // stop: elements 0 to 4
   return
 }
+// -----
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  %c2 = arith.constant 2 : index
+  %c3 = arith.constant 3 : index
+  %c4 = arith.constant 4 : index
+  %slow = memref.alloca() : memref<4xi32>
+  %fast = memref.alloca() : memref<4xi32, 1>
+  memref.dma_start %slow[%c0], %fast[%c0], %c4, %slow[%c0] : memref<4xi32>, memref<4xi32, 1>, memref<4xi32>
+  memref.dma_start %slow[%c0], %fast[%c0], %c4, %slow[%c0], %c3, %c2 : memref<4xi32>, memref<4xi32, 1>, memref<4xi32> // stop: a DMA of 2 elements leaves
+  return
+}

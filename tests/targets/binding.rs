@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use object::{Object, ObjectSection, ObjectSymbol, SymbolFlags, SymbolScope, elf};
+use object::{Object, ObjectSection, ObjectSymbol, SectionFlags, SymbolFlags, SymbolScope, elf, macho};
 
 use crate::{EMULATED, HOST, Platform, WINDOWS, Workshop, finish, memrefc, sample, succeed};
 
@@ -102,6 +102,38 @@ fn linkages_link_for_microsoft_and_apple() {
         assert!(file.symbol_by_name("_optional_function").unwrap().is_weak());
         assert_ne!(file.symbol_by_name("_inline_function").unwrap().scope(), SymbolScope::Dynamic);
     }
+}
+
+fn check_startup(platform: Platform, flags: &[&str]) {
+    let shop = Workshop::new(platform);
+    let [first, second] = two_objects(&shop, "startup", &[]);
+    let program = shop.link("program.exe", &[&second, &first, &sample("startup.c")], flags);
+    assert_eq!(shop.run(&program), "1299 main 52 end 9921");
+    assert!(fs::read(program).unwrap().windows(7).any(|bytes| bytes == b"stamp 1"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn constructors_run_by_priority_and_aliases_and_used_symbols_stay() {
+    check_startup(HOST, &["-Wl,--gc-sections"]);
+}
+
+#[test]
+#[ignore = "needs qemu, wine and cross compilers"]
+fn constructors_on_each_platform() {
+    EMULATED.into_iter().chain([WINDOWS]).for_each(|platform| check_startup(platform, NO_FLAGS));
+}
+
+#[test]
+fn constructors_on_macos_are_in_the_list_that_its_loader_reads() {
+    let shop = Workshop::new(HOST);
+    let [object, _] = two_objects(&shop, "startup", &["--target", "arm64-apple-macos"]);
+    let bytes = fs::read(object).unwrap();
+    let file = object::File::parse(&*bytes).unwrap();
+    let is_list = |flags| matches!(flags, SectionFlags::MachO { flags } if flags == macho::S_MOD_INIT_FUNC_POINTERS);
+    let lists = file.sections().filter(|section| is_list(section.flags()));
+    assert_eq!(lists.map(|list| list.relocations().count()).sum::<usize>(), 4);
+    assert!(file.symbol_by_name("_atexit").is_some());
 }
 
 fn check_sections(platform: Platform) {

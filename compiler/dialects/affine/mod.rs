@@ -2,10 +2,11 @@
 
 mod accesses;
 mod control;
+mod dma;
 mod indices;
 mod operands;
 mod parallel;
 
 use super::OpDef;
 
-pub(super) const TABLES: &[&[OpDef]] = &[accesses::OPS, control::OPS, indices::OPS, parallel::OPS];
+pub(super) const TABLES: &[&[OpDef]] = &[accesses::OPS, control::OPS, dma::OPS, indices::OPS, parallel::OPS];

@@ -83,7 +83,8 @@ fn verify_bitcast(op: OpRef<'_>) -> Result<()> {
     let [operand] = op.fixed_operands()?;
     match (operand.ty(), op.result()?.ty()) {
         (Type::MemRef(from), Type::MemRef(to)) => {
-            let same_cells = from.shape == to.shape && from.strides() == to.strides();
+            let same_cells = from.shape == to.shape
+                && from.strides().map_or(from.layout == to.layout, |strides| Some(strides) == to.strides());
             op.require(same_cells && same_width(&from.element, &to.element), "needs memrefs of one shape and width")
         }
         _ => verify_cast(op, "a signless integer or a float to one of the same width", same_width),

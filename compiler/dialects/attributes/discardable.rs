@@ -21,6 +21,7 @@ pub(super) const ON_OPS: &[Rule] = &[
     harmless("*", "bufferization.manual_deallocation bufferization.escape"),
     harmless("linalg.*", "linalg.memoized_indexing_maps"),
     harmless("*", "spirv.target_env spirv.entry_point_abi"),
+    harmless("*", "tosa.description tosa.fbs_version tosa.target_env"),
 ];
 
 /// For results too.

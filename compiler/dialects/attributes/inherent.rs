@@ -2,7 +2,7 @@
 
 use super::{Rule, checked, harmless, obeyed, refused};
 use crate::diagnostics::Result;
-use crate::ir::{Attr, OpRef};
+use crate::ir::{Attr, OpRef, Type};
 
 /// Upstream copies the attributes of the first of each pair to the second, which it lowers to.
 const FUNCTIONS: &str = "func.func llvm.func";
@@ -16,6 +16,7 @@ pub(super) const RULES: &[Rule] = &[
 
     obeyed("affine.apply affine.min affine.max affine.load affine.store affine.vector_* affine.prefetch", "map"),
     obeyed("affine.delinearize_index affine.linearize_index", "static_basis"),
+    obeyed("affine.dma_*", "src_map dst_map tag_map"),
     obeyed("affine.for", "lowerBoundMap upperBoundMap step lower_bound upper_bound"),
     obeyed("affine.if", "condition"),
     obeyed("affine.parallel", "reductions lowerBoundsMap lowerBoundsGroups upperBoundsMap upperBoundsGroups steps"),
@@ -44,10 +45,11 @@ pub(super) const RULES: &[Rule] = &[
     obeyed(FUNCTIONS, "linkage visibility_ comdat section alignment CConv target_cpu target_features"),
     harmless(FUNCTIONS, "dso_local unnamed_addr personality uwtable_kind frame_pointer function_entry_count
         convergent memory memory_effects no_unwind will_return no_inline always_inline inline_hint optimize_none
-        tune_cpu prefer_vector_width vscale_range reciprocal_estimates fp_contract unsafe_fp_math approx_func_fp_math
+        tune_cpu prefer_vector_width reciprocal_estimates fp_contract unsafe_fp_math approx_func_fp_math
         no_infs_fp_math no_nans_fp_math no_signed_zeros_fp_math denormal_fp_math denormal_fp_math_f32
         vec_type_hint work_group_size_hint reqd_work_group_size intel_reqd_sub_group_size"),
     checked(FUNCTIONS, "passthrough", check_passthrough),
+    checked(FUNCTIONS, "vscale_range", check_vscale),
     refused(FUNCTIONS, "garbageCollector instrument_function_entry instrument_function_exit
         arm_streaming arm_locally_streaming arm_streaming_compatible
         arm_new_za arm_in_za arm_out_za arm_inout_za arm_preserves_za"),
@@ -114,6 +116,18 @@ pub(super) const RULES: &[Rule] = &[
         linkage visibility_ comdat section thread_local_ externally_initialized"),
     harmless("llvm.mlir.global", "addr_space dso_local unnamed_addr dbg_expr dbg_exprs"),
     refused("llvm.mlir.global", "target_specific_attrs"),
+    obeyed("llvm.mlir.alias", "sym_name alias_type linkage visibility_ thread_local_"),
+    harmless("llvm.mlir.alias", "dso_local unnamed_addr"),
+    obeyed("llvm.mlir.global_*", "ctors dtors priorities data"),
+    // They are for LLVM's own linker, or ask for protections and marks that only its code has.
+    harmless("llvm.module_flags", "flags"),
+    obeyed("llvm.call_intrinsic", "intrin op_bundle_sizes op_bundle_tags"),
+    harmless("llvm.call_intrinsic", "arg_attrs res_attrs"),
+    harmless("llvm.intr.dbg.*", "varInfo locationExpr label"),
+    harmless("llvm.intr.experimental.noalias.scope.decl", "scope"),
+    harmless("llvm.intr.expect.with.probability", "prob"),
+    harmless("llvm.intr.ubsantrap", "failureKind"),
+    obeyed("llvm.intr.memcpy.inline llvm.intr.memset.inline", "len"),
     obeyed("llvm.intr.is.fpclass", "bit"),
     // Each is a call of libc, which no pass drops or moves.
     harmless("llvm.intr.mem*", "isVolatile"),
@@ -123,7 +137,7 @@ pub(super) const RULES: &[Rule] = &[
     harmless("llvm.intr.ctlz llvm.intr.cttz", "is_zero_poison"),
     harmless("llvm.intr.assume", "op_bundle_sizes op_bundle_tags"),
     harmless("llvm.intr.prefetch", "rw hint cache"),
-    harmless("llvm.intr.lifetime.*", "size"),
+    harmless("llvm.intr.lifetime.* llvm.intr.invariant.*", "size"),
     harmless("llvm.intr.vector.reduce.*", "reassoc"),
 
     obeyed("memref.alloc memref.alloca memref.realloc", "alignment"),
@@ -231,6 +245,9 @@ pub(super) const RULES: &[Rule] = &[
     harmless("tensor.gather tensor.scatter", "unique"),
     harmless("tensor.pad", "nofold"),
 
+    obeyed("tosa.apply_scale", "rounding_mode double_round"),
+    obeyed("tosa.const tosa.const_shape", "values value"),
+
     harmless("ub.poison", "value"),
 
     obeyed("vector.constant_mask", "mask_dim_sizes"),
@@ -244,6 +261,7 @@ pub(super) const RULES: &[Rule] = &[
     obeyed("vector.matrix_multiply", "lhs_rows lhs_columns rhs_columns"),
     obeyed("vector.flat_transpose", "rows columns"),
     obeyed("vector.print", "punctuation stringLiteral"),
+    obeyed("vector.scalable.* llvm.intr.vector.insert llvm.intr.vector.extract", "pos"),
     obeyed("vector.shuffle", "mask"),
     obeyed("vector.transfer_read vector.transfer_write", "permutation_map in_bounds"),
     obeyed("vector.transpose", "permutation transp"),
@@ -260,15 +278,33 @@ fn check_passthrough(op: OpRef<'_>, attr: &Attr) -> Result<()> {
         alloc-family approx-func-fp-math correctly-rounded-divide-sqrt-fp-math denormal-fp-math denormal-fp-math-f32
         disable-tail-calls frame-pointer less-precise-fpmad min-legal-vector-width no-builtins no-infs-fp-math
         no-jump-tables no-nans-fp-math no-signed-zeros-fp-math no-trapping-math prefer-vector-width
-        stack-protector-buffer-size target-cpu target-features tune-cpu unsafe-fp-math";
+        stack-protector-buffer-size target-cpu target-features tune-cpu unsafe-fp-math
+        alloc-variant-zeroed disable_sanitizer_instrumentation modular-format nocf_check nocreateundeforpoison
+        nodivergencesource nooutline nosanitize_bounds nosanitize_coverage null_pointer_is_valid skipprofile";
     let malformed = || op.invalid("needs a list of names, or of names and values, as its `passthrough`");
     for entry in attr.as_array().ok_or_else(malformed)? {
         let words = entry.as_array().unwrap_or(std::slice::from_ref(entry));
         let name = words.first().and_then(Attr::as_str).ok_or_else(malformed)?;
         let is_off = words.get(1).and_then(Attr::as_str) == Some("false");
-        if !is_off && !HARMLESS.split_whitespace().any(|known| known == name) {
+        if !is_off && !name.starts_with("no-builtin-") && !HARMLESS.split_whitespace().any(|known| known == name) {
             return Err(op.unsupported(format!("`{}` in a function's `passthrough`", name.escape_debug())));
         }
+    }
+    Ok(())
+}
+
+/// `vscale` is 1, which a function that has a use for it must allow.
+fn check_vscale(function: OpRef<'_>, range: &Attr) -> Result<()> {
+    let least = range
+        .as_case()
+        .and_then(|text| text.split(|letter: char| !letter.is_ascii_digit()).find(|digits| !digits.is_empty()));
+    let mut is_used = false;
+    function.walk(&mut |op| {
+        is_used |=
+            op.verb() == "vscale" || op.operands().iter().any(|operand| operand.ty().contains(&mut Type::is_scalable));
+    });
+    if is_used && !matches!(least, Some("0" | "1")) {
+        return Err(function.unsupported("a `vscale_range` that leaves out 1, which is memrefc's `vscale`"));
     }
     Ok(())
 }

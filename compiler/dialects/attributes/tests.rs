@@ -12,10 +12,11 @@ const DEFINITIONS: &str = "IR/BuiltinOps Dialect/Affine/IR/AffineOps Dialect/Ari
     Dialect/Linalg/IR/LinalgOps Dialect/Linalg/IR/LinalgRelayoutOps Dialect/Linalg/IR/LinalgStructuredOps
     Dialect/MLProgram/IR/MLProgramOps Dialect/Math/IR/MathOps Dialect/MemRef/IR/MemRefOps Dialect/SCF/IR/SCFOps
     Dialect/OpenMP/OpenMPOps
-    Dialect/SPIRV/IR/SPIRVOps Dialect/Tensor/IR/TensorOps Dialect/UB/IR/UBOps Dialect/Vector/IR/VectorOps";
+    Dialect/SPIRV/IR/SPIRVOps Dialect/Tensor/IR/TensorOps Dialect/Tosa/IR/TosaOps Dialect/UB/IR/UBOps
+    Dialect/Vector/IR/VectorOps";
 
-/// Ops of the table that MLIR 22 no longer has, or never had.
-const DROPPED: &str = "linalg.matmul_* linalg.batch_matmul_* linalg.elemwise_* vector.flat_transpose
+/// Ops of the table that MLIR 22 no longer has, or never had, or defines in C++.
+const DROPPED: &str = "affine.dma_* linalg.matmul_* linalg.batch_matmul_* linalg.elemwise_* vector.flat_transpose
     vector.matrix_multiply iree_linalg_ext.* tm_tensor.* stablehlo.* chlo.* sdy.*";
 
 fn own_rules() -> impl Iterator<Item = &'static Rule> {

@@ -74,7 +74,7 @@ const RULES: &[Rule] = &[
     rule("linalg.generic", "iterator_types", Named("#linalg.iterator_type<")),
     rule("linalg.*", "strides dilations", Tensor("i64")),
 
-    rule("llvm.*", "function_type var_callee_type", LlvmFunction),
+    rule("llvm.*", "function_type var_callee_type alias_type", LlvmFunction),
     rule("llvm.*", "overflowFlags", Omitted),
     rule("llvm.*", "fastmathFlags", Named("#llvm.fastmath<")),
     rule("llvm.*", "linkage", Named("#llvm.linkage<")),
@@ -84,6 +84,7 @@ const RULES: &[Rule] = &[
     rule("llvm.*", "ordering success_ordering failure_ordering", Numbered(memory::ORDERINGS, "i64")),
     rule("llvm.atomicrmw", "bin_op", Numbered(atomics::KINDS, "i64")),
     rule("llvm.comdat_selector", "comdat", Numbered(COMDAT_SELECTIONS, "i64")),
+    rule("llvm.mlir.global_*", "priorities", List("i32")),
     rule("llvm.fcmp", "predicate", Numbered(arithmetic::FCMP_PREDICATES, "i64")),
 
     rule("memref.assume_alignment spirv.*", "alignment", I32),
@@ -159,9 +160,14 @@ fn implied(op: OpRef<'_>) -> Vec<(&'static str, Attr)> {
             vec![("indexing_maps", Attr::Array(maps.map(Attr::map).collect()))]
         }
         "linalg.fill" | "linalg.copy" => vec![segments(&[1, 1])],
-        "llvm.call" => vec![segments(&[operands, 0]), no_bundles],
+        "llvm.call" | "llvm.call_intrinsic" => vec![segments(&[operands, 0]), no_bundles],
         "llvm.intr.assume" => vec![no_bundles],
-        "llvm.mlir.global" => default("linkage", "llvm.linkage", "external"),
+        "llvm.intr.invariant.start" | "llvm.intr.invariant.end" => vec![("size", Attr::i64(-1))],
+        "llvm.mlir.global_ctors" | "llvm.mlir.global_dtors" => {
+            let count = op.ints_attr("priorities").map_or(0, |priorities| priorities.len());
+            vec![("data", Attr::Array(vec![Attr::dialect("llvm.zero", ""); count].into()))]
+        }
+        "llvm.mlir.global" | "llvm.mlir.alias" => default("linkage", "llvm.linkage", "external"),
         "spirv.func" => default("function_control", "spirv.function_control", "None"),
         "spirv.mlir.loop" => default("loop_control", "spirv.loop_control", "None"),
         "spirv.mlir.selection" => default("selection_control", "spirv.selection_control", "None"),

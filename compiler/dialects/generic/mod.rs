@@ -82,6 +82,9 @@ fn respelling(op: OpRef<'_>) -> Option<Respelling> {
         "linalg.unpack" => loops::unpack,
         "bufferization.alloc_tensor" => memrefs::alloc_tensor,
         "bufferization.dealloc_tensor" => |_, _| Ok(()),
+        // The parser has not kept their metadata in a form that can be printed.
+        "llvm.intr.dbg.declare" | "llvm.intr.dbg.value" | "llvm.intr.dbg.label" => |_, _| Ok(()),
+        "llvm.intr.experimental.noalias.scope.decl" | "llvm.module_flags" => |_, _| Ok(()),
         "bufferization.to_tensor" => |b, op| memrefs::clone(b, op, b.module.ops[op].operands[0]),
         "bufferization.materialize_in_destination" => |b, op| {
             b.perform("memref.copy", &b.module.ops[op].operands.clone(), []);

@@ -9,7 +9,7 @@ use crate::lower::{Cx, View};
 
 pub(super) fn lower(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let (structure, operands, body) = (Structure::of(op)?, op.operands(), op.body(0)?);
-    let view = |operand: &ValueRef<'_>| operand.ty().is_memref().then(|| cx.view(*operand)).transpose();
+    let view = |operand: &ValueRef<'_>| operand.ty().is_memref().then(|| cx.any_view(*operand)).transpose();
     let views = operands.iter().map(view).collect::<Result<Vec<_>>>()?;
     // Shapes agree, so any operand can give a loop its size. A constant says the most.
     let size = |extents: &Vec<(usize, usize)>| {
@@ -52,6 +52,9 @@ pub(super) fn lower(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
 /// A dimension that one loop runs along takes that loop's size, so `opt` sees that it is covered.
 pub(super) fn cell(cx: &mut Cx<'_>, view: &View, map: &AffineMap, subscripts: &[Value], sizes: &[Value]) -> Access {
     let mut access = cx.access(view, subscripts);
+    if view.layout_map.is_some() {
+        return access;
+    }
     for (dim, subscript) in access.dims.iter_mut().zip(&map.results) {
         dim.size = subscript.as_dim().map_or(dim.size, |counter| sizes[counter]);
     }

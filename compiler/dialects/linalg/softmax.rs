@@ -41,7 +41,7 @@ fn effect(op: OpRef<'_>) -> Result<Effect> {
 }
 
 fn lower(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    let (input, output) = (cx.view(op.operand(0)?)?, cx.view(op.operand(1)?)?);
+    let (input, output) = (cx.any_view(op.operand(0)?)?, cx.any_view(op.operand(1)?)?);
     let (axis, ty) = (op.int_attr("dimension")? as usize, cx.layouts.row(&input.element));
     let (identity, mut rows) = (AffineMap::identity(input.rank()), input.sizes.clone());
     let along = [cx.b.i64(0), rows.remove(axis), cx.b.i64(1)];

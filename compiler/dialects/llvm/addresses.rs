@@ -1,14 +1,18 @@
-//! `llvm.getelementptr`.
+//! `llvm.getelementptr` and `llvm.intr.ptrmask`.
 
+use super::intrinsics::intrinsic;
 use super::{expect_llvm_type, expect_storable, is_pointer, pointee, verify_types};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::ir::{Attr, Mixed, OpRef, Type};
 use crate::lir::{Op, Scalar, Value};
-use crate::lower::Cx;
+use crate::lower::{Cx, Lower};
 use crate::syntax::{Draft, Parser};
 
-pub(super) const OPS: &[OpDef] = &[OpDef::custom("llvm.getelementptr", parse_gep, verify_gep, lower_gep)];
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::custom("llvm.getelementptr", parse_gep, verify_gep, lower_gep),
+    intrinsic("llvm.intr.ptrmask", verify_mask, Lower::Formula(|b, x| b.and(x[0], x[1]))),
+];
 
 /// What stands for an operand among the constant indices.
 const OPERAND: i64 = i32::MIN as i64;
@@ -126,4 +130,10 @@ fn advance(cx: &mut Cx<'_>, address: Value, count: Mixed<'_>, step: u64) -> Valu
 
 fn in_lanes(cx: &mut Cx<'_>, value: Value, lanes: usize) -> Value {
     if cx.b.ty(value).is_vector() { value } else { cx.b.splat(value, lanes) }
+}
+
+fn verify_mask(op: OpRef<'_>) -> Result<()> {
+    let [address, mask] = op.fixed_operands()?;
+    verify_types(op).and(address.expect_that(|ty| is_pointer(ty.scalar()), "pointers"))?;
+    mask.expect(&address.ty().with_scalar(Type::I64)).and(op.expect_result(address.ty()))
 }

@@ -1,11 +1,11 @@
 //! Terminators.
 
 use super::globals::global_type;
-use super::verify_types;
+use super::{pointer_type, verify_types};
 use crate::diagnostics::Result;
 use crate::dialects::{OpDef, cf};
 use crate::ir::{OpRef, Type};
-use crate::lower::{Jump, Lower};
+use crate::lower::{Jump, Lower, is_alias};
 use crate::syntax::{Draft, Parser};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -37,7 +37,8 @@ fn parse_switch(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 fn verify_return(op: OpRef<'_>) -> Result<()> {
     verify_types(op)?;
     op.expect_no_results()?;
-    match op.expect_parent(&["llvm.func", "func.func", "llvm.mlir.global"])? {
+    match op.expect_parent(&["llvm.func", "func.func", "llvm.mlir.global", "llvm.mlir.alias"])? {
+        alias if is_alias(alias) => pointer_type(op.fixed_operands::<1>()?[0]).map(drop),
         global if global.name() == "llvm.mlir.global" => {
             op.expect_types("operand", &op.operands(), [global_type(global)?])
         }

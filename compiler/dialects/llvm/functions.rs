@@ -1,13 +1,14 @@
 //! Functions and calls.
 
+use super::aliases::address_of_alias;
 use super::globals::{is_visible_outside, parse_linkage};
 use super::{is_llvm_type, pointee, pointer_type, verify_types};
-use crate::diagnostics::{Fault, Place, Result};
+use crate::diagnostics::{Fault, Place, Result, join};
 use crate::dialects::OpDef;
 use crate::dialects::func::{verify_convention, verify_function};
 use crate::ir::{Attr, FunctionType, OpRef, Type, ValueRef};
-use crate::lower::{Callee, Cx, Lower};
-use crate::syntax::{Draft, Parser};
+use crate::lower::{Callee, Cx, Lower, is_alias};
+use crate::syntax::{Draft, Parser, Use};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("llvm.func", parse_func, verify_func, Lower::Function).regions(1).isolated(),
@@ -33,7 +34,9 @@ fn parse_func(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     p.defined_symbol(draft)?;
     let arguments = p.signature(draft)?;
     if p.eat("vscale_range") {
-        p.skip_group()?;
+        let bound = |(name, bound)| format!("{name} = {bound} : i32");
+        let bounds = ["minRange", "maxRange"].into_iter().zip(p.list("(", ")", Parser::integer)?).map(bound);
+        draft.attrs.set("vscale_range", Attr::dialect("llvm.vscale_range", &join(bounds)));
     }
     if p.eat("comdat") {
         draft.attrs.set("comdat", p.between("(", ")", Parser::symbol_ref)?);
@@ -58,15 +61,7 @@ fn parse_call(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     if address.is_none() {
         draft.attrs.set("callee", p.symbol_ref()?);
     }
-    let args = p.list("(", ")", Parser::operand)?;
-    if p.eat("vararg") {
-        draft.attrs.set("var_callee_type", Attr::Type(p.between("(", ")", Parser::ty)?));
-    }
-    if p.sees("[") {
-        p.between("[", "]", |p| if p.sees("]") { Ok(()) } else { Err(bundles(draft.place)) })?;
-    }
-    p.attr_dict(draft)?;
-    p.expect(":")?;
+    let args = parse_arguments(p, draft)?;
     let pointer = if address.is_some() && !p.sees("(") { Some(p.ty()?) } else { None };
     if pointer.is_some() {
         p.expect(",")?;
@@ -83,6 +78,24 @@ fn parse_call(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     p.push_typed_operands(draft, &args, &ty.inputs)
 }
 
+/// `(%a, %b) vararg(type) [bundles] {attributes} :`
+pub(super) fn parse_arguments<'s>(p: &mut Parser<'s>, draft: &mut Draft) -> Result<Vec<Use<'s>>> {
+    let args = p.list("(", ")", Parser::operand)?;
+    if p.eat("vararg") {
+        draft.attrs.set("var_callee_type", Attr::Type(p.between("(", ")", Parser::ty)?));
+    }
+    if p.sees("[") {
+        p.between("[", "]", |p| if p.sees("]") { Ok(()) } else { Err(bundles(draft.place)) })?;
+    }
+    p.attr_dict(draft)?;
+    p.expect(":").map(|()| args)
+}
+
+pub(super) fn refuse_bundles(op: OpRef<'_>) -> Result<()> {
+    let sizes = op.attr("op_bundle_sizes").and_then(Attr::as_ints).unwrap_or_default();
+    if sizes.is_empty() { Ok(()) } else { Err(bundles(op.place())) }
+}
+
 fn bundles(place: Place) -> Fault {
     Fault::unsupported(place, "operand bundles")
 }
@@ -95,6 +108,12 @@ fn arguments<'a>(op: OpRef<'a>) -> Vec<ValueRef<'a>> {
 fn callee_type(op: OpRef<'_>) -> Result<FunctionType> {
     if op.has_attr("callee") {
         let function = op.referenced("callee")?;
+        if is_alias(function) {
+            let Type::Function(ty) = function.type_attr("alias_type")? else {
+                return Err(op.invalid("needs an alias of a function"));
+            };
+            return Ok((**ty).clone());
+        }
         op.require(
             function.name() == "llvm.func",
             format_args!("needs an `llvm.func`, found a `{}`", function.name()),
@@ -113,9 +132,7 @@ fn callee_type(op: OpRef<'_>) -> Result<FunctionType> {
 
 fn verify_call(op: OpRef<'_>) -> Result<()> {
     verify_types(op)?;
-    if op.attr("op_bundle_sizes").and_then(Attr::as_ints).is_some_and(|sizes| !sizes.is_empty()) {
-        return Err(bundles(op.place()));
-    }
+    refuse_bundles(op)?;
     let (ty, mut args) = (callee_type(op)?, arguments(op));
     let given: Vec<_> = args.iter().map(|arg| arg.ty().clone()).collect();
     if ty.variadic {
@@ -127,9 +144,14 @@ fn verify_call(op: OpRef<'_>) -> Result<()> {
 }
 
 fn lower_call(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    let results = match op.has_attr("callee") {
-        true => cx.call(op, Callee::Direct(op.referenced("callee")?), &arguments(op))?,
-        false => cx.call(op, Callee::Indirect(cx.one(op.operand(0)?), &callee_type(op)?), &arguments(op))?,
+    let address = match op.has_attr("callee").then(|| op.referenced("callee")).transpose()? {
+        Some(alias) if is_alias(alias) => address_of_alias(cx, op, alias)?,
+        Some(function) => {
+            let results = cx.call(op, Callee::Direct(function), &arguments(op))?;
+            return cx.define_results(op, &results);
+        }
+        None => cx.one(op.operand(0)?),
     };
+    let results = cx.call(op, Callee::Indirect(address, &callee_type(op)?), &arguments(op))?;
     cx.define_results(op, &results)
 }

@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
+use super::aliases::address_of_alias;
 use super::constants::{parse_nullary, verify_value};
-use super::initializer::{data_of_attr, data_of_block};
+use super::initializer::{data_of_addresses, data_of_attr, data_of_block};
 use super::memory::alignment;
-use super::{expect_llvm_type, pointer_type};
+use super::{expect_llvm_type, pointer_type, relative};
 use crate::diagnostics::{Fault, Result};
 use crate::dialects::OpDef;
 use crate::dialects::func::verify_symbol;
 use crate::ir::{ArrayType, Attr, Family, OpRef, Type};
 use crate::lir::{Data, Linkage};
-use crate::lower::{Cx, Lower, SYMBOL_VISIBILITIES, declared_linkage, stated_linkage};
+use crate::lower::{Cx, Lower, SYMBOL_VISIBILITIES, declared_linkage, is_alias, stated_linkage};
 use crate::syntax::{Draft, Parser};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -120,6 +121,9 @@ fn linkage(op: OpRef<'_>) -> Option<Linkage> {
 fn data(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<Data> {
     let ty = global_type(op)?;
     let data = match op.region(0)?.entry() {
+        Some(block) if let Some(targets) = relative::targets(op) => {
+            return data_of_addresses(cx, block, &targets);
+        }
         Some(block) => data_of_block(cx, block, ty)?,
         None => data_of_attr(cx, op, op.attr("value"), ty)?,
     };
@@ -140,15 +144,20 @@ fn verify_addressof(op: OpRef<'_>) -> Result<()> {
     op.fixed_operands::<0>()?;
     let (pointer, symbol) = (pointer_type(op.result()?)?, op.referenced("global_name")?);
     let complaint = format_args!("needs an `llvm.mlir.global` or an `llvm.func`, found a `{}`", symbol.name());
-    op.require(matches!(symbol.name(), "llvm.mlir.global" | "llvm.func"), complaint)?;
+    op.require(matches!(symbol.name(), "llvm.mlir.global" | "llvm.func" | "llvm.mlir.alias"), complaint)?;
+    if is_alias(symbol) {
+        return Ok(());
+    }
     let space = symbol.attr("addr_space").and_then(Attr::as_int).unwrap_or(0);
     op.require(pointer.space.parse().unwrap_or(0) == space, format_args!("needs a pointer to address space {space}"))
 }
 
 fn lower_addressof(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let definition = op.referenced("global_name")?;
+    relative::refuse_other_readers(op.result()?)?;
     let address = match cx.original_of(definition)? {
         Some(original) => cx.b.address(original),
+        None if is_alias(definition) => address_of_alias(cx, op, definition)?,
         None => cx.address_of(op, definition)?,
     };
     cx.define_results(op, &[address])

@@ -12,7 +12,7 @@ use super::aggregates::{member_offset, members};
 use super::constants::{innermost, is_blank, parts_of};
 use super::expect_storable;
 use crate::diagnostics::Result;
-use crate::ir::{Attr, BlockRef, OpRef, Type, ValueId, ValueRef};
+use crate::ir::{ArrayType, Attr, BlockRef, ElementData, Family, OpRef, Type, ValueId, ValueRef};
 use crate::limits;
 use crate::lir::{Data, Expr, Op, Pointer, Recipe, Value};
 use crate::lower::{Cx, Layouts, recipe_of};
@@ -32,14 +32,28 @@ pub fn data_of_attr(cx: &mut Cx<'_>, op: OpRef<'_>, value: Option<&Attr>, ty: &T
 /// The contents that an initializer returns.
 pub(super) fn data_of_block(cx: &mut Cx<'_>, block: BlockRef<'_>, ty: &Type) -> Result<Data> {
     let mut image = Image::new(cx, block.op, ty)?;
-    if let Some(op) = block.ops().find(|&op| !is_pure(op) && op.name() != "llvm.return") {
-        return Err(op.invalid("cannot be part of an initializer"));
-    }
+    expect_pure(block)?;
     ops_to_lower(block).into_iter().try_for_each(|op| cx.op(op))?;
     let mut layers = Layers::default();
     layers.add(cx.layouts, block.terminator("llvm.return")?.operand(0)?, 0)?;
     layers.newest_first.into_iter().rev().try_for_each(|(value, start)| image.value(cx, value, start))?;
     image.finish()
+}
+
+/// A list of `addresses` that an initializer computes.
+pub(super) fn data_of_addresses(cx: &mut Cx<'_>, block: BlockRef<'_>, addresses: &[ValueRef<'_>]) -> Result<Data> {
+    let (length, element) = (addresses.len() as u64, Type::llvm_pointer(None));
+    let ty = Type::Array(Arc::new(ArrayType { family: Family::Llvm, length, element, stride: None }));
+    let mut image = Image::new(cx, block.op, &ty)?;
+    expect_pure(block)?;
+    ops_to_lower(block).into_iter().try_for_each(|op| cx.op(op))?;
+    (0..).zip(addresses).try_for_each(|(number, &address)| image.value(cx, address, 8 * number))?;
+    image.finish()
+}
+
+pub(super) fn expect_pure(initializer: BlockRef<'_>) -> Result<()> {
+    let other = initializer.ops().find(|&op| !is_pure(op) && op.name() != "llvm.return");
+    other.map_or(Ok(()), |op| Err(op.invalid("cannot be part of an initializer")))
 }
 
 fn is_pure(op: OpRef<'_>) -> bool {
@@ -63,7 +77,8 @@ fn ops_to_lower(block: BlockRef<'_>) -> Vec<OpRef<'_>> {
 
 fn is_written_in_place(op: OpRef<'_>) -> bool {
     let is_aggregate = |result: ValueRef<'_>| matches!(result.ty(), Type::Array(_) | Type::Struct(_));
-    op.result().is_ok_and(is_aggregate) && (op.name() == "llvm.insertvalue" || op.name().starts_with("llvm.mlir."))
+    op.result().is_ok_and(|result| is_aggregate(result) || result.ty().is_long_float())
+        && (op.name() == "llvm.insertvalue" || op.name().starts_with("llvm.mlir."))
 }
 
 /// The values that inserts have laid over each other, each with its position in bytes.
@@ -93,6 +108,11 @@ impl<'a> Layers<'a> {
 fn whole_recipe(cx: &Cx<'_>, op: OpRef<'_>, value: &Attr, ty: &Type) -> Result<Option<Recipe>> {
     Ok(match value {
         Attr::String(text) => Some(Recipe::Bytes(Arc::new(text.to_vec()))),
+        Attr::Float(0, _) => Some(Recipe::Zeros),
+        Attr::Elements(elements) if elements.element().is_long_float() => {
+            matches!(&elements.data, ElementData::Splat(one) if one.iter().all(|&byte| byte == 0))
+                .then_some(Recipe::Zeros)
+        }
         Attr::Elements(elements) => {
             let own = elements.element();
             let is_dense = elements.count.checked_mul(cx.layouts.size(own)) == Some(cx.layouts.size(ty));

@@ -36,6 +36,8 @@ pub(super) const OPS: &[OpDef] = &[
     integers::<2>("llvm.intr.uadd.sat", Formula(|b, x| saturated(b, Op::Add, false, x))),
     integers::<2>("llvm.intr.ssub.sat", Formula(|b, x| saturated(b, Op::Sub, true, x))),
     integers::<2>("llvm.intr.usub.sat", Formula(|b, x| saturated(b, Op::Sub, false, x))),
+    integers::<2>("llvm.intr.sshl.sat", Formula(|b, x| saturated_shift(b, true, x))),
+    integers::<2>("llvm.intr.ushl.sat", Formula(|b, x| saturated_shift(b, false, x))),
 ];
 
 const fn integers<const N: usize>(name: &'static str, lower: Lower) -> OpDef {
@@ -150,4 +152,18 @@ fn saturated(b: &mut Builder, op: Op, signed: bool, x: &[Value]) -> Value {
         b.like(result, if op == Op::Add { -1 } else { 0 })
     };
     b.select(wrapped, bound, result)
+}
+
+/// A shift has lost bits if the opposite one does not undo it.
+fn saturated_shift(b: &mut Builder, signed: bool, x: &[Value]) -> Value {
+    let shifted = b.apply(Op::Shl, x);
+    let back = b.apply(if signed { Op::ShrS } else { Op::ShrU }, &[shifted, x[1]]);
+    let bound = if signed {
+        let (sign, greatest) = (sign_of(b, x[0]), b.constant(b.ty(back), (1 << (b.ty(back).scalar.bits() - 1)) - 1));
+        b.apply(Op::Xor, &[sign, greatest])
+    } else {
+        b.like(back, -1)
+    };
+    let is_whole = b.cmp(IntCond::Eq, back, x[0]);
+    b.select(is_whole, shifted, bound)
 }

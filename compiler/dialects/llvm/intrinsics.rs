@@ -1,11 +1,9 @@
-//! Intrinsics on floats, and those that are only hints.
+//! Intrinsics on floats.
 
-use super::arithmetic::{lower_identity, verify_identity};
-use super::constants::{parse_nullary, verify_nullary};
-use super::{pointer_type, verify_types};
+use super::verify_types;
 use crate::diagnostics::Result;
 use crate::dialects::arith::casts::verify_float_to_int;
-use crate::dialects::families::{cast_types, parse_uniform, verify_floats};
+use crate::dialects::families::{cast_types, verify_floats};
 use crate::dialects::math::{formulas, libm, powers};
 use crate::dialects::{OpDef, VerifyFn};
 use crate::ir::{OpRef, Type};
@@ -55,21 +53,13 @@ pub(super) const OPS: &[OpDef] = &[
     intrinsic("llvm.intr.lrint", verify_to_integer, Custom(lower_to_integer::<true>)),
     intrinsic("llvm.intr.llrint", verify_to_integer, Custom(lower_to_integer::<true>)),
     intrinsic("llvm.intr.is.fpclass", verify_class, Custom(lower_class)),
-    OpDef::custom("llvm.intr.expect", parse_uniform::<2>, verify_identity::<2>, lower_identity),
-    OpDef::new("llvm.intr.assume", parse_hint, verify_assume, Lower::Nothing),
-    intrinsic("llvm.intr.prefetch", verify_pointer_hint, Lower::Nothing),
-    OpDef::new("llvm.intr.lifetime.start", parse_hint, verify_pointer_hint, Lower::Nothing),
-    OpDef::new("llvm.intr.lifetime.end", parse_hint, verify_pointer_hint, Lower::Nothing),
-    OpDef::custom("llvm.intr.stacksave", parse_nullary, verify_stack_save, lower_stack_save),
-    OpDef::custom("llvm.intr.stackrestore", parse_hint, verify_pointer_hint, lower_stack_restore),
-    OpDef::custom("llvm.intr.trap", |p, draft| p.attr_dict(draft), verify_trap, lower_trap),
 ];
 
 pub(super) const fn intrinsic(name: &'static str, verify: VerifyFn, lower: Lower) -> OpDef {
     OpDef::new(name, parse_intrinsic, verify, lower)
 }
 
-const fn floats<const N: usize>(name: &'static str, lower: Lower) -> OpDef {
+pub(super) const fn floats<const N: usize>(name: &'static str, lower: Lower) -> OpDef {
     intrinsic(name, |op| verify_types(op).and(verify_floats::<N>(op)), lower)
 }
 
@@ -125,7 +115,7 @@ fn lower_sincos(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     cx.define_results(op, &parts)
 }
 
-fn verify_to_integer(op: OpRef<'_>) -> Result<()> {
+pub(super) fn verify_to_integer(op: OpRef<'_>) -> Result<()> {
     verify_types(op).and(verify_float_to_int(op))
 }
 
@@ -167,55 +157,4 @@ fn lower_class(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
         found = b.or(found, is_inside);
     }
     cx.define_results(op, &[found])
-}
-
-/// `size, %value [bundles] {attributes} : type`, where only the value and its type need be there.
-fn parse_hint(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
-    if p.sees_number() {
-        p.integer()?;
-        p.expect(",")?;
-    }
-    let operand = p.operand()?;
-    if p.sees("[") {
-        p.skip_group()?;
-    }
-    let ty = p.attrs_and_type(draft)?;
-    p.push_operands(draft, &[operand], &ty)?;
-    p.attr_dict(draft)
-}
-
-fn verify_assume(op: OpRef<'_>) -> Result<()> {
-    op.operand(0)?.expect(&Type::I1)?;
-    op.expect_no_results()
-}
-
-fn verify_pointer_hint(op: OpRef<'_>) -> Result<()> {
-    pointer_type(op.operand(0)?)?;
-    op.expect_no_results()
-}
-
-fn verify_stack_save(op: OpRef<'_>) -> Result<()> {
-    verify_nullary(op)?;
-    pointer_type(op.result()?).map(drop)
-}
-
-fn lower_stack_save(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    let mark = cx.save_stack(op.result()?);
-    cx.define_results(op, &[mark])
-}
-
-fn lower_stack_restore(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    cx.restore_stack(cx.one(op.operand(0)?));
-    Ok(())
-}
-
-fn verify_trap(op: OpRef<'_>) -> Result<()> {
-    op.fixed_operands::<0>()?;
-    op.expect_no_results()
-}
-
-fn lower_trap(cx: &mut Cx<'_>, _: OpRef<'_>) -> Result<()> {
-    let never = cx.b.bool(false);
-    cx.check(never, "reached a trap", &[]);
-    Ok(())
 }

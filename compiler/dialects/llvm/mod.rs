@@ -4,19 +4,26 @@
 
 pub(super) mod addresses;
 pub(super) mod aggregates;
+mod aliases;
 pub(super) mod arithmetic;
 pub(super) mod atomics;
 pub(super) mod casts;
 mod comdats;
 pub(super) mod constants;
+mod constructors;
 mod control;
+mod exponents;
 mod functions;
 mod globals;
+mod hints;
 pub(super) mod initializer;
 pub(super) mod integers;
 pub(super) mod intrinsics;
 pub(super) mod memory;
+mod named;
 mod reductions;
+mod relative;
+mod scalable;
 mod transfers;
 pub(super) mod vectors;
 
@@ -28,18 +35,24 @@ use crate::lower::Cx;
 pub(super) const TABLES: &[&[OpDef]] = &[
     addresses::OPS,
     aggregates::OPS,
+    aliases::OPS,
     arithmetic::OPS,
     atomics::OPS,
     casts::OPS,
     comdats::OPS,
     constants::OPS,
+    constructors::OPS,
     control::OPS,
+    exponents::OPS,
     functions::OPS,
     globals::OPS,
+    hints::OPS,
     integers::OPS,
     intrinsics::OPS,
     memory::OPS,
+    named::OPS,
     reductions::OPS,
+    scalable::OPS,
     transfers::OPS,
     vectors::OPS,
 ];
@@ -71,7 +84,7 @@ fn expect_llvm_type(op: OpRef<'_>, ty: &Type) -> Result<()> {
 }
 
 fn expect_storable(cx: &Cx<'_>, op: OpRef<'_>, ty: &Type) -> Result<()> {
-    cx.layouts.obstacle_in_memory(ty).map_or(Ok(()), |what| Err(op.unsupported(what)))
+    cx.layouts.obstacle_to_room(ty).map_or(Ok(()), |what| Err(op.unsupported(what)))
 }
 
 fn pointer_type<'a>(value: ValueRef<'a>) -> Result<&'a PointerType> {

@@ -14,6 +14,8 @@ pub(super) const OPS: &[OpDef] = &[
     intrinsic("llvm.intr.memcpy", verify_copy, Custom(|cx, op| lower_run(cx, op, "memcpy"))),
     intrinsic("llvm.intr.memmove", verify_copy, Custom(|cx, op| lower_run(cx, op, "memmove"))),
     intrinsic("llvm.intr.memset", verify_fill, Custom(|cx, op| lower_run(cx, op, "memset"))),
+    intrinsic("llvm.intr.memcpy.inline", verify_copy, Custom(|cx, op| lower_run(cx, op, "memcpy"))),
+    intrinsic("llvm.intr.memset.inline", verify_fill, Custom(|cx, op| lower_run(cx, op, "memset"))),
     intrinsic("llvm.intr.masked.load", verify_load::<false>, Custom(lower_load::<false>)),
     intrinsic("llvm.intr.masked.gather", verify_load::<true>, Custom(lower_load::<false>)),
     intrinsic("llvm.intr.masked.expandload", verify_load::<false>, Custom(lower_load::<true>)),
@@ -29,6 +31,10 @@ const fn store(name: &'static str, verify: VerifyFn, lower: LowerFn) -> OpDef {
 /// Whether it is volatile was once a fourth operand.
 fn verify_run(op: OpRef<'_>) -> Result<()> {
     pointer_type(op.operand(0)?)?;
+    if op.verb() == "inline" {
+        op.fixed_operands::<2>()?;
+        return op.int_attr("len").and(op.expect_no_results());
+    }
     op.operand(2)?.expect_that(Type::is_signless, "an integer as its length")?;
     op.operands_from(3).iter().try_for_each(|flag| flag.expect(&Type::I1))?;
     op.expect_no_results()
@@ -45,8 +51,11 @@ fn verify_fill(op: OpRef<'_>) -> Result<()> {
 }
 
 fn lower_run(cx: &mut Cx<'_>, op: OpRef<'_>, routine: &str) -> Result<()> {
-    let args: Values =
-        cx.get_all(&op.operands()[..3]).iter().map(|&arg| cx.b.resize(arg, Scalar::I64, false)).collect();
+    let mut args: Values =
+        cx.get_all(&op.operands()).iter().take(3).map(|&arg| cx.b.resize(arg, Scalar::I64, false)).collect();
+    if op.verb() == "inline" {
+        args.push(cx.b.i64(op.int_attr("len")?));
+    }
     cx.b.call_c(routine, &args, None, None);
     Ok(())
 }

@@ -3,7 +3,7 @@
 use super::verify_types;
 use crate::diagnostics::{Fault, Result};
 use crate::dialects::OpDef;
-use crate::ir::{Attr, OpRef, Type};
+use crate::ir::{Attr, OpRef, Type, VectorDim};
 use crate::limits;
 use crate::lir::{Builder, IntCond, Op, Scalar, Value};
 use crate::lower::Cx;
@@ -91,7 +91,7 @@ fn parse_shuffle(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     if p.eat(",") {
         p.ty()?;
     }
-    draft.results.push(Type::vector([mask.len() as i64], ty.scalar().clone()));
+    draft.results.push(Type::vector_of(&[picked_dim(&mask, &ty)], ty.scalar().clone()));
     draft.attrs.set("mask", Attr::ints(mask));
     p.push_operands(draft, &operands, &ty)
 }
@@ -99,7 +99,13 @@ fn parse_shuffle(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 fn verify_shuffle(op: OpRef<'_>) -> Result<()> {
     verify_types(op)?;
     op.operand(1)?.expect(op.operand(0)?.ty())?;
+    let is_splat = op.ints_attr("mask")?.iter().all(|&pick| pick == 0);
+    op.require(is_splat || !op.operand(0)?.ty().is_scalable(), "can pick only lane 0 of a scalable vector")?;
     verify_picks(op, "mask")
+}
+
+fn picked_dim(picks: &[i64], source: &Type) -> VectorDim {
+    VectorDim { size: picks.len() as i64, is_scalable: source.is_scalable() }
 }
 
 /// Attribute `name` lists lanes of two vectors laid end to end, or -1 for any value.
@@ -109,7 +115,7 @@ pub fn verify_picks(op: OpRef<'_>, name: &str) -> Result<()> {
     op.require(left.element == right.element, "needs vectors of one element type")?;
     let lanes = (left.lanes() + right.lanes()) as i64;
     op.require(picks.iter().all(|pick| (-1..lanes).contains(pick)), format_args!("can pick only lanes below {lanes}"))?;
-    op.expect_result(&Type::vector([picks.len() as i64], left.element.clone()))
+    op.expect_result(&Type::vector_of(&[picked_dim(&picks, first.ty())], left.element.clone()))
 }
 
 pub fn lower_shuffle(cx: &mut Cx<'_>, op: OpRef<'_>, name: &str) -> Result<()> {

@@ -47,7 +47,7 @@ pub(super) fn verify_cell<'a>(op: OpRef<'a>, first: usize) -> Result<&'a Type> {
 }
 
 pub(super) fn lower_cell(cx: &mut Cx<'_>, op: OpRef<'_>, first: usize) -> Result<Access> {
-    let (view, indices) = (cx.view(op.operand(first)?)?, cx.indices(&op.operands_from(first + 1)));
+    let (view, indices) = (cx.any_view(op.operand(first)?)?, cx.indices(&op.operands_from(first + 1)));
     Ok(cx.access(&view, &indices))
 }
 

@@ -9,7 +9,7 @@ use crate::dialects::tensor::CHOOSES;
 use crate::ir::{AffineMap, Attr, Extent, Layout, OpRef, Strides, Type, ValueRef, types_of};
 use crate::limits;
 use crate::lir::{IntCond, OnFailure, Op, Value, Values};
-use crate::lower::{Cx, GLOBAL_ALLOCATION, View};
+use crate::lower::{Cx, GLOBAL_ALLOCATION, LayoutMap, View};
 use crate::syntax::{Draft, Parser};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -77,6 +77,16 @@ fn new_buffer(
         let pointers = obtain(cx, bytes, align);
         return Ok(View::row_major(&mut cx.b, &ty.element, pointers, &sizes));
     }
+    if let Layout::Map(map) = &ty.layout {
+        let layout = LayoutMap { map: map.clone(), symbols: cx.indices(&symbols) };
+        let (_, room) = cx.layout_box(&layout, &sizes);
+        cx.layouts
+            .static_bytes(&ty.element, room.iter().map(|&size| cx.b.signed(size)))
+            .ok_or_else(|| too_large(op))?;
+        let bytes = cx.byte_count(&ty.element, &room);
+        let pointers = obtain(cx, bytes, align);
+        return Ok(View::row_major(&mut cx.b, &ty.element, pointers, &sizes).under(cx, layout));
+    }
     let fields = layout_fields(cx, op, &symbols)?;
     let [before, after] = reach(cx, &ty.element, &sizes, &fields);
     let before = cx.b.align_up(before, align);
@@ -86,7 +96,17 @@ fn new_buffer(
     }
     let (allocated, start) = obtain(cx, bytes, align);
     let (element, aligned, strides) = (ty.element.clone(), cx.b.offset(start, before), fields[1..].into());
-    Ok(View { element, allocated, aligned, offset: fields[0], sizes, strides, one_to_one: false, always_exists: true })
+    Ok(View {
+        element,
+        allocated,
+        aligned,
+        offset: fields[0],
+        sizes,
+        strides,
+        layout_map: None,
+        one_to_one: false,
+        always_exists: true,
+    })
 }
 
 fn fields_of(layout: &Strides) -> Vec<Extent> {

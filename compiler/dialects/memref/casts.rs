@@ -39,6 +39,9 @@ pub fn lower_cast(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
             _ => cx.define_results(op, &cx.get(source)),
         };
     };
+    if ty.strides().is_none() && source.memref_type().is_err() {
+        return Err(op.unsupported(format!("a cast of an unranked memref to `{ty}`, whose layout is not strided")));
+    }
     let view = view_of_rank(cx, source, ty.rank())?;
     if cx.settings.check_bounds {
         check_fit(cx, &view, ty);
@@ -78,7 +81,7 @@ fn verify_space_cast(op: OpRef<'_>) -> Result<()> {
 /// Each result is its operand. All memory spaces are one, and the optimiser proves for itself what it needs.
 fn pass_on(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     op.operands().into_iter().zip(op.results()).try_for_each(|(operand, result)| match operand.ty() {
-        Type::MemRef(_) => cx.view(operand).and_then(|view| cx.define_view(result, &view)),
+        Type::MemRef(_) => cx.any_view(operand).and_then(|view| cx.define_view(result, &view)),
         _ => cx.define_results(op, &cx.get(operand)),
     })
 }

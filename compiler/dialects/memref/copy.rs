@@ -33,6 +33,9 @@ pub fn lower_copy(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     if are_same_cells(cx, &from, &to) {
         return Ok(());
     }
+    if has_layout_map(&from, &to) {
+        return cx.copy(&from, &to);
+    }
     let [source, target] = [&from, &to].map(|view| first_cell(cx, view));
     let count = from.element_count(&mut cx.b);
     let bytes = cx.b.with(Op::Mul, count, cx.layouts.size(&from.element) as i64);
@@ -79,7 +82,11 @@ fn ranked_sides(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<Option<[View; 2]>> {
 }
 
 fn are_same_cells(cx: &mut Cx<'_>, one: &View, other: &View) -> bool {
-    first_cell(cx, one) == first_cell(cx, other) && one.strides == other.strides
+    !has_layout_map(one, other) && first_cell(cx, one) == first_cell(cx, other) && one.strides == other.strides
+}
+
+fn has_layout_map(one: &View, other: &View) -> bool {
+    one.layout_map.is_some() || other.layout_map.is_some()
 }
 
 fn first_cell(cx: &mut Cx<'_>, view: &View) -> Value {
@@ -108,7 +115,7 @@ impl Run {
     }
 }
 
-fn move_bytes(cx: &mut Cx<'_>, source: Value, target: Value, bytes: Value) {
+pub(super) fn move_bytes(cx: &mut Cx<'_>, source: Value, target: Value, bytes: Value) {
     if let Some(bytes @ 1..=SHORT_RUN) = cx.b.signed(bytes) {
         let run = cx.b.load(Scalar::I8.times(bytes as usize), Access::raw(source, 0));
         cx.b.store(run, Access::raw(target, 0));

@@ -7,10 +7,10 @@ use super::{alignment, stated_alignment};
 use crate::diagnostics::{Fault, Result};
 use crate::dialects::OpDef;
 use crate::dialects::func::verify_symbol;
-use crate::ir::{Attr, MemRefType, OpRef, Strides, Type};
+use crate::ir::{AffineExpr, AffineMap, Attr, Layout, MemRefType, OpRef, Strides, Type};
 use crate::limits;
-use crate::lir::{Data, Linkage, Move, Recipe, Stride};
-use crate::lower::{Cx, GLOBAL_ALLOCATION, Lower, View, declared_linkage, recipe_of};
+use crate::lir::{Data, Linkage, Move, Recipe, Stride, Value, Values};
+use crate::lower::{Cx, GLOBAL_ALLOCATION, LayoutMap, Lower, View, declared_linkage, recipe_of};
 use crate::syntax::{Draft, Parser};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -82,10 +82,13 @@ struct Placement {
     span: u64,
 }
 
-fn placement(cx: &Cx<'_>, global: OpRef<'_>) -> Result<Placement> {
+fn placement(cx: &mut Cx<'_>, global: OpRef<'_>) -> Result<Placement> {
     let (ty, spelled) = (global_type(global)?, global.type_attr("type")?);
     cx.expect_supported(global, spelled)?;
     cx.layouts.static_bytes(&ty.element, ty.shape.iter().copied()).ok_or_else(|| too_large(global))?;
+    if let Layout::Map(map) = &ty.layout {
+        return placement_in_box(cx, global, map);
+    }
     let is_empty = ty.shape.contains(&Some(0));
     let dim = |(size, stride): (&Option<i64>, Option<i64>)| size.zip(stride.or(is_empty.then_some(0)));
     let fields = |layout: Strides| layout.offset.zip(ty.shape.iter().zip(layout.strides).map(dim).collect());
@@ -106,6 +109,27 @@ fn placement(cx: &Cx<'_>, global: OpRef<'_>) -> Result<Placement> {
     Ok(Placement { offset, dims, span: span.ok_or_else(|| too_large(global))? as u64 })
 }
 
+/// The dimensions are those of the layout's box, and the offset is where its subscripts are all zero.
+fn placement_in_box(cx: &mut Cx<'_>, global: OpRef<'_>, map: &Arc<AffineMap>) -> Result<Placement> {
+    if map.symbols > 0 {
+        return Err(global.unsupported("a global whose layout has symbols"));
+    }
+    let ty = global_type(global)?;
+    let sizes = cx.sizes(&ty.shape, &[]);
+    let (firsts, room) = cx.layout_box(&LayoutMap { map: map.clone(), symbols: Values::new() }, &sizes);
+    let number = |value: &Value| cx.b.signed(*value).expect("the box of a static shape folds");
+    let (mut placement, too_large) = (Placement { offset: 0, dims: Vec::new(), span: 1 }, || too_large(global));
+    for (first, size) in firsts.iter().map(number).zip(room.iter().map(number)).rev() {
+        let stride = placement.span as i64;
+        let span =
+            stride.checked_mul(size).filter(|&span| cx.layouts.static_bytes(&ty.element, [Some(span)]).is_some());
+        placement.span = span.ok_or_else(too_large)? as u64;
+        placement.offset = placement.offset.wrapping_sub(first.wrapping_mul(stride));
+        placement.dims.insert(0, (size, stride));
+    }
+    Ok(placement)
+}
+
 fn data(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<Data> {
     let (ty, placement) = (global_type(op)?, placement(cx, op)?);
     let cell = cx.layouts.size(&ty.element);
@@ -121,6 +145,11 @@ fn data(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<Data> {
             // The gaps of a layout may hold anything.
             splat @ Recipe::Splat(_) => splat,
             recipe if ty.strides() == Some(Strides::row_major(&ty.shape)) => recipe,
+            recipe if let Layout::Map(map) = &ty.layout => {
+                let packed = Data::constant(value.count * cell, 1, recipe);
+                let cells = placement.scatter(ty, map, &packed.contents(op.module.source), cell as usize);
+                Recipe::Bytes(Arc::new(cells.ok_or_else(|| too_large(op))?))
+            }
             recipe => placement.spread(Data::constant(value.count * cell, 1, recipe), cell as i64),
         },
         _ => Recipe::Zeros,
@@ -130,6 +159,24 @@ fn data(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<Data> {
 }
 
 impl Placement {
+    /// Moves each element of `packed`, which is row-major, to where `map` puts it. `None` if that overflows.
+    fn scatter(&self, ty: &MemRefType, map: &AffineMap, packed: &[u8], cell: usize) -> Option<Vec<u8>> {
+        let (mut cells, mut point) = (vec![0; self.span as usize * cell], vec![0; ty.rank()]);
+        for (mut number, element) in (0..).zip(packed.chunks(cell)) {
+            for (index, &size) in point.iter_mut().zip(&ty.shape).rev() {
+                (*index, number) = (number % size?, number / size?);
+            }
+            let mut position = self.offset;
+            for (result, &(_, stride)) in map.results.iter().zip(&self.dims) {
+                let subscript =
+                    result.substitute(&|leaf| AffineExpr::Constant(leaf.as_dim().map_or(0, |dim| point[dim])));
+                position = position.wrapping_add(subscript.as_constant()?.wrapping_mul(stride));
+            }
+            cells.chunks_mut(cell).nth(position as usize)?.copy_from_slice(element);
+        }
+        Some(cells)
+    }
+
     /// Moves each element of `packed`, which is row-major, to its own place.
     fn spread(&self, packed: Data, cell: i64) -> Recipe {
         let (mut axes, mut from) = (Vec::new(), cell);
@@ -170,6 +217,20 @@ pub fn view_of_global(cx: &mut Cx<'_>, global: OpRef<'_>) -> Result<View> {
         let bytes = cx.b.i64((span * cx.layouts.size(&element)) as i64);
         cx.note_capacity(aligned, bytes);
     }
+    if let MemRefType { layout: Layout::Map(map), shape, .. } = global_type(global)? {
+        let (sizes, layout) = (cx.sizes(shape, &[]), LayoutMap { map: map.clone(), symbols: Values::new() });
+        return Ok(View::row_major(&mut cx.b, &element, (allocated, aligned), &sizes).under(cx, layout));
+    }
     let (sizes, strides) = dims.into_iter().map(|(size, stride)| (cx.b.i64(size), cx.b.i64(stride))).unzip();
-    Ok(View { element, allocated, aligned, offset, sizes, strides, one_to_one: false, always_exists: true })
+    Ok(View {
+        element,
+        allocated,
+        aligned,
+        offset,
+        sizes,
+        strides,
+        layout_map: None,
+        one_to_one: false,
+        always_exists: true,
+    })
 }

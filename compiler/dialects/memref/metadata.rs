@@ -78,7 +78,7 @@ pub fn lower_dim(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
         cx.check(exists, "a memref of rank %lld has no dimension %lld", &[rank, dim]);
     }
     let size = if let Type::MemRef(_) = memref.ty() {
-        let sizes = cx.view(memref)?.sizes;
+        let sizes = cx.any_view(memref)?.sizes;
         sizes.iter().zip(0..).fold(sizes[0], |earlier, (&size, number)| {
             let is_asked = cx.b.with(Op::Cmp(IntCond::Eq), dim, number);
             cx.b.select(is_asked, size, earlier)

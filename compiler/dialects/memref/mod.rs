@@ -5,6 +5,7 @@ pub(super) mod allocation;
 pub(super) mod atomics;
 pub(super) mod casts;
 pub(super) mod copy;
+pub(super) mod dma;
 pub(super) mod globals;
 pub(super) mod metadata;
 pub(super) mod reshapes;
@@ -22,6 +23,7 @@ pub(super) const TABLES: &[&[OpDef]] = &[
     atomics::OPS,
     casts::OPS,
     copy::OPS,
+    dma::OPS,
     globals::OPS,
     metadata::OPS,
     reshapes::OPS,
@@ -90,7 +92,7 @@ fn alignment(cx: &Cx<'_>, op: OpRef<'_>, element: &Type, default: u64) -> Result
 pub(super) fn view_at_rank(cx: &mut Cx<'_>, memref: ValueRef<'_>, rank: usize) -> Result<View> {
     match memref.ty() {
         Type::UnrankedMemRef(ty) => Ok(cx.assume_rank(&ty.element, &cx.get(memref), rank)),
-        _ => cx.view(memref),
+        _ => cx.any_view(memref),
     }
 }
 

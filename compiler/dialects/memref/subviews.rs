@@ -120,7 +120,7 @@ fn lower_reinterpret(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let (source, slice) = (view_at_rank(cx, op.operand(0)?, 0)?, Slice::of::<4>(op)?);
     let [offsets, sizes, strides] = [slice.offsets, slice.sizes, slice.strides].map(|list| cx.mixed(&list));
     let one_to_one = View::row_major_strides(&mut cx.b, &sizes) == strides;
-    let view = View { offset: offsets[0], sizes, strides, one_to_one, ..source };
+    let view = View { offset: offsets[0], sizes, strides, layout_map: None, one_to_one, ..source };
     cx.check_capacity(&view);
     cx.define_view(op.result()?, &view)
 }

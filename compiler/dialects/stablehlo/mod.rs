@@ -38,7 +38,7 @@ mod tuples;
 mod window;
 
 use super::{OpDef, VerifyFn, kind_of};
-use crate::bufferize::{BecomesFn, OnTensors};
+use crate::bufferize::BecomesFn;
 use crate::diagnostics::{Place, Result};
 use crate::ir::{Builder, Module, OpId, OpRef, ValueId};
 use crate::limits;
@@ -72,8 +72,7 @@ pub(super) const TABLES: &[&[OpDef]] = &[
 ];
 
 const fn row(name: &'static str, parse: ParseFn, verify: VerifyFn, expand: BecomesFn) -> OpDef {
-    OpDef::custom(name, parse, verify, |_, op| Err(op.unsupported(format!("`{}` outside a function", op.name()))))
-        .on_tensors(OnTensors::Becomes(expand))
+    OpDef::expanded(name, parse, verify, expand)
 }
 
 /// What expansions cannot do one op at a time: takes tuples apart, and inlines calls.

@@ -1,11 +1,11 @@
 //! The same elements, or the same bits, in another shape.
 
 use super::grid::{Grid, split_rows};
-use super::{attr_name, shape_of, staging};
+use super::{attr_name, dims_of, shape_of, staging};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::dialects::families::parse_cast;
-use crate::ir::{AffineMap, Attr, OpRef, Type};
+use crate::ir::{AffineMap, Attr, OpRef, Type, VectorDim};
 use crate::lir::Values;
 use crate::lower::Cx;
 use crate::syntax::{Draft, Parser};
@@ -38,12 +38,13 @@ fn parse_broadcast(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 
 fn verify_broadcast(op: OpRef<'_>) -> Result<()> {
     let ([source], result) = (op.fixed_operands()?, op.result()?.vector_type()?);
-    let (from, to) = (shape_of(source.ty()), &result.shape);
+    let (from, to) = (dims_of(source.ty()), result.dims());
     if *source.ty() != result.element {
-        source.expect(&Type::vector(from, result.element.clone()))?;
+        source.expect(&Type::vector_of(&from, result.element.clone()))?;
     }
     op.require(from.len() <= to.len(), "cannot lower the rank")?;
-    let stretches = from.iter().rev().zip(to.iter().rev()).all(|(&from, &to)| from == to || from == 1);
+    let stretches =
+        from.iter().rev().zip(to.iter().rev()).all(|(&from, &to)| from == to || from == VectorDim::fixed(1));
     op.require(stretches, "can only add dimensions in front, and stretch those of size 1")
 }
 
@@ -56,6 +57,7 @@ fn verify_shape_cast(op: OpRef<'_>) -> Result<()> {
     let ([source], result) = (op.fixed_operands()?, op.result()?);
     let (from, to) = (source.vector_type()?, result.vector_type()?);
     result.expect(&result.ty().with_scalar(from.element.clone()))?;
+    op.expect_count("scalable dimension", to.scalable.count_ones() as usize, from.scalable.count_ones() as usize)?;
     op.expect_count("element", to.element_count(), from.element_count())
 }
 
@@ -84,8 +86,8 @@ fn permutation(op: OpRef<'_>, rank: usize) -> Result<Vec<usize>> {
 fn verify_transpose(op: OpRef<'_>) -> Result<()> {
     let [source] = op.fixed_operands()?;
     let from = source.vector_type()?;
-    let shape: Vec<_> = permutation(op, from.rank())?.iter().map(|&dim| from.shape[dim]).collect();
-    op.expect_result(&Type::vector(shape, from.element.clone()))
+    let dims: Vec<_> = permutation(op, from.rank())?.iter().map(|&dim| from.dims()[dim]).collect();
+    op.expect_result(&Type::vector_of(&dims, from.element.clone()))
 }
 
 fn lower_transpose(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
@@ -98,6 +100,7 @@ fn verify_bitcast(op: OpRef<'_>) -> Result<()> {
     let (from, to) = (source.vector_type()?, op.result()?.vector_type()?);
     let keeps_rows = from.rank() == to.rank() && split_rows(&from.shape).0 == split_rows(&to.shape).0;
     op.require(keeps_rows, "can only change the last dimension")?;
+    op.require(from.scalable == to.scalable, "cannot change which dimensions are scalable")?;
     let [before, after] = [from, to].map(|ty| u64::from(ty.element.bits().unwrap_or(64)) * ty.lanes() as u64);
     op.require(before == after, format_args!("cannot make {after} bits from {before}"))
 }

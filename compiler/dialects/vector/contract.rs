@@ -8,7 +8,7 @@ use super::{vector_or_scalar, with_dimensions};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::dialects::arith::combiner::Combiner;
-use crate::ir::{Attr, OpRef, Type};
+use crate::ir::{Attr, OpRef, Type, VectorDim};
 use crate::lir::{Op, Values};
 use crate::lower::Cx;
 use crate::syntax::{Draft, Parser};
@@ -32,6 +32,7 @@ fn parse(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 
 /// The iteration space.
 struct Iterators {
+    dims: Vec<VectorDim>,
     sizes: Vec<i64>,
     is_reduction: Vec<bool>,
     /// The iterator of each dimension of the two operands, and of the result.
@@ -59,16 +60,16 @@ impl Iterators {
         });
         let (lhs, rhs, result, mut sizes) = (lhs?, rhs?, result?, vec![None; count]);
         for (number, picks) in [&lhs, &rhs].into_iter().enumerate() {
-            let shape = &with_dimensions(op.operand(number)?)?.shape;
+            let shape = with_dimensions(op.operand(number)?)?.dims();
             op.expect_count("map result", picks.len(), shape.len())?;
-            for (&iterator, &size) in picks.iter().zip(shape) {
+            for (&iterator, &size) in picks.iter().zip(&shape) {
                 let known = *sizes[iterator].get_or_insert(size);
                 op.require(known == size, format_args!("gives iterator {iterator} the sizes {known} and {size}"))?;
             }
         }
-        let sizes: Option<_> = sizes.into_iter().collect();
-        let sizes = sizes.ok_or_else(|| op.invalid("has an iterator that neither operand uses"))?;
-        Ok(Self { sizes, is_reduction, lhs, rhs, result })
+        let dims: Option<Vec<_>> = sizes.into_iter().collect();
+        let dims = dims.ok_or_else(|| op.invalid("has an iterator that neither operand uses"))?;
+        Ok(Self { sizes: dims.iter().map(|dim| dim.size).collect(), dims, is_reduction, lhs, rhs, result })
     }
 
     fn reduced(&self) -> Vec<usize> {
@@ -91,11 +92,11 @@ fn verify(op: OpRef<'_>) -> Result<()> {
     lhs.expect_that(|_| !from.is_int() || from.is_signless(), "signless integers or floats")?;
     let is_contracted = |iterator: &usize| iterators.is_reduction[*iterator] && iterators.rhs.contains(iterator);
     op.require(iterators.lhs.iter().any(is_contracted), "needs a reduction that both operands use")?;
-    let shape: Vec<_> = iterators.result.iter().map(|&iterator| iterators.sizes[iterator]).collect();
+    let shape: Vec<_> = iterators.result.iter().map(|&iterator| iterators.dims[iterator]).collect();
     start.expect(&vector_or_scalar(&shape, to))?;
     op.expect_result(start.ty())?;
     combiner(op, to)?;
-    expect_outer_mask(op, &iterators.sizes)
+    expect_outer_mask(op, &iterators.dims)
 }
 
 /// The rows of operand `number`, as numbers of type `to`.

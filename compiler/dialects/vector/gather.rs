@@ -4,7 +4,7 @@ use super::grid::{Grid, assemble};
 use super::masks::{all_true, constant_bits, expect_outer_mask, outer_mask, select_rows};
 use super::memory::{masked_operands, parse_masked, parse_masked_load, verify_masked};
 use super::tile::{Direction, UNROLLED_LANES, move_lane};
-use super::{shape_of, staging};
+use super::{dims_of, staging};
 use crate::bufferize::{self, Destination, Effect, OnTensors};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
@@ -37,7 +37,7 @@ fn verify_operands(op: OpRef<'_>) -> Result<&Type> {
     let (base, indices, [offsets, mask, vector]) = masked_operands(op)?;
     verify_masked(base, &indices, [mask, vector])?;
     let is_integer = |ty: &Type| ty.is_int() || *ty == Type::Index;
-    let fits = |ty: &Type| shape_of(ty) == shape_of(vector.ty()) && is_integer(ty.scalar());
+    let fits = |ty: &Type| dims_of(ty) == dims_of(vector.ty()) && is_integer(ty.scalar());
     offsets.expect_that(fits, "an integer offset for each lane")?;
     Ok(vector.ty())
 }
@@ -45,7 +45,7 @@ fn verify_operands(op: OpRef<'_>) -> Result<&Type> {
 fn verify_gather(op: OpRef<'_>) -> Result<()> {
     let vector = verify_operands(op)?;
     op.expect_result(vector)?;
-    expect_outer_mask(op, shape_of(vector))
+    expect_outer_mask(op, &dims_of(vector))
 }
 
 fn verify_scatter(op: OpRef<'_>) -> Result<()> {

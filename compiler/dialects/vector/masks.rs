@@ -1,11 +1,11 @@
 //! Making masks, and `vector.mask`, whose mask the op inside it applies.
 
 use super::grid::{points, split_rows};
-use super::{optional_operand, shape_of, staging, with_dimensions};
+use super::{dims_of, optional_operand, staging, with_dimensions};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::dialects::tensor::CHOOSES;
-use crate::ir::{Attr, OpRef, Type, ValueRef, types_of};
+use crate::ir::{Attr, OpRef, Type, ValueRef, VectorDim, types_of};
 use crate::lir::{Builder, IntCond, Op, Scalar, Value, Values};
 use crate::lower::Cx;
 use crate::syntax::{Draft, Parser};
@@ -32,13 +32,13 @@ pub(super) fn outer_mask(op: OpRef<'_>) -> Option<ValueRef<'_>> {
     op.parent().filter(|parent| parent.name() == "vector.mask")?.operand(0).ok()
 }
 
-pub(super) fn expect_mask(mask: ValueRef<'_>, shape: &[i64]) -> Result<()> {
-    let wanted = Type::vector(shape, Type::I1);
+pub(super) fn expect_mask(mask: ValueRef<'_>, dims: &[VectorDim]) -> Result<()> {
+    let wanted = Type::vector_of(dims, Type::I1);
     if *mask.ty() == wanted { Ok(()) } else { Err(mask.mistyped(format!("a mask of type `{wanted}`"))) }
 }
 
-pub(super) fn expect_outer_mask(op: OpRef<'_>, shape: &[i64]) -> Result<()> {
-    outer_mask(op).map_or(Ok(()), |mask| expect_mask(mask, shape))
+pub(super) fn expect_outer_mask(op: OpRef<'_>, dims: &[VectorDim]) -> Result<()> {
+    outer_mask(op).map_or(Ok(()), |mask| expect_mask(mask, dims))
 }
 
 /// The sizes of the box of true lanes, if the op that made `mask` states them.
@@ -81,7 +81,7 @@ fn parse_constant_mask(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 /// The shape of the mask that `op` makes, where a 0-D one has one lane.
 fn made_shape(op: OpRef<'_>) -> Result<&[i64]> {
     let shape = &op.result()?.vector_type()?.shape;
-    expect_mask(op.result()?, shape)?;
+    expect_mask(op.result()?, &dims_of(op.result()?.ty()))?;
     Ok(if shape.is_empty() { &[1] } else { shape })
 }
 
@@ -90,6 +90,9 @@ fn verify_constant_mask(op: OpRef<'_>) -> Result<()> {
     op.expect_count("size", sizes.len(), shape.len())?;
     for (size, &limit) in sizes.iter().zip(shape) {
         op.require((0..=limit).contains(size), format_args!("needs a size from 0 to {limit}, found {size}"))?;
+    }
+    for (&size, dim) in sizes.iter().zip(dims_of(op.result()?.ty())).filter(|(_, dim)| dim.is_scalable) {
+        op.require(size == 0 || size == dim.size, "needs none or all of a scalable dimension")?;
     }
     op.require(!sizes.contains(&0) || sizes.iter().all(|&size| size == 0), "needs all sizes to be 0 if one is")
 }
@@ -165,7 +168,7 @@ fn parse_mask(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 
 fn verify_mask(op: OpRef<'_>) -> Result<()> {
     let (passthru, mask, body) = (optional_operand(op, 1)?, op.operand(0)?, op.body(0)?);
-    expect_mask(mask, &with_dimensions(mask)?.shape)?;
+    expect_mask(mask, &with_dimensions(mask)?.dims())?;
     op.expect_count("block argument", body.arguments().len(), 0)?;
     op.require(body.ops().len() <= 2, "can hold only one op")?;
     let yielded = body.terminator("vector.yield")?.operands();
@@ -178,7 +181,7 @@ fn verify_mask(op: OpRef<'_>) -> Result<()> {
     }
     let Some(passthru) = passthru else { return Ok(()) };
     op.expect_result(passthru.ty())?;
-    if body.ops().len() == 1 { expect_mask(mask, shape_of(passthru.ty())) } else { Ok(()) }
+    if body.ops().len() == 1 { expect_mask(mask, &dims_of(passthru.ty())) } else { Ok(()) }
 }
 
 fn lower_mask(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {

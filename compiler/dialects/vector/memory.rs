@@ -53,7 +53,10 @@ fn verify_plain(op: OpRef<'_>, base: usize, value: ValueRef<'_>) -> Result<()> {
     value.expect(&value.ty().with_scalar(memref.element.clone()))?;
     op.require(vector.rank() <= memref.rank(), "needs a memref with at least the dimensions of the vector")?;
     let is_dense = memref.strides().is_some_and(|layout| layout.strides.last().is_none_or(|&last| last == Some(1)));
-    op.require(is_dense || vector.element_count() == 1, "needs a stride of 1 in the memref's last dimension")
+    op.require(
+        is_dense || vector.element_count() == 1 && vector.scalable == 0,
+        "needs a stride of 1 in the memref's last dimension",
+    )
 }
 
 fn verify_load(op: OpRef<'_>) -> Result<()> {
@@ -67,7 +70,7 @@ fn verify_store(op: OpRef<'_>) -> Result<()> {
 
 /// The box for `vector` in the last dimensions of `base`.
 fn tile(cx: &mut Cx<'_>, base: ValueRef<'_>, indices: &[ValueRef<'_>], vector: ValueRef<'_>) -> Result<Tile> {
-    let (mut view, mut start, shape) = (cx.view(base)?, cx.indices(indices), shape_of(vector.ty()));
+    let (mut view, mut start, shape) = (cx.any_view(base)?, cx.indices(indices), shape_of(vector.ty()));
     if view.rank() == 0 && shape.len() == 1 {
         start.push(cx.b.i64(0));
         view.sizes.push(cx.b.i64(1));
@@ -144,10 +147,10 @@ pub(super) fn verify_masked(
     indices: &[ValueRef<'_>],
     [mask, vector]: [ValueRef<'_>; 2],
 ) -> Result<()> {
-    let shape = &with_dimensions(vector)?.shape;
+    let dims = with_dimensions(vector)?.dims();
     base.op.expect_indices(indices, base.buffer_shape()?.len())?;
-    vector.expect(&Type::vector(&shape[..], base.element_type()?.clone()))?;
-    expect_mask(mask, shape)?;
+    vector.expect(&Type::vector_of(&dims, base.element_type()?.clone()))?;
+    expect_mask(mask, &dims)?;
     verify_alignment(base.op)
 }
 

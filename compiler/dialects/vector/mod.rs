@@ -15,7 +15,8 @@ mod positions;
 mod print;
 mod products;
 mod reductions;
-mod shuffles;
+pub(super) mod scalable;
+pub(super) mod shuffles;
 mod slices;
 mod staging;
 mod tile;
@@ -24,7 +25,7 @@ mod type_cast;
 
 use super::OpDef;
 use crate::diagnostics::{Fault, Result};
-use crate::ir::{OpRef, Type, ValueRef, VectorType};
+use crate::ir::{OpRef, Type, ValueRef, VectorDim, VectorType};
 use crate::limits::VECTOR_ELEMENTS;
 use crate::syntax::Draft;
 
@@ -38,6 +39,7 @@ pub(super) const TABLES: &[&[OpDef]] = &[
     print::OPS,
     products::OPS,
     reductions::OPS,
+    scalable::OPS,
     shuffles::OPS,
     slices::OPS,
     transfer::OPS,
@@ -49,21 +51,30 @@ fn shape_of(ty: &Type) -> &[i64] {
     if let Type::Vector(vector) = ty { &vector.shape } else { &[] }
 }
 
-/// A vector of `shape`, or without dimensions the element itself.
-fn vector_or_scalar(shape: &[i64], element: &Type) -> Type {
-    if shape.is_empty() { element.clone() } else { Type::vector(shape, element.clone()) }
+/// The shape, with what is scalable in it.
+fn dims_of(ty: &Type) -> Vec<VectorDim> {
+    if let Type::Vector(vector) = ty { vector.dims() } else { Vec::new() }
+}
+
+/// A vector of `dims`, or without any the element itself.
+fn vector_or_scalar(dims: &[VectorDim], element: &Type) -> Type {
+    if dims.is_empty() { element.clone() } else { Type::vector_of(dims, element.clone()) }
 }
 
 /// The type of a result that the custom form does not spell, held to the limit of those that are.
-fn derived_type(draft: &Draft, shape: Vec<i64>, element: &Type) -> Result<Type> {
-    if shape.iter().product::<i64>() > VECTOR_ELEMENTS {
+fn derived_type(draft: &Draft, dims: &[VectorDim], element: &Type) -> Result<Type> {
+    if dims.iter().map(|dim| dim.size).product::<i64>() > VECTOR_ELEMENTS {
         return Err(Fault::unsupported(draft.place, format!("a vector of over {VECTOR_ELEMENTS} elements")));
     }
-    Ok(Type::vector(shape, element.clone()))
+    Ok(Type::vector_of(dims, element.clone()))
 }
 
 fn with_dimensions(value: ValueRef<'_>) -> Result<&VectorType> {
     Some(value.vector_type()?).filter(|ty| ty.rank() > 0).ok_or_else(|| value.mistyped("a vector with dimensions"))
+}
+
+fn expect_fixed(value: ValueRef<'_>) -> Result<()> {
+    value.expect_that(|ty| !ty.is_scalable(), "a vector that is not scalable")
 }
 
 /// The operands that an op may leave out: none, or the one after the first `required`.

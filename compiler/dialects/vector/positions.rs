@@ -1,7 +1,7 @@
 //! `vector.extract` and `vector.insert`. A position outside the vector gives poison, and touches nothing.
 
 use super::grid::{Grid, number_of};
-use super::{attr_name, shape_of, staging, vector_or_scalar};
+use super::{attr_name, dims_of, shape_of, staging, vector_or_scalar};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::ir::{Attr, DYNAMIC, Mixed, OpRef, Type};
@@ -47,7 +47,7 @@ fn parse_extract(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let first = p.attrs_and_type(draft)?;
     let (result, from) = match p.eat("from") {
         true => (first, p.ty()?),
-        false => (vector_or_scalar(shape_of(&first).get(length..).unwrap_or_default(), first.scalar()), first),
+        false => (vector_or_scalar(dims_of(&first).get(length..).unwrap_or_default(), first.scalar()), first),
     };
     draft.results.push(result);
     p.push_operands(draft, &[source], &from)?;
@@ -80,7 +80,8 @@ fn position(op: OpRef<'_>, vector: usize) -> Result<Vec<Mixed<'_>>> {
 /// The type of what lies at the position in operand `vector`.
 fn part_type(op: OpRef<'_>, vector: usize) -> Result<Type> {
     let (whole, position) = (op.operand(vector)?.vector_type()?, position(op, vector)?);
-    let inner = whole.shape.get(position.len()..).ok_or_else(|| op.invalid("has more positions than dimensions"))?;
+    let dims = whole.dims();
+    let inner = dims.get(position.len()..).ok_or_else(|| op.invalid("has more positions than dimensions"))?;
     for (index, &size) in position.iter().zip(&whole.shape) {
         let inside = index.extent().is_none_or(|index| (-1..size).contains(&index));
         op.require(inside, format_args!("needs a position below {size}, or -1"))?;

@@ -4,7 +4,7 @@ use super::fold::Fold;
 use super::grid::{Grid, filled};
 use super::kinds::combiner;
 use super::masks::{expect_outer_mask, outer_mask, select_rows};
-use super::{derived_type, optional_operand, shape_of};
+use super::{derived_type, dims_of, optional_operand, shape_of};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::dialects::arith::combiner::Combiner;
@@ -31,7 +31,7 @@ fn verify_fma(op: OpRef<'_>) -> Result<()> {
 fn parse_outer_product(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let (operands, start) = (p.fixed_operands::<2>()?, if p.eat(",") { Some(p.operand()?) } else { None });
     let (lhs, rhs) = p.attrs_and_conversion(draft, ",")?;
-    let result = derived_type(draft, [shape_of(&lhs), shape_of(&rhs)].concat(), lhs.scalar())?;
+    let result = derived_type(draft, &[dims_of(&lhs), dims_of(&rhs)].concat(), lhs.scalar())?;
     p.push_typed_operands(draft, &operands, &[lhs, rhs])?;
     p.push_operands(draft, start.as_slice(), &result)?;
     draft.results.push(result);
@@ -49,15 +49,19 @@ fn length(value: ValueRef<'_>, element: &Type) -> Result<i64> {
 fn verify_outer_product(op: OpRef<'_>) -> Result<()> {
     let (start, lhs, rhs) = (optional_operand(op, 2)?, op.operand(0)?, op.operand(1)?);
     let element = lhs.ty().scalar();
-    let result = Type::vector([shape_of(lhs.ty()), shape_of(rhs.ty())].concat(), element.clone());
+    let result = Type::vector_of(&[dims_of(lhs.ty()), dims_of(rhs.ty())].concat(), element.clone());
     length(lhs, element)?;
     if rhs.ty() != element {
         length(rhs, element)?;
+        op.require(
+            rhs.ty().is_scalable() || !lhs.ty().is_scalable(),
+            "needs a scalable second operand beside a first",
+        )?;
     }
     op.expect_result(&result)?;
     combiner(op, element)?;
     start.map_or(Ok(()), |start| start.expect(&result))?;
-    expect_outer_mask(op, shape_of(&result))
+    expect_outer_mask(op, &dims_of(&result))
 }
 
 fn lower_outer_product(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {

@@ -9,7 +9,7 @@ use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::dialects::arith::combiner::Combiner;
 use crate::dialects::families::parse_flags;
-use crate::ir::{Attr, OpRef, Type};
+use crate::ir::{Attr, OpRef, Type, VectorDim};
 use crate::lir::{Builder, Op, Value, Values};
 use crate::lower::Cx;
 use crate::syntax::{Draft, ParseFn, Parser};
@@ -50,18 +50,18 @@ fn verify_reduction(op: OpRef<'_>) -> Result<()> {
 }
 
 fn verify_multi_reduction(op: OpRef<'_>) -> Result<()> {
-    let shape = &with_dimensions(op.operand(0)?)?.shape;
-    verify_result(op, &dimensions(op)?.0.iter().map(|&dim| shape[dim]).collect::<Vec<_>>())
+    let dims = with_dimensions(op.operand(0)?)?.dims();
+    verify_result(op, &dimensions(op)?.0.iter().map(|&dim| dims[dim]).collect::<Vec<_>>())
 }
 
-fn verify_result(op: OpRef<'_>, shape: &[i64]) -> Result<()> {
+fn verify_result(op: OpRef<'_>, dims: &[VectorDim]) -> Result<()> {
     let source = op.operand(0)?.vector_type()?;
-    let result = vector_or_scalar(shape, &source.element);
+    let result = vector_or_scalar(dims, &source.element);
     op.require(op.has_attr("kind"), "needs a `kind`")?;
     combiner(op, &source.element)?;
     op.expect_result(&result)?;
     optional_operand(op, 1)?.map_or(Ok(()), |start| start.expect(&result))?;
-    expect_outer_mask(op, &source.shape)
+    expect_outer_mask(op, &source.dims())
 }
 
 /// Those that are kept, and those that are reduced, outermost first.

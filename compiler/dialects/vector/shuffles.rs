@@ -1,11 +1,11 @@
 //! Vectors made from the lanes of others and from scalars.
 
-use super::grid::{Grid, assemble, split_rows};
+use super::grid::{Grid, assemble};
 use super::positions::parse_constant;
-use super::{derived_type, shape_of, with_dimensions};
+use super::{derived_type, dims_of, expect_fixed, shape_of, with_dimensions};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
-use crate::ir::{Attr, OpRef, Type, ValueRef, VectorType};
+use crate::ir::{Attr, OpRef, Type, ValueRef, VectorDim, VectorType};
 use crate::lir::Values;
 use crate::lower::Cx;
 use crate::syntax::{Draft, Parser};
@@ -26,8 +26,8 @@ fn parse_shuffle(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     p.expect(":")?;
     let types = p.types()?;
     p.push_typed_operands(draft, &operands, &types)?;
-    let shape = [&[mask.len() as i64], shape_of(&types[0]).get(1..).unwrap_or_default()].concat();
-    draft.results.push(derived_type(draft, shape, types[0].scalar())?);
+    let dims = [&[VectorDim::fixed(mask.len() as i64)], dims_of(&types[0]).get(1..).unwrap_or_default()].concat();
+    draft.results.push(derived_type(draft, &dims, types[0].scalar())?);
     draft.attrs.set("mask", Attr::ints(mask));
     Ok(())
 }
@@ -39,6 +39,7 @@ fn entries(ty: &VectorType) -> (i64, &[i64]) {
 
 fn verify_shuffle(op: OpRef<'_>) -> Result<()> {
     let ([a, b], mask) = (op.fixed_operands()?, op.ints_attr("mask")?);
+    expect_fixed(a).and(expect_fixed(b))?;
     let (a, b) = (a.vector_type()?, b.vector_type()?);
     let alike = a.rank() == b.rank() && entries(a).1 == entries(b).1 && a.element == b.element;
     op.require(alike, "needs operands that differ only in their first dimension")?;
@@ -63,28 +64,30 @@ fn lower_shuffle(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     cx.define_results(op, &shuffled)
 }
 
-/// `shape` with rows that are twice as long.
-fn doubled(shape: &[i64]) -> Vec<i64> {
-    let (outer, lanes) = split_rows(shape);
-    [outer, &[2 * lanes as i64]].concat()
+/// The dimensions of `ty`, with rows that are twice as long.
+fn doubled(ty: &Type) -> Vec<VectorDim> {
+    let mut dims = dims_of(ty);
+    let row = dims.pop().unwrap_or(VectorDim::fixed(1));
+    dims.push(VectorDim { size: 2 * row.size, ..row });
+    dims
 }
 
 /// `%a, %b : type -> type`. The first form left out the result.
 fn parse_interleave(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let (operands, ty) = (p.fixed_operands::<2>()?, p.attrs_and_type(draft)?);
-    let result = if p.eat("->") { p.ty()? } else { derived_type(draft, doubled(shape_of(&ty)), ty.scalar())? };
+    let result = if p.eat("->") { p.ty()? } else { derived_type(draft, &doubled(&ty), ty.scalar())? };
     draft.results.push(result);
     p.push_operands(draft, &operands, &ty)
 }
 
-fn verify_interleave(op: OpRef<'_>) -> Result<()> {
+pub fn verify_interleave(op: OpRef<'_>) -> Result<()> {
     let [even, odd] = op.fixed_operands()?;
     odd.expect(even.ty())?;
     let half = even.vector_type()?;
-    op.expect_result(&Type::vector(doubled(&half.shape), half.element.clone()))
+    op.expect_result(&Type::vector_of(&doubled(even.ty()), half.element.clone()))
 }
 
-fn lower_interleave(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+pub fn lower_interleave(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     cx.lanewise(op, |cx, rows| {
         Ok([cx.b.pick(cx.b.lanes_of(rows[0]).flat_map(|(even, lane)| [(even, lane), (rows[1], lane)]))])
     })
@@ -119,6 +122,7 @@ fn parse_from_elements(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 
 fn expect_elements(noun: &str, scalars: &[ValueRef<'_>], vector: ValueRef<'_>) -> Result<()> {
     let ty = vector.vector_type()?;
+    expect_fixed(vector)?;
     vector.op.expect_types(noun, scalars, std::iter::repeat_n(&ty.element, ty.element_count()))
 }
 
@@ -154,7 +158,7 @@ fn verify_step(op: OpRef<'_>) -> Result<()> {
     op.result()?.expect_that(|ty| shape_of(ty).len() == 1 && *ty.scalar() == Type::Index, "a 1-D vector of indices")
 }
 
-fn lower_step(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+pub fn lower_step(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let steps = cx.b.iota(cx.layouts.row(op.result()?.ty()));
     cx.define_results(op, &[steps])
 }

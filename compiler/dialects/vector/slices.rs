@@ -2,7 +2,7 @@
 
 use super::casts::rearrange;
 use super::grid::{number_of, points, split_rows};
-use super::{shape_of, with_dimensions};
+use super::{dims_of, shape_of, with_dimensions};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::dialects::families::parse_cast;
@@ -14,6 +14,8 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::custom("vector.extract_strided_slice", parse_cast, verify_extract, lower_extract),
     OpDef::custom("vector.insert_strided_slice", parse_insert, verify_insert, lower_insert),
 ];
+
+const WHOLE_IF_SCALABLE: &str = "needs the whole of a scalable dimension";
 
 /// Checks that `sizes` elements from `offsets` on lie in `shape`, and that there are `strides` strides of 1.
 fn verify_box(op: OpRef<'_>, sizes: &[i64], shape: &[i64], strides: usize) -> Result<()> {
@@ -31,9 +33,14 @@ fn verify_box(op: OpRef<'_>, sizes: &[i64], shape: &[i64], strides: usize) -> Re
 fn verify_extract(op: OpRef<'_>) -> Result<()> {
     let ([source], sizes) = (op.fixed_operands()?, op.ints_attr("sizes")?);
     let source = with_dimensions(source)?;
-    let whole = source.shape.get(sizes.len()..).ok_or_else(|| op.invalid("has more sizes than dimensions"))?;
+    op.require(sizes.len() <= source.rank(), "has more sizes than dimensions")?;
     verify_box(op, &sizes, &source.shape, sizes.len())?;
-    op.expect_result(&Type::vector([&sizes, whole].concat(), source.element.clone()))
+    let mut dims = source.dims();
+    for (dim, size) in dims.iter_mut().zip(sizes) {
+        op.require(!dim.is_scalable || dim.size == size, WHOLE_IF_SCALABLE)?;
+        dim.size = size;
+    }
+    op.expect_result(&Type::vector_of(&dims, source.element.clone()))
 }
 
 fn lower_extract(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
@@ -60,6 +67,9 @@ fn verify_insert(op: OpRef<'_>) -> Result<()> {
     let ([part, whole], sizes) = (op.fixed_operands()?, inserted_box(op)?);
     part.expect(&part.ty().with_scalar(whole.element_type()?.clone()))?;
     verify_box(op, &sizes, shape_of(whole.ty()), shape_of(part.ty()).len())?;
+    for (own, room) in dims_of(part.ty()).iter().rev().zip(dims_of(whole.ty()).iter().rev()) {
+        op.require(own == room || !own.is_scalable && !room.is_scalable, WHOLE_IF_SCALABLE)?;
+    }
     op.expect_result(whole.ty())
 }
 

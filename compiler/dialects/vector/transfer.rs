@@ -5,11 +5,11 @@ use super::grid::{Grid, split_rows};
 use super::masks::{expect_mask, outer_mask};
 use super::tile::{Direction, Tile};
 use super::type_cast::scalars_behind;
-use super::{shape_of, staging};
+use super::{dims_of, shape_of, staging};
 use crate::diagnostics::{Fault, Result, count};
 use crate::dialects::OpDef;
 use crate::dialects::tensor::UPDATES;
-use crate::ir::{AffineExpr, AffineMap, Attr, OpRef, Type, ValueRef};
+use crate::ir::{AffineExpr, AffineMap, Attr, OpRef, Type, ValueRef, VectorDim};
 use crate::lir::Op;
 use crate::lower::{Cx, View};
 use crate::syntax::{Draft, Parser, Use};
@@ -69,7 +69,7 @@ fn add_map_and_mask<'s>(
     };
     let walk = Walk::new(&map, rank, shape).map_err(|complaint| fault(&complaint))?;
     draft.attrs.set("permutation_map", Attr::map(map));
-    p.push_operands(draft, mask.as_slice(), &Type::vector(walk.mask_shape(), Type::I1))
+    p.push_operands(draft, mask.as_slice(), &Type::vector_of(&walk.mask_dims(vector), Type::I1))
 }
 
 const TOO_SHALLOW: &str = "needs a vector with at least the dimensions of the memref's element";
@@ -105,8 +105,13 @@ impl Walk {
         Ok(Self { axes, shape: places.iter().map(|&place| shape[place]).collect(), places })
     }
 
-    fn mask_shape(&self) -> &[i64] {
-        if self.shape.is_empty() { &[1] } else { &self.shape }
+    fn mask_dims(&self, vector: &Type) -> Vec<VectorDim> {
+        let dims = dims_of(vector);
+        if self.places.is_empty() {
+            vec![VectorDim::fixed(1)]
+        } else {
+            self.places.iter().map(|&at| dims[at]).collect()
+        }
     }
 }
 
@@ -160,7 +165,7 @@ impl<'a> Transfer<'a> {
         let is_whole = row_bits(self.vector.ty()).is_multiple_of(row_bits(element));
         op.require(is_whole, format_args!("needs rows that hold a whole number of `{element}`"))?;
         op.require(self.masks.is_empty() || element == element.scalar(), "takes no mask on a buffer of vectors")?;
-        self.masks.iter().try_for_each(|&mask| expect_mask(mask, self.walk.mask_shape()))
+        self.masks.iter().try_for_each(|&mask| expect_mask(mask, &self.walk.mask_dims(self.vector.ty())))
     }
 
     /// The tile, and the dimension of the vector that each of its own is.
@@ -171,7 +176,8 @@ impl<'a> Transfer<'a> {
             return Err(op.unsupported(format!("a transfer that regroups `{element}` as `{}`", self.vector.ty())));
         }
         let base = scalars_behind(cx, self.base).unwrap_or(self.base);
-        let (view, mut start) = (cx.view(base)?, cx.indices(&self.indices));
+        let view = if shape_of(base.element_type()?).is_empty() { cx.any_view(base)? } else { cx.view(base)? };
+        let mut start = cx.indices(&self.indices);
         let axes = axes.iter().copied().chain((start.len()..).take(inner.len())).collect();
         let places = places.iter().copied().chain(self.in_bounds.len()..whole.len()).collect();
         let view = view_of_lanes(cx, view);

@@ -101,7 +101,7 @@ impl Cx<'_> {
     /// The parts of one element of a memref, which may be the result of a `vector.type_cast`.
     pub fn read_element(&mut self, memref: ValueRef<'_>, indices: &[Value]) -> Result<Values> {
         let Some(tile) = tile_behind(self, memref, indices)? else {
-            return self.view(memref).map(|view| self.read(&view, indices));
+            return self.any_view(memref).map(|view| self.read(&view, indices));
         };
         let zeros = self.zeros(memref.element_type()?);
         tile.transfer(self, Direction::Read, &zeros)
@@ -109,7 +109,7 @@ impl Cx<'_> {
 
     pub fn write_element(&mut self, memref: ValueRef<'_>, indices: &[Value], parts: &[Value]) -> Result<()> {
         let Some(tile) = tile_behind(self, memref, indices)? else {
-            return self.view(memref).map(|view| self.write(&view, indices, parts));
+            return self.any_view(memref).map(|view| self.write(&view, indices, parts));
         };
         tile.transfer(self, Direction::Write, parts).map(drop)
     }

@@ -27,7 +27,7 @@ llvm.func @f(%p: !llvm.ptr, %i: f32) {
 // -----
 
 llvm.func @f(%p: !llvm.ptr) {
-  %0 = llvm.getelementptr %p[1] : (!llvm.ptr) -> !llvm.ptr, f80 // error: unsupported: the type `f80`
+  %0 = llvm.getelementptr %p[1] : (!llvm.ptr) -> !llvm.ptr, tf32 // error: unsupported: the type `tf32`
   llvm.return
 }
 

@@ -10,7 +10,7 @@ llvm.func ghccc @f() // error: unsupported: the calling convention
 
 // -----
 
-llvm.func @f(!llvm.ptr {llvm.byval = i64}) // error: unsupported: an argument marked
+llvm.func @f(!llvm.ptr {llvm.inalloca = i64}) // error: unsupported: an argument marked
 
 // -----
 

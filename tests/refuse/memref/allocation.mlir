@@ -33,11 +33,6 @@ func.func @f() {
   return
 }
 // -----
-func.func @f() {
-  %m = memref.alloc() : memref<8xf32, affine_map<(i) -> (i floordiv 2, i mod 2)>> // error: whose layout is not strided
-  return
-}
-// -----
 func.func @f(%m: memref<2xf32>) {
   %n = memref.realloc %m : memref<2xf32> to memref<?xf32> // error: needs 1 dynamic size
   return
