@@ -80,7 +80,8 @@ fn hex_digits(op: OpRef<'_>, elements: &Elements) -> Result<Option<Range<usize>>
     Ok(Some(digits.clone()))
 }
 
-fn stored_bytes<'e>(op: OpRef<'_>, elements: &'e Elements) -> Result<Cow<'e, [u8]>> {
+/// As `ElementData` describes them.
+pub(crate) fn stored_bytes<'e>(op: OpRef<'_>, elements: &'e Elements) -> Result<Cow<'e, [u8]>> {
     Ok(match &elements.data {
         ElementData::Splat(one) => one.into(),
         ElementData::Bytes(all) => all[..].into(),

@@ -32,7 +32,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 pub(crate) use calls::Callee;
-pub(crate) use constants::{numbers_of, recipe_of};
+pub(crate) use constants::{numbers_of, recipe_of, stored_bytes};
 pub(crate) use context::Cx;
 pub(crate) use hooks::{Hook, Moment};
 pub(crate) use interface::{ExportedFunction, ExportedGlobal, Interface, Ownership};

@@ -17,9 +17,15 @@ impl Builder<'_, '_> {
     pub fn inline(&mut self, region: RegionId, arguments: &[ValueId]) -> Vec<ValueId> {
         let block = &self.module.blocks[self.module.regions[region].blocks[0]];
         let values = block.arguments.iter().copied().zip(arguments.iter().copied()).collect();
-        let (mut ops, mut copies) = (block.ops.clone(), Copies { values, ..Copies::default() });
+        let mut ops = block.ops.clone();
         let terminator = ops.pop().expect("a verified block has a terminator");
-        for op in ops {
+        self.copy_ops(&ops, values, &self.module.ops[terminator].operands.clone())
+    }
+
+    /// Adds a copy of `ops`, in which `values` are replaced. Gives what then stands for each of `wanted`.
+    pub fn copy_ops(&mut self, ops: &[OpId], values: FxHashMap<ValueId, ValueId>, wanted: &[ValueId]) -> Vec<ValueId> {
+        let mut copies = Copies { values, ..Copies::default() };
+        for &op in ops {
             let copy = self.copy_op(op, &mut copies);
             self.add(copy);
         }
@@ -30,7 +36,7 @@ impl Builder<'_, '_> {
             copy.operands.iter_mut().for_each(|operand| *operand = renamed(operand));
             copy.successors.iter_mut().for_each(|to| *to = copies.blocks[to]);
         }
-        self.module.ops[terminator].operands.iter().map(|value| self.current(renamed(value))).collect()
+        wanted.iter().map(|value| self.current(renamed(value))).collect()
     }
 
     fn copy_op(&mut self, op: OpId, copies: &mut Copies) -> OpId {

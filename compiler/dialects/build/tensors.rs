@@ -1,5 +1,6 @@
 //! Ops of the tensor dialect, on ranked tensors.
 
+use crate::bufferize::on_buffers;
 use crate::dialects::slices::LISTS;
 use crate::ir::{Attr, Builder, DYNAMIC, Extent, OpId, OpRef, Origin, Type, ValueId};
 use crate::limits;
@@ -63,6 +64,14 @@ impl Builder<'_, '_> {
 
     pub fn empty(&mut self, sizes: &[ValueId], element: Type) -> ValueId {
         self.compute("tensor.empty", &self.unknown(sizes), [], self.tensor_type(sizes, element))
+    }
+
+    /// What an `arith.constant` of a tensor expands into. `user` is any op of the function.
+    pub fn constant_tensor(&mut self, user: OpId, elements: Attr, ty: &Type) -> ValueId {
+        let buffer_type = on_buffers(ty);
+        let name = self.constant_global(user, elements, &buffer_type);
+        let buffer = self.compute("memref.get_global", &[], [("name", name)], buffer_type);
+        self.compute("bufferization.to_tensor", &[buffer], [("restrict", Attr::Unit)], ty.clone())
     }
 
     /// A tensor with `number` in every cell.

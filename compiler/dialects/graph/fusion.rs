@@ -12,6 +12,9 @@ const MOST_CELLS: usize = 10;
 /// What joins a reduction is repeated in every copy of a register tile, or else runs unvectorised.
 const FEW_OPERATIONS: usize = 6;
 
+/// No cache holds it, so it is read at the memory's speed in any order.
+const CELLS_OF_A_LARGE_WEIGHT: i64 = 4 << 20;
+
 const WIDENING: [&str; 5] = ["arith.extsi", "arith.extui", "arith.extf", "arith.sitofp", "arith.uitofp"];
 
 impl Node {
@@ -82,6 +85,16 @@ impl Graph<'_, '_, '_> {
         self.with_indexed_tensors(Node { formula, last, ..node })
     }
 
+    /// Whether the transposition of a constant that is read elsewhere too would not repay its room, since the user
+    /// reads each cell once.
+    fn would_be_second_copy(&self, user: &Node, cell: &Indexed, producer: &Node) -> bool {
+        let is_read_elsewhere = |source: &Indexed| self.uses.get(&source.tensor).is_some_and(|uses| uses.all > 1);
+        let cells = producer.sizes.iter().map(|size| if let Size::Known(size) = size { *size } else { 0 });
+        user.reads_once(cell)
+            && producer.formula.cells().all(is_read_elsewhere)
+            && cells.fold(1, i64::saturating_mul) >= CELLS_OF_A_LARGE_WEIGHT
+    }
+
     fn fusible(&self, user: &Node, is_constant: bool, so_far: &Formula, cell: &Indexed) -> Option<&Node> {
         let producer = self.nodes.get(&cell.tensor).filter(|producer| producer.start.is_none())?;
         let is_constant_producer = self.constants.contains(&cell.tensor);
@@ -94,7 +107,8 @@ impl Graph<'_, '_, '_> {
             && so_far.cells().count() + producer.formula.cells().count() <= MOST_CELLS;
         let pays = if producer.is_free() {
             // Constants are moved at compile time.
-            !producer.transposes() || is_alone && !is_constant_producer
+            !producer.transposes()
+                || is_alone && (!is_constant_producer || self.would_be_second_copy(user, cell, producer))
         } else if user.reads_once(cell) {
             let is_small = user.start.is_none() || operations <= FEW_OPERATIONS;
             // Bytes that are widened again at once are meant to lie in memory.

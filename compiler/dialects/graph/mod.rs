@@ -12,8 +12,10 @@
 //! | `layout` | Which dimension of a tensor lies last in memory. |
 //! | `writing` | A node becomes a `linalg.generic`. |
 //! | `parts`, `reshapes` | Padding, concatenation, slices and reshapes. |
-//! | `upsampled`, `quantized` | Two kinds of product that have cheaper forms. |
+//! | `upsampled`, `quantized`, `winograd` | Kinds of product that have cheaper forms. |
+//! | `batching` | Before all that, products leave the loops over time steps. |
 
+mod batching;
 mod formula;
 mod fusion;
 mod layout;
@@ -22,6 +24,7 @@ mod quantized;
 mod reading;
 mod reshapes;
 mod upsampled;
+mod winograd;
 mod writing;
 
 use std::rc::Rc;
@@ -89,6 +92,7 @@ struct Uses {
 }
 
 pub(super) fn rewrite(b: &mut Builder, function: OpId, settings: Rewriting) -> Result<()> {
+    batching::batch_products(b, function)?;
     let mut uses = FxHashMap::<_, Uses>::default();
     let (mut mentioned, mut convolutions) = (FxHashSet::default(), 0);
     b.op(function).walk(&mut |op| {
@@ -189,7 +193,6 @@ impl Graph<'_, '_, '_> {
             if self.uses.get(&value).is_some_and(|uses| uses.left > 0) {
                 self.store(value)?;
             }
-            self.spreads.remove(&value);
         }
         Ok(())
     }
@@ -222,6 +225,9 @@ impl Graph<'_, '_, '_> {
         }
         if let Some(corrected) = self.on_bytes(&node)? {
             return Ok(Some(corrected));
+        }
+        if let Some(completed) = self.by_winograd(result, &node)? {
+            return Ok(Some(completed));
         }
         // Only the node that is emitted last may be followed by its user.
         node.formula.cells().try_for_each(|cell| self.store(cell.tensor).map(drop))?;

@@ -81,7 +81,9 @@ impl Graph<'_, '_, '_> {
 
     /// Stores `result` and gives true, if `node` is such a convolution.
     pub(super) fn without_inserted_zeros(&mut self, result: ValueId, node: &Node) -> Result<bool> {
-        let Some((read, spread)) = node.image().and_then(|it| Some((it, self.spreads.get(&it.tensor)?.clone()))) else {
+        // After a barrier, its image may be gone.
+        let image = node.image().filter(|image| self.pending.contains(&image.tensor));
+        let Some((read, spread)) = image.and_then(|it| Some((it, self.spreads.get(&it.tensor)?.clone()))) else {
             return Ok(false);
         };
         let start = self.copy_of(node.start.expect("it is a reduction"));

@@ -12,6 +12,9 @@ use crate::opt::analysis::{Roots, each_touch};
 use crate::opt::kernel::{Assumptions, Buffer, Buffers, Kernel};
 use crate::opt::nest::{Aliasing, Copier, Node, Terms};
 
+/// No cache holds it, so it is read at the memory's speed in any order.
+const LARGE_WEIGHT_BYTES: u64 = 16 << 20;
+
 /// Neighbouring loops of the function, which become one kernel.
 #[derive(Default)]
 pub(super) struct Group<'f> {
@@ -106,6 +109,8 @@ impl<'f> Extractor<'f> {
                 is_temporary: aliasing.is_private(root)
                     && aliasing.function_root(root).is_some_and(is_read_nowhere_else),
                 constant_bytes: aliasing.constant_bytes(root),
+                is_shared_weight: aliasing.constant_bytes(root).is_some_and(|bytes| bytes >= LARGE_WEIGHT_BYTES)
+                    && !aliasing.function_root(root).is_some_and(is_read_nowhere_else),
             }
         };
         Buffers(roots.iter().map(buffer).collect())

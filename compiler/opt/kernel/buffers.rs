@@ -16,6 +16,8 @@ pub(crate) struct Buffer {
     /// Whether it is private, and nothing outside the kernel reads it.
     pub is_temporary: bool,
     pub constant_bytes: Option<u64>,
+    /// Whether it is a large constant that its function reads elsewhere too.
+    pub is_shared_weight: bool,
 }
 
 impl Buffers {

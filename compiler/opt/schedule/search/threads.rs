@@ -27,7 +27,8 @@ fn axes_to_share(kernel: &Kernel, cpu: &Cpu, outermost: &Loop) -> Option<Vec<Val
     let terms = &kernel.terms;
     let duration = cost::duration(kernel, cpu, outermost)?;
     // A single loop of unknown length inside another, such as the row of a sparse matrix, is often short.
-    let may_be_long = !duration.unknown.is_empty() && !(kernel.is_repeated && outermost.is_innermost());
+    let is_often_short = kernel.is_repeated && outermost.is_innermost();
+    let may_be_long = !is_often_short && !duration.unknown.is_empty();
     if duration.likely_cycles < FEWEST_SHARED_CYCLES as f64 && !may_be_long {
         return None;
     }

@@ -398,7 +398,10 @@ impl Chooser<'_> {
             if let Some(shared) = self.shared_packing(operation) {
                 return at_compile_time(shared.columns).filter(|_| shared.stride == operation.stride(across));
             }
-            if operation.stride(across) == Some(cell) && (is_near || is_small) {
+            let buffer = self.kernel.buffers.get(self.scope.root(operation.as_load()?));
+            let is_read_once = self.profile.points(operation.around.without(operation.varies)) <= 1.0;
+            let would_be_second_copy = is_read_once && buffer.is_some_and(|buffer| buffer.is_shared_weight);
+            if would_be_second_copy || operation.stride(across) == Some(cell) && (is_near || is_small) {
                 return None;
             }
             if let Some(packed) = self.shared.is_none().then(|| at_compile_time(self.lanes(across))).flatten() {
