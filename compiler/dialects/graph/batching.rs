@@ -63,7 +63,7 @@ fn cells(op: OpRef<'_>, value: ValueId) -> Option<i64> {
 
 /// Those of the op and of the ops inside it.
 fn all_operands(op: OpRef<'_>) -> Vec<ValueId> {
-    let mut operands = Vec::new();
+    let mut operands = op.data().operands.to_vec();
     op.walk(&mut |inner| operands.extend(&inner.data().operands));
     operands
 }
@@ -71,14 +71,16 @@ fn all_operands(op: OpRef<'_>) -> Vec<ValueId> {
 /// Whether the op may run earlier than the source says. The loop has steps, so it would have run anyway.
 fn may_move(op: OpRef<'_>) -> bool {
     let mut is_pure = true;
-    op.walk(&mut |inner| {
+    let mut visit = |inner: OpRef<'_>| {
         let computes = ["arith.", "math.", "index.", "tensor.", "linalg.", "affine.apply"];
         // A check in front of it may be what keeps these from trapping.
         let may_trap = ["div", "rem"].iter().any(|part| inner.verb().contains(part) && !inner.verb().ends_with('f'));
         is_pure &= computes.iter().any(|start| inner.name().starts_with(start))
             && !may_trap
             && !inner.operands().iter().any(|operand| operand.ty().is_memref());
-    });
+    };
+    visit(op);
+    op.walk(&mut visit);
     is_pure
 }
 

@@ -150,6 +150,11 @@ impl<'f> Rewrite<'f> for Plan<'f> {
                 let offset = self.r.b.i64(offset as i64);
                 Values::from_slice(&[self.r.b.zero(Type::POINTER), self.r.b.offset(arena.start, offset)])
             }
+            (&Kind::Alloc { align, on_failure }, _) if self.offsets.contains_key(&stmt.results[0]) => {
+                let bytes = self.r.get(stmt.args[0]);
+                let (block, start) = self.r.b.alloc_or(on_failure, bytes, align.max(ALIGNMENT));
+                Values::from_slice(&[block, start])
+            }
             _ => self.copy(stmt),
         };
         for release in self.after.remove(&key).unwrap_or_default() {
