@@ -29,6 +29,7 @@ pub(crate) struct Target {
     /// Floats round to integers without a call.
     pub has_rounding: bool,
     pub has_fma: bool,
+    pub byte_dots: ByteDots,
     /// RISC-V's Zfhmin, and with vectors Zvfhmin, which change how LLVM passes vectors of `f16`.
     pub has_halves: bool,
     /// Bytes in the widest register that LLVM would pass a vector in.
@@ -36,6 +37,16 @@ pub(crate) struct Target {
     pub wide: Wide,
     /// Set while a kernel is compiled by the wide back end.
     pub level: Option<Level>,
+}
+
+/// The dot products of bytes that Cranelift has an instruction for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ByteDots {
+    None,
+    /// AArch64's `sdot`.
+    Signed,
+    /// Its `usdot` too.
+    Mixed,
 }
 
 /// Which variants of a kernel the wide back end makes.

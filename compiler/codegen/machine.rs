@@ -8,7 +8,7 @@ use super::cpus::cpus;
 use super::triple::{TARGETS, Triple};
 use crate::diagnostics::{ErrorKind, Fault, Result, join};
 use crate::lir::Level;
-use crate::target::{Isa, Target, VECTOR_BYTES, Wide};
+use crate::target::{ByteDots, Isa, Target, VECTOR_BYTES, Wide};
 
 pub(crate) struct Machine {
     pub target: Target,
@@ -100,6 +100,11 @@ impl Machine {
             has_shuffles: !is_x86 || has(&isa, "has_ssse3"),
             has_rounding: !is_x86 || has(&isa, "has_sse41"),
             has_fma: !is_x86 || has(&isa, "has_fma"),
+            byte_dots: match (has(&isa, "has_i8mm"), has(&isa, "has_dotprod")) {
+                (true, _) => ByteDots::Mixed,
+                (false, true) => ByteDots::Signed,
+                (false, false) => ByteDots::None,
+            },
             has_halves: has(&isa, "has_zfhmin"),
             widest_register: wide_registers.map_or(VECTOR_BYTES, |(_, bytes)| bytes),
             wide: if is_x86 && cpu.is_none() { Wide::Probed } else { level_of(&isa).map_or(Wide::None, Wide::Only) },

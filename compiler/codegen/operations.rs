@@ -26,10 +26,37 @@ impl Emitter<'_> {
         self.emitted[value] = emitted.into();
     }
 
-    /// A cheaper way, which a constant operand opens.
+    /// The pattern that Cranelift makes `sdot` or `usdot` of.
+    fn add_quads(&mut self, op: Op, factors: &[Value], sum: clif::Value) -> clif::Value {
+        let [a, b] = [factors[0], factors[1]].map(|factor| {
+            let words = self.get(factor);
+            self.reinterpret(words, types::I8X16)
+        });
+        let first = match op {
+            Op::MulQuads => [self.at.ins().uwiden_low(a), self.at.ins().uwiden_high(a)],
+            _ => [self.at.ins().swiden_low(a), self.at.ins().swiden_high(a)],
+        };
+        let second = [self.at.ins().swiden_low(b), self.at.ins().swiden_high(b)];
+        let [low, high] = [0, 1].map(|half| {
+            let products = self.at.ins().imul(first[half], second[half]);
+            let (low, high) = (self.at.ins().swiden_low(products), self.at.ins().swiden_high(products));
+            self.at.ins().iadd_pairwise(low, high)
+        });
+        let quads = self.at.ins().iadd_pairwise(low, high);
+        self.at.ins().iadd(quads, sum)
+    }
+
+    /// A cheaper way, which an operand opens.
     fn shortcut(&mut self, op: Op, ty: Type, args: &[Value]) -> Option<clif::Value> {
         let &[a, b] = args else { return None };
         match op {
+            Op::Add => [(a, b), (b, a)].into_iter().find_map(|(sum, quads)| {
+                let (op @ (Op::MulQuads | Op::MulSignedQuads), factors) = self.values.applied(quads)? else {
+                    return None;
+                };
+                let sum = self.get(sum);
+                Some(self.add_quads(op, factors, sum))
+            }),
             Op::Mul => {
                 let factor = self.values.bits(b).filter(|factor| factor.is_power_of_two())?;
                 let (a, count) = (self.get(a), self.constant(types::I32, factor.ilog2().into()));
@@ -128,7 +155,11 @@ impl Emitter<'_> {
                 let [low, high] = [0, 1].map(|at| self.at.ins().imul(a[at], b[at]));
                 self.at.ins().iadd_pairwise(low, high)
             }
-            Op::MulQuads | Op::FirstLane | Op::FromHalf | Op::ToHalf | Op::MulHalves { .. } => {
+            Op::MulQuads | Op::MulSignedQuads => {
+                let zero = self.constant(ty, 0);
+                self.add_quads(op, operands, zero)
+            }
+            Op::FirstLane | Op::FromHalf | Op::ToHalf | Op::MulHalves { .. } => {
                 unreachable!("{op:?} is not legal for Cranelift")
             }
             Op::Select | Op::Shl | Op::ShrS | Op::ShrU => unreachable!("`define` deals with {op:?}"),

@@ -7,7 +7,7 @@ use crate::float::FloatFormat;
 use crate::lir::{
     Build, Builder, Expr, Extension, Function, Kind, Op, Piece, Rewrite, Rewriter, Scalar, Stmt, Type, Value, Values,
 };
-use crate::target::Target;
+use crate::target::{ByteDots, Target};
 
 pub(super) fn is_needed(function: &Function, target: &Target) -> bool {
     function.values.types().any(|ty| ty.container() != ty)
@@ -43,7 +43,7 @@ pub(super) fn is_lacking(target: &Target, op: Op, from: Scalar, to: Type) -> boo
         Op::Floor | Op::Ceil | Op::Trunc | Op::RoundEven => !target.has_rounding,
         Op::Fma => !target.has_fma,
         Op::CopySign => to.is_vector() && target.level.is_none(),
-        Op::MulQuads => target.level.is_none(),
+        Op::MulQuads => target.level.is_none() && !(to.is_vector() && target.byte_dots == ByteDots::Mixed),
         Op::SignedToFloat | Op::UnsignedToFloat => from == Scalar::I128,
         Op::FloatToSigned | Op::FloatToUnsigned => to.scalar == Scalar::I128,
         _ => op.is_division() && from == Scalar::I128,
@@ -70,6 +70,10 @@ impl<'f> Rewrite<'f> for Expander<'f> {
         let old = self.r.old;
         let one = |value| Values::from_slice(&[value]);
         match &stmt.kind {
+            Kind::Let if let Some(operands) = self.as_sum_for_sdot(stmt.results[0]) => {
+                let [sum, unsigned, signed] = operands.map(|operand| self.r.get(operand));
+                one(integers::add_quads_as_signed(&mut self.r.b, sum, unsigned, signed))
+            }
             Kind::Let if let Some(Expr::Apply(op, args, relax)) = old.expr(stmt.results[0]) => {
                 let (from, args) = (old.ty(args[0]).scalar, self.r.get_all(args));
                 self.r.b.relax = *relax;
@@ -97,6 +101,17 @@ impl<'f> Rewrite<'f> for Expander<'f> {
 }
 
 impl Expander<'_> {
+    /// The addend and the two factors.
+    fn as_sum_for_sdot(&self, value: Value) -> Option<[Value; 3]> {
+        let old = self.r.old;
+        let has_sdot = self.target.byte_dots == ByteDots::Signed && old.ty(value).is_vector();
+        let (Op::Add, &[a, b]) = old.applied(value).filter(|_| has_sdot)? else { return None };
+        [(a, b), (b, a)].into_iter().find_map(|(sum, quads)| match old.applied(quads)? {
+            (Op::MulQuads, &[unsigned, signed]) => Some([sum, unsigned, signed]),
+            _ => None,
+        })
+    }
+
     /// `from` is the old type of the first operand, and `to` that of the result.
     fn operation(&mut self, op: Op, from: Scalar, to: Type, args: &[Value]) -> Value {
         let b = &mut self.r.b;
@@ -145,6 +160,10 @@ impl Expander<'_> {
         let b = &mut self.r.b;
         match op {
             _ if !is_lacking(self.target, op, from, to) => b.apply_as(op, to, args),
+            Op::MulQuads if to.is_vector() && self.target.byte_dots == ByteDots::Signed => {
+                let zero = b.zero(to);
+                integers::add_quads_as_signed(b, zero, args[0], args[1])
+            }
             Op::MulQuads => integers::multiply_quads(b, args[0], args[1]),
             Op::Fma => b.math(&"fma", args),
             Op::CopySign => rounding::copy_sign(b, args[0], args[1]),

@@ -93,6 +93,17 @@ pub(super) fn store(b: &mut Builder, target: &Target, ty: Type, value: Value, to
     }
 }
 
+/// `sum` plus `Op::MulQuads`. The unsigned bytes are lowered by 128, and what that takes away is added back. All rows
+/// of a tile share that correction.
+pub(super) fn add_quads_as_signed(b: &mut Builder, sum: Value, unsigned: Value, signed: Value) -> Value {
+    let (lowered, ones) = (b.with(Op::Xor, unsigned, 0x8080_8080), b.like(signed, 0x0101_0101));
+    let (products, total) =
+        (b.apply(Op::MulSignedQuads, &[lowered, signed]), b.apply(Op::MulSignedQuads, &[ones, signed]));
+    let correction = b.with(Op::Shl, total, 7);
+    let corrected = b.add(sum, correction);
+    b.add(corrected, products)
+}
+
 /// `Op::MulQuads`, byte by byte.
 pub(super) fn multiply_quads(b: &mut Builder, unsigned: Value, signed: Value) -> Value {
     let zero = b.like(unsigned, 0);

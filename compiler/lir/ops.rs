@@ -73,6 +73,8 @@ pub(crate) enum Op {
     MulPairs,
     /// Each `i32` is the sum of the products of its four bytes, of which the first operand's are unsigned.
     MulQuads,
+    /// The same with all bytes signed. Only `legalize` makes it, for `sdot`.
+    MulSignedQuads,
     /// Only in the terms of a nest: what an `i64` is in the first lane of each vector.
     FirstLane,
 

@@ -9,7 +9,7 @@
 //! Only x86-64 has been timed, so the other instruction sets borrow its costs.
 
 use crate::lir::{Level, Scalar, Type};
-use crate::target::{Isa, Target, Wide};
+use crate::target::{ByteDots, Isa, Target, Wide};
 
 /// All that a program's kernels are scheduled for.
 pub(crate) struct Cpus {
@@ -38,6 +38,8 @@ pub(crate) struct Cpu {
     /// More values than this, carried round a loop, are spilled.
     pub accumulators: usize,
     pub has_fma: bool,
+    /// Whether one instruction sums four products of bytes.
+    pub has_quads: bool,
     pub cache_line_bytes: i64,
     pub l1_bytes: i64,
     pub l2_bytes: i64,
@@ -144,6 +146,7 @@ const X86_64: Cpu = Cpu {
     // Measured: Cranelift spills a product's tiles of 5 by 8 floats, and not those of 3 by 12.
     accumulators: 9,
     has_fma: false,
+    has_quads: false,
     cache_line_bytes: 64,
     l1_bytes: 32 << 10,
     l2_bytes: 512 << 10,
@@ -163,8 +166,12 @@ const AVX512: Cpu = Cpu { level: Some(Level::Avx512), vector_bytes: 64, register
 impl Cpus {
     pub fn of(target: &Target, has_threads: bool) -> Self {
         let narrow = Cpu { has_threads, ..Cpu::of(target) };
-        let model =
-            |level: Level| Cpu { level: Some(level), has_threads, ..if level.has_avx512() { AVX512 } else { AVX2 } };
+        let model = |level: Level| Cpu {
+            level: Some(level),
+            has_threads,
+            has_quads: level == Level::Avx512Vnni,
+            ..if level.has_avx512() { AVX512 } else { AVX2 }
+        };
         // Few machines run it, so it should be quick to compile.
         let fallback = (target.wide == Wide::Probed).then_some(Cpu { instruction_price: 6000.0, ..narrow });
         Self { narrow, wide: target.levels().into_iter().map(model).collect(), fallback }
@@ -177,7 +184,12 @@ impl Cpu {
             Isa::X86_64 => X86_64,
             Isa::Aarch64 | Isa::Riscv64 | Isa::S390x => THIRTY_TWO_REGISTERS,
         };
-        Self { vector_bytes: if target.has_vectors { model.vector_bytes } else { 0 }, has_fma: target.has_fma, ..model }
+        Self {
+            vector_bytes: if target.has_vectors { model.vector_bytes } else { 0 },
+            has_fma: target.has_fma,
+            has_quads: target.byte_dots != ByteDots::None,
+            ..model
+        }
     }
 
     pub fn has_vectors(&self) -> bool {

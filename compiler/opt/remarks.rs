@@ -47,6 +47,7 @@ pub(super) fn on_kernel(rewrites: &[Rewrite], scheduled: &Scheduled, line: impl 
     phrases.extend(rewrites.iter().map(|rewrite| match rewrite {
         Rewrite::Interchanged => "interchanged loops".into(),
         Rewrite::Fused => "fused loops".into(),
+        Rewrite::EdgesSplit => "split the edges off a loop".into(),
     }));
     let widest = &scheduled.variants[0];
     phrases.extend(widest.outcome.schedule.0.iter().filter(|_| scheduled.code.is_some()).filter_map(step_phrase));

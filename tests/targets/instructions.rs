@@ -1,6 +1,8 @@
 //! Common vector code takes the instructions that the target has for it.
 
-use crate::{memrefc, sample, succeed};
+use std::path::Path;
+
+use crate::{EMULATED, Platform, Workshop, memrefc, sample, succeed};
 
 fn listing(function: &str, target: &str, cpu: &str) -> String {
     let flags = ["--target", target, "--cpu", cpu, "--emit", "asm"];
@@ -31,4 +33,21 @@ fn accumulators_stay_in_registers() {
     let listing = listing("sums", "x86_64-linux-gnu", "x86-64-v3");
     let bodies: Vec<_> = listing.split("\nblock").filter(|block| block.contains("vaddps")).collect();
     assert!(!bodies.is_empty() && bodies.iter().all(|body| !body.contains("rsp")), "{listing}");
+}
+
+#[test]
+#[ignore = "needs qemu and the cross compilers"]
+fn sums_of_bytes_take_the_dot_products_of_aarch64() {
+    let source = Path::new("tests/run/opt/byte_sums.mlir");
+    let emulator = &["qemu-aarch64", "-cpu", "max", "-L", "/usr/aarch64-linux-gnu"];
+    let shop = Workshop::new(Platform { emulator, ..EMULATED[1] });
+    for (cpu, instruction) in [("neoverse-n1", " sdot "), ("neoverse-v1", " usdot ")] {
+        let listing = succeed(memrefc().arg(source).args(shop.platform.flags).args(["--cpu", cpu, "--emit", "asm"]));
+        assert!(listing.contains(instruction), "{listing}");
+        let program = shop.path("program");
+        succeed(
+            memrefc().arg(source).args(shop.platform.flags).args(["--cpu", cpu, "--emit", "exe", "-o"]).arg(&program),
+        );
+        assert_eq!(shop.run(&program), std::fs::read_to_string(source.with_extension("out")).unwrap());
+    }
 }

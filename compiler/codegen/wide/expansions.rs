@@ -92,7 +92,8 @@ fn lane_by_lane(b: &mut Builder, op: Op, ty: Type, args: &[Value]) -> Value {
 fn in_wider_lanes(b: &mut Builder, op: Op, args: &[Value], first_bit: u32) -> Value {
     let narrow = b.ty(args[0]).scalar;
     let args: Values = args.iter().map(|&arg| b.resize(arg, Scalar::int(2 * narrow.bits()), op.is_signed())).collect();
-    let result = b.apply(if op.is_shift() { op } else { Op::Mul }, &args);
+    let product = if narrow == Scalar::I32 { Op::MulHalves { signed: op.is_signed() } } else { Op::Mul };
+    let result = b.apply(if op.is_shift() { op } else { product }, &args);
     let result = b.with(Op::ShrU, result, first_bit.into());
     b.resize(result, narrow, false)
 }

@@ -30,6 +30,7 @@ pub(super) struct Group<'f> {
 pub(crate) enum Rewrite {
     Interchanged,
     Fused,
+    EdgesSplit,
 }
 
 pub(crate) struct Extracted {

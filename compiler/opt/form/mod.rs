@@ -5,12 +5,14 @@
 
 mod convert;
 mod distribute;
+mod edges;
 mod extract;
 mod fuse;
 mod import;
 mod interchange;
 mod narrow;
 mod quads;
+mod windows;
 
 pub(super) use convert::Blocker;
 pub(super) use extract::{CallSite, Extracted, Rewrite};
@@ -21,7 +23,7 @@ use import::{FunctionAliasing, Importer};
 use super::analysis::Roots;
 use super::cpu::Cpu;
 use super::kernel::Assumptions;
-use super::nest::{Editor, Loop, Node, Scope, cells, has_check, locality};
+use super::nest::{Editor, Loop, Node, Scope, cells, has_check, locality, variables_of};
 use crate::diagnostics::Place;
 use crate::lir::{FEWEST_SHARED_CYCLES, Function, Kind, Stmt, ValueTable};
 
@@ -191,7 +193,13 @@ impl<'f> Former<'f> {
     fn finish(&mut self, group: &mut Group<'f>, is_repeated: bool) {
         let mut group = std::mem::take(group);
         if !group.loops.is_empty() {
-            self.edit(|editor| tidy(editor, &mut group.nodes));
+            self.edit(|editor| {
+                let varying = variables_of(&group.nodes);
+                if edges::split_all(editor, &mut group.nodes, &varying, &mut group.assumptions.small) {
+                    group.rewrites.push(Rewrite::EdgesSplit);
+                }
+                tidy(editor, &mut group.nodes);
+            });
             self.formed.kernels.push(self.extractor.extract(&self.importer, group, is_repeated));
         }
     }
@@ -204,6 +212,9 @@ fn tidy(editor: &mut Editor, nodes: &mut Vec<Node>) {
             nodes.push(node);
             continue;
         };
+        if nest.carried.is_empty() {
+            windows::unroll_windows(editor.terms, &mut nest);
+        }
         editor.inside(&mut nest, tidy);
         drop_needless_predicates(editor, &mut nest);
         cells::forward_values(editor, &mut nest);

@@ -64,6 +64,7 @@ impl Narrower<'_> {
             Op::Add | Op::Sub | Op::Mul | Op::And | Op::Or | Op::Xor | Op::Shl => Some(op),
             Op::ShrS | Op::MinS | Op::MaxS if signed => Some(op),
             Op::ShrS | Op::ShrU if unsigned => Some(Op::ShrU),
+            Op::DivS | Op::DivU if unsigned && self.b.bits(y).is_some_and(|by| by > 0) => Some(Op::DivU),
             Op::MinS | Op::MinU if unsigned => Some(Op::MinU),
             Op::MaxS | Op::MaxU if unsigned => Some(Op::MaxU),
             _ => None,

@@ -341,6 +341,16 @@ impl Loop {
         rest
     }
 
+    /// A copy of an innermost loop that carries nothing.
+    pub fn with_new_variables(&self, terms: &mut Builder) -> Self {
+        let loaded = self.body.iter().filter_map(Node::as_load).map(|load| load.value);
+        let mut substitution = Substitution::default();
+        for variable in loaded.chain([self.counter()]) {
+            substitution.add(variable, terms.variable(terms.ty(variable)));
+        }
+        self.map(&mut |term| substitution.apply(terms, term))
+    }
+
     /// Roughly how many instructions its body takes.
     pub fn operations(&self, terms: &ValueTable) -> usize {
         const OF_A_FUNCTION: usize = 20;

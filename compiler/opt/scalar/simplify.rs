@@ -17,6 +17,8 @@ const INLINED_DEPTH: usize = 3;
 const INLINING_BUDGET: usize = 4000;
 /// Statements in both arms of a branch that is replaced.
 const SPECULATED_STATEMENTS: usize = 10;
+/// Statements in the test of a `while` that is repeated in front of it.
+const ROTATED_STATEMENTS: usize = 16;
 
 pub(crate) fn simplify(function: &Function, program: &Program, inlines: bool) -> Function {
     let simplify = Simplify {
@@ -114,6 +116,7 @@ impl<'f> Simplify<'f> {
                 pass.facts.counters.pop();
                 next
             })),
+            Kind::While => self.rotate(stmt, args),
             Kind::Check(format) => {
                 if self.facts.holding.insert(args[0]) {
                     self.r.b.check(args[0], format, &args[1..]);
@@ -125,6 +128,24 @@ impl<'f> Simplify<'f> {
             Kind::Call(Some(Symbol::Item(callee)), _) if self.loops > 0 => self.inline(*callee, stmt, args),
             _ => None,
         }
+    }
+
+    /// Moves a short test to the end of its loop, so that an iteration takes one branch.
+    fn rotate(&mut self, stmt: &'f Stmt, inits: &[Value]) -> Option<Values> {
+        let [test, body] = &stmt.blocks[..] else { unreachable!("a `While` has two blocks") };
+        let is_plain = |stmt: &Stmt| matches!(stmt.kind, Kind::Let | Kind::Load(_));
+        if body.stmts.is_empty() || test.stmts.len() > ROTATED_STATEMENTS || !test.stmts.iter().all(is_plain) {
+            return None;
+        }
+        let first = self.inner_block(test, inits);
+        Some(self.branch(first[0], false, |pass, is_entered| match is_entered {
+            false => first[1..].into(),
+            true => pass.do_while(&first[1..], |pass, passed| {
+                let next = pass.inner_block(body, passed);
+                let tested = pass.inner_block(test, &next);
+                (tested[0], tested[1..].into())
+            }),
+        }))
     }
 
     /// After a check that two sizes agree, the older one stands for both.

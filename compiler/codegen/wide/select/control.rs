@@ -69,10 +69,23 @@ impl<'f> Selector<'f> {
 
     /// What follows a statement that always returns is left out.
     fn statements(&mut self, block: &'f lir::Block) -> Flow {
-        if block.stmts.iter().all(|stmt| self.statement(stmt) == Flow::Continues) {
-            Flow::Continues
-        } else {
-            Flow::Returns
+        for stmt in &block.stmts {
+            if self.statement(stmt) == Flow::Returns {
+                return Flow::Returns;
+            }
+            if stmt.kind == Kind::For {
+                stmt.results.iter().filter(|result| !block.yields.contains(result)).for_each(|&sum| self.detach(sum));
+            }
+        }
+        Flow::Continues
+    }
+
+    /// Goes on with a copy of a loop's result. regalloc2 would give the sum one register or stack slot for the loop
+    /// and for what follows, so a crowded epilogue would spill it inside the loop.
+    fn detach(&mut self, result: Value) {
+        let ty = self.values.ty(result);
+        if ty.is_vector() && ty.scalar != lir::Scalar::BOOL {
+            self.facts[result].register = Some(self.copy(result));
         }
     }
 

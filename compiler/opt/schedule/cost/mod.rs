@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 pub(super) use profile::{Level, Loops, Operation, Profile, USUAL_TRIPS, Work, likely_trips};
 
-use crate::lir::{self, Op, Scalar, Type};
+use crate::lir::{Op, Scalar, Type};
 use crate::opt::cpu::{Cpu, OpCost};
 use crate::opt::kernel::Kernel;
 use crate::opt::nest::{Axis, Loop, Memory, Node, may_trap, variables_of};
@@ -120,6 +120,15 @@ pub(super) fn estimate(profile: &Profile, cpu: &Cpu, tiling: &Tiling) -> Cost {
         let along_sum = operation.around.innermost().filter(|_| cpu.level.is_some());
         let price = self::price(cpu, &Tiling { square: along_sum, ..tiling.clone() }, operation);
         add(Price { memory: price.memory + costs.store, ..price }, pack.copied_in, operation.varies);
+    }
+    // The lanes of a sum are added up after each run of its loop.
+    for side in tiling.sides.iter().filter(|side| side.lanes > 1) {
+        let level = &profile.levels[side.level];
+        let steps = level.carried.len() as f64 * ((side.lanes as f64).log2() + 1.0);
+        let price =
+            Price { arithmetic: steps * (costs.shuffle + costs.simple.cycles), memory: 0.0, instructions: 2.0 * steps };
+        let outer = level.around.without(Loops::of([side.level]));
+        add(price, outer, outer);
     }
     let counting = costs.simple.cycles;
     let overhead = Price { arithmetic: counting, memory: counting, instructions: costs.loop_instructions };
@@ -259,7 +268,7 @@ fn compute_price(cpu: &Cpu, op: Op, scalar: Scalar, lanes: usize, registers: f64
     let (OpCost { cycles, instructions }, times) = match op {
         Op::Math(_) if is_inlined(op, scalar) => (costs.inline_function, registers),
         Op::Math(_) => (costs.libm_call, each_lane),
-        Op::MulQuads if cpu.level != Some(lir::Level::Avx512Vnni) => (costs.quads_by_words, registers),
+        Op::MulQuads if !cpu.has_quads => (costs.quads_by_words, registers),
         Op::FDiv | Op::Sqrt => (costs.float_division, registers),
         Op::FMin | Op::FMax => (costs.float_extreme, registers),
         _ if op.is_division() => (costs.integer_division, each_lane),

@@ -17,7 +17,7 @@ use super::steps::Step;
 use crate::lir::{Value, ValueTable};
 use crate::opt::cpu::Cpu;
 use crate::opt::kernel::{Kernel, Located};
-use crate::opt::nest::{Axis, Loop, Mode, Node, Scope, all_loops, has_check};
+use crate::opt::nest::{Axis, Loop, Mode, Node, Scope, all_loops, has_check, stores};
 
 /// A shorter loop does not repay the code of a wavefront or of peeling.
 const FEWEST_TRIPS: i64 = 24;
@@ -65,12 +65,19 @@ impl Search<'_> {
         let only_sums_inside = |last: &Loop| last.inner_loops().all(|inner| inner.only_updates_cells(scope.terms));
         let is_pair = chain.len() == 2 && chain[1].is_innermost();
         let (is_band, is_innermost) = (band > 0 && only_sums_inside(chain[band - 1]), nest.is_innermost());
+        let has_only_sums = !nest.carried.is_empty() && stores(&nest.body).next().is_none();
         drop(scope);
         if is_band {
             return self.band(axis, band);
         }
         if is_innermost {
             return self.recurrence(axis);
+        }
+        // A sum of what short sums give, such as a count of the places where a pattern fits.
+        if has_only_sums && self.can_vectorize(axis).is_ok() {
+            let columns = [vec![axis], self.sums_for_vectors(axis)].concat();
+            tiles::choose(&mut self.draft, self.cpu, axis, &Freedom { band: 0, columns, rows: Vec::new() });
+            return;
         }
         if is_pair && self.rows_side_by_side(axis, band) {
             return;
@@ -110,11 +117,7 @@ impl Search<'_> {
         }
         let mut columns = self.chain(axis)[..depth].to_vec();
         let rows = columns.clone();
-        if let [sum] = self.innermost_loops(last)[..]
-            && self.can_vectorize(sum).is_ok()
-        {
-            columns.push(sum);
-        }
+        columns.extend(self.sums_for_vectors(last));
         let outermost = tiles::choose(&mut self.draft, self.cpu, axis, &Freedom { band: depth, columns, rows });
         if sums.is_empty() {
             self.promote(self.chain(outermost)[depth - 1]);
@@ -125,9 +128,11 @@ impl Search<'_> {
         self.draft.locate(axis).nest.chain().into_iter().map(Loop::counter).collect()
     }
 
-    /// Those inside the loop, at any depth.
-    fn innermost_loops(&self, axis: Value) -> Vec<Value> {
-        all_loops(&self.draft.locate(axis).nest.body).filter(|inner| inner.is_innermost()).map(Loop::counter).collect()
+    /// The sums in the loop that vectors may run along, if they stand inside each other.
+    fn sums_for_vectors(&self, axis: Value) -> Vec<Value> {
+        let sums = all_loops(&self.draft.locate(axis).nest.body);
+        let has_one_innermost = sums.clone().filter(|sum| sum.is_innermost()).count() == 1;
+        sums.map(Loop::counter).filter(|&sum| has_one_innermost && self.can_vectorize(sum).is_ok()).collect()
     }
 
     fn can_vectorize(&self, axis: Value) -> Result<(), Obstacle> {

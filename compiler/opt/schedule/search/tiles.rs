@@ -63,6 +63,9 @@ pub(super) fn choose(draft: &mut Draft, cpu: &Cpu, axis: Value, freedom: &Freedo
     };
     let runs = scope.outer.iter().map(|outer| cost::likely_trips(scope.terms, outer)).product::<f64>();
     let runs = if before.preview.is_repeated { runs * USUAL_TRIPS } else { runs };
+    // Sizes that are left open are more often far larger than the guess than smaller.
+    let runs =
+        if profile.levels.iter().any(|level| level.trips.is_none() && !level.is_bounded) { 4.0 * runs } else { runs };
     let chooser = Chooser {
         kernel: &before.preview,
         scope: &scope,
@@ -296,9 +299,12 @@ impl Chooser<'_> {
             _ if packs.iter().any(|pack| pack.load == position) => true,
             stride => stride == Some(access.ty.bytes().into()) && machine.can_mask(access.ty.scalar.times(lanes)),
         };
+        // A load waits long for a masked store, so a loop that may be short again and again is better off without.
+        let is_steady = nest.axis.widest_span(self.scope.terms).is_some()
+            || self.scope.outer.iter().all(|outer| nest.axis.is_affine_in(self.scope.terms, outer.counter));
         // AVX2's masked accesses are slower than a few scalar ones, but not than a few more sums.
         level.trips.is_none()
-            && (machine.has_avx512() || !nest.is_innermost())
+            && (machine.has_avx512() && is_steady || !nest.is_innermost())
             && self.profile.operations.iter().enumerate().all(is_in_order)
             && may_mask_rest(self.scope.terms, nest)
     }
@@ -348,13 +354,17 @@ impl Chooser<'_> {
         };
         let is_transposed =
             self.profile.operations.iter().any(|load| lies_down(load) && across.is_some_and(|it| load.varies.has(it)));
+        // Without an instruction for them, quads are split into two registers of words.
+        let has_quads = self.profile.operations.iter().any(|it| matches!(it.work, Work::Compute(Op::MulQuads)));
+        let per_operand = if has_quads && !self.cpu.has_quads { 2 } else { 1 };
         let mut tiles = Vec::new();
         for columns in sides(across, lanes, if lanes == 1 { &[] } else { &[1, 2, 3, 4, 6, 8] }) {
             for rows in sides(down, 1, &[2, 3, 4, 5, 6, 7, 8, 12, 14, 16]) {
                 let [wide, high] = [columns, rows].map(|side| side.map_or(1, |side| side.copies));
                 let held = accumulators * wide * high;
                 // The shorter side's operands stay in registers, beside one of the other's and a product.
-                let fits = held <= self.cpu.accumulators && held + wide.min(high) + 2 <= self.cpu.registers;
+                let fits =
+                    held <= self.cpu.accumulators && held + per_operand * (wide.min(high) + 2) <= self.cpu.registers;
                 let is_square = accumulators == 0 && wide == 1 && high == lanes && is_transposed;
                 if is_square
                     || high <= most_rows && (fits || wide * high == 1) && (accumulators > 0 || wide.max(high) <= 4)

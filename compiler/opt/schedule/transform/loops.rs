@@ -68,22 +68,12 @@ pub(super) fn peel(editor: &mut Editor, mut before: Loop) -> Vec<Node> {
     let pivot = terms.sum(&pivot);
     let next = terms.with(Op::Add, pivot, 1);
     let Axis { lower, upper, .. } = before.axis;
-    let [mut at, mut after] = [(); 2].map(|()| with_new_variables(terms, &before));
+    let [mut at, mut after] = [(); 2].map(|()| before.with_new_variables(terms));
     before.axis.upper = terms.apply(Op::MinS, &[upper, pivot]);
     at.axis.lower = terms.apply(Op::MaxS, &[lower, pivot]);
     at.axis.upper = terms.apply(Op::MinS, &[upper, next]);
     after.axis.lower = terms.apply(Op::MaxS, &[lower, next]);
     [before, at, after].map(Node::Loop).into()
-}
-
-/// A copy of an innermost loop that carries nothing.
-fn with_new_variables(terms: &mut Builder, nest: &Loop) -> Loop {
-    let loaded = nest.body.iter().filter_map(Node::as_load).map(|load| load.value);
-    let mut substitution = Substitution::default();
-    for variable in loaded.chain([nest.counter()]) {
-        substitution.add(variable, terms.variable(terms.ty(variable)));
-    }
-    nest.map(&mut |term| substitution.apply(terms, term))
 }
 
 /// The merged loop has the inner one's name.
