@@ -30,7 +30,7 @@ fn a_product_of_bytes_takes_one_instruction() {
 
 #[test]
 fn accumulators_stay_in_registers() {
-    let listing = listing("sums", "x86_64-linux-gnu", "x86-64-v3");
+    let listing = listing("sums", "x86_64-linux-gnu", "sandybridge");
     let bodies: Vec<_> = listing.split("\nblock").filter(|block| block.contains("vaddps")).collect();
     assert!(!bodies.is_empty() && bodies.iter().all(|body| !body.contains("rsp")), "{listing}");
 }

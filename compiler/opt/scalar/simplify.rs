@@ -134,7 +134,10 @@ impl<'f> Simplify<'f> {
     fn rotate(&mut self, stmt: &'f Stmt, inits: &[Value]) -> Option<Values> {
         let [test, body] = &stmt.blocks[..] else { unreachable!("a `While` has two blocks") };
         let is_plain = |stmt: &Stmt| matches!(stmt.kind, Kind::Let | Kind::Load(_));
-        if body.stmts.is_empty() || test.stmts.len() > ROTATED_STATEMENTS || !test.stmts.iter().all(is_plain) {
+        // A test of several parts takes several branches anyway.
+        let is_single = matches!(self.r.old.applied(test.yields[0]), Some((Op::Cmp(_) | Op::FCmp(_), _)));
+        let is_short = test.stmts.len() <= ROTATED_STATEMENTS && test.stmts.iter().all(is_plain);
+        if body.stmts.is_empty() || !is_single || !is_short {
             return None;
         }
         let first = self.inner_block(test, inits);
