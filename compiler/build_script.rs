@@ -23,7 +23,7 @@ const CPUS: &[(&str, &[(&str, &str)])] = &[
             ("x86-64-v4", "avx512bw avx512cd avx512dq avx512f avx512vl"),
         ],
     ),
-    ("aarch64", &[("armv8.1-a", "lse")]),
+    ("aarch64", &[("armv8.1-a", "lse"), ("armv8.4-a", "dotprod"), ("armv8.6-a", "i8mm")]),
     ("riscv64", &[("rv64gcv", "v")]),
     ("s390x", &[("z15", "miscellaneous-extensions-3 vector-enhancements-2")]),
 ];
@@ -140,7 +140,9 @@ impl Build {
 fn cpu_with(architecture: &str, features: &str) -> Option<&'static str> {
     let (_, cpus) = CPUS.iter().find(|(name, _)| *name == architecture)?;
     let has = |wanted: &str| features.split(',').any(|feature| feature == wanted);
-    cpus.iter().take_while(|(_, needed)| needed.split(' ').all(has)).last().map(|&(name, _)| name)
+    let best = cpus.iter().take_while(|(_, needed)| needed.split(' ').all(has)).last().map(|&(name, _)| name);
+    // Kernels that choose their vectors at run time gain far more than that level gives.
+    best.filter(|&name| name != "x86-64-v2")
 }
 
 fn compile_file(path: &Path, options: &Options) -> Result<Object, Error> {
@@ -170,7 +172,7 @@ mod tests {
     fn a_cpu_needs_all_its_features() {
         let second = X86_64_V2.replace(' ', ",");
         assert_eq!(cpu_with("x86_64", "fxsr,sse,sse2"), None);
-        assert_eq!(cpu_with("x86_64", &format!("{second},avx,avx2")), Some("x86-64-v2"));
+        assert_eq!(cpu_with("x86_64", &format!("{second},avx,avx2")), None);
         assert_eq!(cpu_with("x86_64", &format!("{second},avx,avx2,bmi1,bmi2,fma,lzcnt")), Some("x86-64-v3"));
         assert_eq!(cpu_with("aarch64", "lse,neon"), Some("armv8.1-a"));
     }

@@ -69,16 +69,18 @@ fn cross() {
 
 #[test]
 #[ignore = "builds the compiler again, as a build dependency"]
-fn rust() {
+fn rust_and_rayon() {
     let shell = checkout();
     // The project's lock file keeps the versions of the crates.
     shell.run(
         "ln -s \"$ROOT/compiler\" \"$ROOT/README.md\" \"$ROOT/Cargo.toml\" .; cp \"$ROOT/Cargo.lock\" examples/rust",
     );
+    shell.run("cp \"$ROOT/Cargo.lock\" examples/rayon");
     shell.run("ln -s \"$ROOT/tests\" \"$ROOT/benches\" .");
     let run = format!("cd examples/rust; cargo run --quiet --target-dir '{}/rust'", env!("CARGO_TARGET_TMPDIR"));
     assert_eq!(shell.run(&run), "rows [6.0, 15.0]\ncolumns [5, 7, 9]\n");
     let kernel = String::from_utf8(shell.read("examples/rust/kernel.mlir")).unwrap();
     shell.write("examples/rust/kernel.mlir", kernel.replace("constant 0.0", "constant 1.0"));
     assert_eq!(shell.run(&run), "rows [7.0, 16.0]\ncolumns [6, 8, 10]\n");
+    assert_eq!(shell.run(&run.replace("examples/rust", "examples/rayon")), "right: true, on rayon: true\n");
 }
