@@ -20,7 +20,7 @@ struct Number {
 }
 
 impl Number {
-    /// A value of type `ty` in memory. Floats of 16 bits are their bits.
+    /// A value of type `ty` in memory. Floats of 16 bits or fewer are their bits.
     fn stored(ty: &Type, index_bits: u32) -> Option<Self> {
         let (name, c, rust) = match ty {
             Type::Index => return Self::stored(&Type::int(index_bits), index_bits),
@@ -38,6 +38,7 @@ impl Number {
             },
             Type::Float(FloatFormat::F16) => ("f16", "uint16_t", "u16"),
             Type::Float(FloatFormat::BF16) => ("bf16", "uint16_t", "u16"),
+            Type::Float(FloatFormat::Small(format)) => (format.name(), "uint8_t", "u8"),
             Type::Float(FloatFormat::F32) => ("f32", "float", "f32"),
             Type::Float(FloatFormat::F64) => ("f64", "double", "f64"),
             Type::Complex(part) if **part == Type::F32 => ("c32", "memref_c32", "[f32; 2]"),

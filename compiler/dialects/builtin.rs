@@ -18,6 +18,9 @@ fn parse_module(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     if p.sees_symbol() {
         p.defined_symbol(draft)?;
     }
+    if p.sees("<") {
+        p.bare_properties(draft)?;
+    }
     p.keyword_attr_dict(draft)?;
     p.region(draft, &[]).map(drop)
 }

@@ -65,6 +65,15 @@ fn verify_edges(op: OpRef<'_>, passed: &[Vec<ValueRef<'_>>]) -> Result<()> {
 
 fn parse_br(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     p.branch_target(draft)?;
+    parse_hints(p, draft)
+}
+
+/// `loop_annotation = <...> {attributes}`, with which a branch of llvm may end.
+fn parse_hints(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    if p.eat("loop_annotation") {
+        p.expect("=")?;
+        if p.sees("<") { p.skip_group().map(drop) } else { p.attr().map(drop) }?;
+    }
     p.attr_dict(draft)
 }
 
@@ -86,7 +95,7 @@ fn parse_cond_br(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let mut target = || p.expect(",").and_then(|()| p.branch_target(draft));
     let sizes = [1, target()?, target()?];
     draft.set_segments(sizes);
-    p.attr_dict(draft)
+    parse_hints(p, draft)
 }
 
 fn verify_cond_br(op: OpRef<'_>) -> Result<()> {

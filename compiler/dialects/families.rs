@@ -4,7 +4,7 @@ use super::OpDef;
 use crate::diagnostics::Result;
 use crate::ir::{BlockRef, Extent, OpRef, Type, ValueRef};
 use crate::lower::Lower;
-use crate::syntax::{Draft, Parser, Use};
+use crate::syntax::{Draft, ParseFn, Parser, Use};
 
 /// Ops whose operands and result have one type: a number, or a vector or tensor of numbers.
 impl OpDef {
@@ -28,15 +28,21 @@ impl OpDef {
 /// `fastmath<...>`, `overflow<...>` and the like, in any order.
 pub(super) fn parse_flags(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     const FAST_MATH: &[&str] = &["none", "reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "fast"];
-    p.eat("exact");
+    p.eat_any(&["exact", "nneg"]);
     p.flags(draft, "overflow", "overflowFlags", &["none", "nsw", "nuw"])?;
-    p.flags(draft, "fastmath", "fastmath", FAST_MATH)
+    let name = if draft.syntax.name.starts_with("llvm.") { "fastmathFlags" } else { "fastmath" };
+    p.flags(draft, "fastmath", name, FAST_MATH)
 }
 
 /// `%a, %b flags {attributes} : type`, with one result of that type.
 pub(super) fn parse_uniform<const N: usize>(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    parse_uniform_with::<N>(p, draft, parse_flags)
+}
+
+/// The same, with other words than flags after the operands.
+pub(super) fn parse_uniform_with<const N: usize>(p: &mut Parser<'_>, draft: &mut Draft, words: ParseFn) -> Result<()> {
     let operands = p.fixed_operands::<N>()?;
-    parse_flags(p, draft)?;
+    words(p, draft)?;
     let ty = p.attrs_and_type(draft)?;
     p.push_operands(draft, &operands, &ty)?;
     draft.results.push(ty);

@@ -151,6 +151,11 @@ impl Type {
         matches!(self, Self::OtherFloat(_, 80 | 128))
     }
 
+    /// A float of 8 bits or fewer.
+    pub fn is_small_float(&self) -> bool {
+        matches!(self, Self::Float(FloatFormat::Small(_)))
+    }
+
     pub fn is_int(&self) -> bool {
         matches!(self, Self::Int(_))
     }

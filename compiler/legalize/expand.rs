@@ -119,7 +119,7 @@ impl Expander<'_> {
             return b.apply_as(op, to.container(), args);
         }
         if let Some(format) = halves::format_of(from) {
-            return halves::on_sign_bit(b, op, args).unwrap_or_else(|| self.on_halves(op, format, to, args));
+            return b.on_sign_bit(op, args).unwrap_or_else(|| self.on_halves(op, format, to, args));
         }
         if integers::is_odd(from) {
             if let Some(result) = integers::width_dependent(b, op, from.bits(), args) {

@@ -18,19 +18,6 @@ pub(super) fn format_of(scalar: Scalar) -> Option<FloatFormat> {
     if let Scalar::Float(format @ (FloatFormat::F16 | FloatFormat::BF16)) = scalar { Some(format) } else { None }
 }
 
-/// The operations that change only the sign.
-pub(super) fn on_sign_bit(b: &mut Builder, op: Op, args: &[Value]) -> Option<Value> {
-    Some(match op {
-        Op::FNeg => b.with(Op::Xor, args[0], SIGN),
-        Op::FAbs => b.with(Op::And, args[0], !SIGN),
-        Op::CopySign => {
-            let (magnitude, sign) = (b.with(Op::And, args[0], !SIGN), b.with(Op::And, args[1], SIGN));
-            b.or(magnitude, sign)
-        }
-        _ => return None,
-    })
-}
-
 /// To `f32`, exactly.
 pub(super) fn widen(b: &mut Builder, target: &Target, half: Value, format: FloatFormat) -> Value {
     if format == FloatFormat::F16 && target.level.is_some() {
@@ -110,30 +97,12 @@ fn demote_to_odd(b: &mut Builder, exact: Value) -> Value {
     let back = b.convert(Op::FloatToFloat, nearest, Scalar::F64);
     let (exact, back) = (b.abs(exact), b.abs(back));
     let (grew, shrank) = (b.fcmp(FloatCond::Lt, exact, back), b.fcmp(FloatCond::Lt, back, exact));
-    to_odd(b, nearest, grew, shrank)
-}
-
-/// The bits of the odd neighbour of an inexact result, which `grew` or `shrank` in magnitude when
-/// it was rounded to `nearest`. Rounding that to fewer bits is as good as rounding once.
-fn to_odd(b: &mut Builder, nearest: Value, grew: Value, shrank: Value) -> Value {
-    let (bits, inexact) = (b.bits_of(nearest), b.or(grew, shrank));
-    let [grew, inexact] = [grew, inexact].map(|flag| b.resize(flag, b.ty(bits).scalar, false));
-    let truncated = b.sub(bits, grew);
-    b.or(truncated, inexact)
+    b.odd_neighbour(nearest, grew, shrank)
 }
 
 /// `a * b + c` of widened halves, as an `f64` that rounds to the right half.
 pub(super) fn multiply_add(b: &mut Builder, args: &[Value]) -> Value {
     let [x, y, addend] = [args[0], args[1], args[2]].map(|arg| b.convert(Op::FloatToFloat, arg, Scalar::F64));
     let product = b.mul(x, y);
-    let sum = b.add(product, addend);
-    // The product is exact, and Knuth's two-sum finds what the sum lost.
-    let addend_kept = b.sub(sum, product);
-    let product_kept = b.sub(sum, addend_kept);
-    let (product_lost, addend_lost) = (b.sub(product, product_kept), b.sub(addend, addend_kept));
-    let lost = b.add(product_lost, addend_lost);
-    let (outwards, zero) = (b.mul(lost, sum), b.like(sum, 0));
-    let (grew, shrank) = (b.fcmp(FloatCond::Lt, outwards, zero), b.fcmp(FloatCond::Lt, zero, outwards));
-    let bits = to_odd(b, sum, grew, shrank);
-    b.convert(Op::Bitcast, bits, Scalar::F64)
+    b.odd_sum(product, addend)
 }

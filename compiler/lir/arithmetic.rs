@@ -16,8 +16,7 @@ impl Builder {
     }
 
     pub fn float(&mut self, ty: Type, value: f64) -> Value {
-        let Scalar::Float(format) = ty.scalar else { unreachable!("a float constant of type {ty}") };
-        self.constant(ty, format.encode(value))
+        self.constant(ty, ty.scalar.float_format().encode(value))
     }
 
     /// `number`, in the type of `model`.

@@ -11,6 +11,7 @@ mod control;
 mod data;
 mod dead_code;
 mod evaluate;
+mod float_bits;
 mod fold;
 mod lanes;
 mod level;

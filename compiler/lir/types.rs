@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::float::FloatFormat;
+use crate::float::{FloatFormat, SmallFloat};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Scalar {
@@ -46,6 +46,16 @@ impl Scalar {
 
     pub fn is_float(self) -> bool {
         matches!(self, Self::Float(_))
+    }
+
+    /// Only `lower` sees these.
+    pub fn small_float(self) -> Option<SmallFloat> {
+        if let Self::Float(FloatFormat::Small(format)) = self { Some(format) } else { None }
+    }
+
+    pub fn float_format(self) -> FloatFormat {
+        let Self::Float(format) = self else { unreachable!("{self:?} is no float") };
+        format
     }
 
     /// The type that holds this one in a register: whole bytes for an integer, bits for a half.

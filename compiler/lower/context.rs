@@ -105,8 +105,9 @@ impl<'a> Cx<'a> {
     }
 
     pub fn define(&mut self, value: ValueRef<'_>, parts: &[Value]) {
-        debug_assert_eq!(self.b.types_of(parts), self.layouts.parts(value.ty()).to_vec(), "in `{}`", value.op.name());
         let mut parts = Values::from_slice(parts);
+        self.restore_small_floats(value.ty(), &mut parts);
+        debug_assert_eq!(self.b.types_of(&parts), self.layouts.parts(value.ty()).to_vec(), "in `{}`", value.op.name());
         if let Type::MemRef(memref) = value.ty() {
             self.take_static_fields(memref, &mut parts);
         }
@@ -160,7 +161,10 @@ impl Cx<'_> {
                 let ty = self.layouts.row(op.result()?.ty());
                 self.lanewise(op, |cx, args| Ok([cx.apply(lir_op, ty, args)]))
             }
-            Lower::Formula(formula) => self.lanewise(op, |cx, args| Ok([formula(&mut cx.b, args)])),
+            Lower::Formula(formula) => {
+                let to = self.layouts.scalar(op.result()?.ty().scalar());
+                self.lanewise(op, |cx, args| Ok([cx.formula(formula, to, args)]))
+            }
             Lower::Custom(lower) => lower(self, op),
             Lower::Nothing | Lower::Jump(_) => Ok(()),
             Lower::Spliced => Err(op.unsupported(format!("`{}` inside a structured op", op.name()))),

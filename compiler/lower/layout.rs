@@ -175,6 +175,7 @@ impl Layouts {
                 | Type::Tuple(_)
                 | Type::Tensor(_)
                 | Type::UnrankedTensor(_) => Some(format!("the type `{inner}`")),
+                Type::Complex(part) if part.is_small_float() => Some(format!("the type `{inner}`")),
                 Type::Pointer(pointer) if self.is_special_space(&pointer.space) => {
                     Some(format!("`{inner}`, which on this target is no plain 64-bit address"))
                 }

@@ -19,6 +19,7 @@ mod memory;
 mod parallel;
 mod prototypes;
 mod regions;
+mod small_floats;
 mod stack;
 mod start;
 mod symbols;
@@ -42,6 +43,7 @@ pub(crate) use linkage::{COMDAT_SELECTIONS, SYMBOL_VISIBILITIES, declared_linkag
 pub(crate) use parallel::{IN_SEQUENCE, ParallelLoop, Reduction};
 pub(crate) use prototypes::{is_marked, target_attr};
 pub(crate) use regions::{Edge, Jump};
+pub(crate) use small_floats::narrow as narrow_to_small;
 pub(crate) use start::Exchange;
 pub(crate) use symbols::WRAPPER_PREFIX;
 pub(crate) use view::{GLOBAL_ALLOCATION, View};
@@ -154,12 +156,12 @@ fn define(shared: &Shared<'_>, job: &Job<'_>) -> Result<(Definition, Vec<Ownersh
     let function = match &job.task {
         Task::Body { .. } => {
             let (function, ownership) = cx.function(job.op)?;
-            return Ok((Definition::Function(function), ownership));
+            return Ok((Definition::Function(small_floats::expand(function)), ownership));
         }
         Task::Data(data) => return Ok((Definition::Data(Arc::new(data(&mut cx, job.op)?)), Vec::new())),
         Task::CalledFromC => cx.wrapper_for_c(job.op)?,
         Task::CallsC(wrapper) => cx.wrapper_of_c(job.op, wrapper)?,
         Task::Main(exchange) => cx.main(job.op, *exchange)?,
     };
-    Ok((Definition::Function(function), Vec::new()))
+    Ok((Definition::Function(small_floats::expand(function)), Vec::new()))
 }

@@ -2,6 +2,7 @@
 
 use super::bare::{bare_type, expect_bare_memrefs, is_bare};
 use super::layout::part_count;
+use super::small_floats::as_stored;
 use super::{Cx, Role, declared_linkage};
 use crate::abi;
 use crate::diagnostics::Result;
@@ -111,6 +112,7 @@ impl Cx<'_> {
     fn pieces(&self, ty: &Type, extension: Extension) -> Vec<Piece> {
         let mut pieces = Vec::new();
         self.add_pieces(ty, &mut pieces);
+        pieces.iter_mut().for_each(|piece| piece.ty = as_stored(piece.ty));
         let is_array = match ty {
             Type::Vector(vector) => vector.shape.len() > 1,
             other => matches!(other, Type::Array(_)),

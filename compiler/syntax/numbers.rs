@@ -2,6 +2,7 @@
 
 use super::Parser;
 use crate::diagnostics::{Fault, Place, Result};
+use crate::float::{FloatFormat, SmallFloat};
 use crate::ir::{Signedness, Type};
 use crate::limits;
 
@@ -113,6 +114,9 @@ impl Literal {
         }
         let Type::Float(format) = ty else { return Err(Fault::unsupported(self.place, format!("the type `{ty}`"))) };
         match self.magnitude {
+            Magnitude::Float(_) if self.negative && *format == FloatFormat::Small(SmallFloat::SCALE) => {
+                self.invalid(format!("`{ty}` has no negative numbers"))
+            }
             // Like upstream, this rounds twice: to f64 and then to the format.
             Magnitude::Float(value) => Ok(format.encode(if self.negative { -value } else { value }) as u64),
             Magnitude::Hex(bits) if !self.negative && bits >> format.bits() == 0 => Ok(bits as u64),

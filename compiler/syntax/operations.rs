@@ -113,8 +113,7 @@ impl<'s> Parser<'s> {
     pub fn bare_properties(&mut self, draft: &mut Draft) -> Result<()> {
         let property = |p: &mut Self| {
             let name = p.word_or_string()?;
-            p.expect("=")?;
-            Ok((name.into(), p.attr()?))
+            Ok((name.into(), if p.eat("=") { p.attr()? } else { Attr::Unit }))
         };
         let properties =
             self.between("<", ">", |p| if p.sees("{") { Ok(p.dictionary()?.0) } else { p.separated(property) })?;
@@ -123,6 +122,22 @@ impl<'s> Parser<'s> {
             draft.attrs.set(name, attr);
         }
         Ok(())
+    }
+
+    /// What custom forms after MLIR 22 keep out of the dictionary: any of `name = value` and `name(value)`, and then
+    /// bare properties.
+    pub fn spelled_properties(&mut self, draft: &mut Draft) -> Result<()> {
+        let OpSyntax { kind, is_property, .. } = draft.syntax;
+        // The colon after a number is the op's.
+        let value = |p: &mut Self| if p.sees_number() { p.integer().map(Attr::i64) } else { p.attr() };
+        while let Some(name) = self.peek_word().filter(|name| is_property(kind, name)) {
+            let name = name.to_string();
+            self.word()?;
+            let attr = if self.eat("=") { value(self)? } else { self.between("(", ")", value)? };
+            draft.attrs.set(name, attr);
+            self.eat(",");
+        }
+        if self.sees("<") { self.bare_properties(draft) } else { Ok(()) }
     }
 
     /// A custom form that we do not know ends with its region, or else with its line.

@@ -41,8 +41,9 @@ impl<'s> Parser<'s> {
         self.ty()
     }
 
-    /// `{attributes} : type`, with which most ops end.
+    /// `properties {attributes} : type`, with which most ops end.
     pub fn attrs_and_type(&mut self, draft: &mut Draft) -> Result<Type> {
+        self.spelled_properties(draft)?;
         self.attr_dict(draft)?;
         self.colon_type()
     }
@@ -78,6 +79,7 @@ impl<'s> Parser<'s> {
 
     /// `{attributes} : (types) -> types`, the types of `uses` and of the results.
     pub fn attrs_and_functional_type(&mut self, draft: &mut Draft, uses: &[Use<'s>]) -> Result<()> {
+        self.spelled_properties(draft)?;
         self.attr_dict(draft)?;
         self.expect(":")?;
         let ty = self.function_type()?;

@@ -11,22 +11,7 @@ use crate::ir::{
 };
 use crate::limits;
 
-static OTHER_FLOATS: [(&str, u32); 14] = [
-    ("tf32", 19),
-    ("f80", 80),
-    ("f128", 128),
-    ("f8E5M2", 8),
-    ("f8E4M3", 8),
-    ("f8E4M3FN", 8),
-    ("f8E5M2FNUZ", 8),
-    ("f8E4M3FNUZ", 8),
-    ("f8E4M3B11FNUZ", 8),
-    ("f8E3M4", 8),
-    ("f8E8M0FNU", 8),
-    ("f6E2M3FN", 6),
-    ("f6E3M2FN", 6),
-    ("f4E2M1FN", 4),
-];
+static OTHER_FLOATS: [(&str, u32); 3] = [("tf32", 19), ("f80", 80), ("f128", 128)];
 
 const POSITIVE_SIZES: &str = "a vector's sizes are static and positive";
 
@@ -72,10 +57,6 @@ impl<'s> Parser<'s> {
         let (place, word) = (self.place(), self.peek_word().unwrap_or_default());
         let ty = match word {
             "index" => Type::Index,
-            "f16" => Type::Float(FloatFormat::F16),
-            "bf16" => Type::Float(FloatFormat::BF16),
-            "f32" => Type::F32,
-            "f64" => Type::F64,
             "memref" => return self.shaped_type(Self::memref_type),
             "vector" => return self.shaped_type(Self::vector_type),
             "tensor" => return self.shaped_type(Self::tensor_type),
@@ -83,6 +64,7 @@ impl<'s> Parser<'s> {
             "tuple" => return self.word().and_then(|_| Ok(Type::Tuple(Arc::new(self.list("<", ">", Self::ty)?)))),
             "none" => return self.word().and_then(|_| self.other_type(place)),
             _ if let Some(int) = integer_type(word) => Type::Int(int),
+            _ if let Some(format) = FloatFormat::named(word) => Type::Float(format),
             _ if let Some((name, bits)) = OTHER_FLOATS.iter().find(|(name, _)| *name == word) => {
                 Type::OtherFloat(name, *bits)
             }

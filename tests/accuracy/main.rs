@@ -2,6 +2,8 @@
 //!
 //! `MEMREFC_STEP=1` tries every `f32`, which is slow.
 
+mod small_floats;
+
 use std::error::Error;
 use std::process::Command;
 use std::{env, fs};

@@ -11,12 +11,16 @@ use crate::{Verdict, compare, directives, files, run, trial, upstream};
 
 /// These have ops, types or cases that MLIR 22 refuses, and that `--emit ir` leaves as they are.
 const NOT_MLIR_22: &[&str] = &[
+    "arith/later",
     "linalg/former",
+    "linalg/later",
     "llvm/alias_calls",
+    "llvm/later",
     "llvm/typed_pointers",
     "memref/former-names",
     "spirv/merges",
     "syntax/former",
+    "syntax/later",
     "tensor/former_names",
     "vector/former",
 ];

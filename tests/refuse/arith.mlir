@@ -107,3 +107,108 @@ func.func @f() {
   %0 = arith.constant 1.0 : f80 // error: unsupported: the type `f80`
   return
 }
+
+// -----
+
+func.func @f(%a: f32, %s: f8E8M0FNU) {
+  %0 = arith.scaling_extf %a, %s : f32, f8E8M0FNU to f16 // error: to a wider one
+  return
+}
+
+// -----
+
+func.func @f(%a: f4E2M1FN, %s: f8E8M0FNU) {
+  %0 = arith.scaling_truncf %a, %s : f4E2M1FN, f8E8M0FNU to f16 // error: to a narrower one
+  return
+}
+
+// -----
+
+func.func @f(%a: f4E2M1FN, %s: f8E8M0FNU) {
+  %0 = arith.scaling_extf %a, %s upward : f4E2M1FN, f8E8M0FNU to f16 // error: takes no rounding mode
+  return
+}
+
+// -----
+
+func.func @f(%a: f4E2M1FN, %s: i8) {
+  %0 = arith.scaling_extf %a, %s : f4E2M1FN, i8 to f16 // error: floats
+  return
+}
+
+// -----
+
+func.func @f(%a: vector<2xf4E2M1FN>, %s: f32) {
+  %0 = arith.scaling_extf %a, %s : vector<2xf4E2M1FN>, f32 to vector<2xf16> // error: vector<2xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: f4E2M1FN, %s: f8E4M3FN) {
+  %0 = arith.scaling_extf %a, %s : f4E2M1FN, f8E4M3FN to f16 // error: unsupported: a scale of type `f8E4M3FN`
+  return
+}
+
+// -----
+
+func.func @f() {
+  %0 = arith.constant -2.0 : f8E8M0FNU // error: has no negative numbers
+  return
+}
+
+// -----
+
+func.func @f() {
+  %0 = arith.constant 0x10 : f4E2M1FN // error: these are not the bits
+  return
+}
+
+// -----
+
+func.func @f(%a: f8E5M2) {
+  %0 = complex.create %a, %a : complex<f8E5M2> // error: unsupported: the type `complex<f8E5M2>`
+  return
+}
+
+// -----
+
+func.func @f(%a: f16) {
+  %0 = arith.convertf %a : f16 to f32 // error: to another of its width
+  return
+}
+
+// -----
+
+func.func @f(%a: f16) {
+  %0 = arith.convertf %a : f16 to f16 // error: to another of its width
+  return
+}
+
+// -----
+
+func.func @f(%a: f64) {
+  %0 = arith.addf %a, %a upward : f64 // error: unsupported: `arith.addf` of `f64` in a mode
+  return
+}
+
+// -----
+
+func.func @f(%a: i32) {
+  %0 = arith.flush_denormals %a : i32 // error: floats
+  return
+}
+
+// -----
+
+func.func @f(%a: i32) {
+  %0 = arith.maximumnumf %a, %a : i32 // error: floats
+  return
+}
+
+// -----
+
+func.func @f(%a: i32) {
+  %0:2 = arith.subui_extended %a, %a : i32, i32 // error: i1
+  return
+}

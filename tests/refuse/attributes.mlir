@@ -1,5 +1,5 @@
 func.func @f(%a: f32) {
-  %0 = "arith.addf"(%a, %a) <{roundingmode = 1 : i32}> : (f32, f32) -> f32 // error: unsupported: the property `roundingmode` of `arith.addf`
+  %0 = "arith.addf"(%a, %a) <{saturating = 1 : i32}> : (f32, f32) -> f32 // error: unsupported: the property `saturating` of `arith.addf`
   return
 }
 
@@ -112,3 +112,27 @@ llvm.func @canary(%p: !llvm.ptr<257>) -> i64 { // error: unsupported: `!llvm.ptr
   %0 = llvm.load %p : !llvm.ptr<257> -> i64
   llvm.return %0 : i64
 }
+
+// -----
+
+func.func @f(%p: !llvm.ptr) {
+  %0 = llvm.load %p <alignment = 4, novel> : !llvm.ptr -> i32 // error: unsupported: the property `novel`
+  return
+}
+
+// -----
+
+llvm.func @setjmp(!llvm.ptr) -> i32 attributes {returns_twice} // error: unsupported: the attribute `returns_twice`
+
+// -----
+
+module <{dlti = #dlti.dl_spec<index = 32>}> { // error: unsupported: a data layout as the attribute `dlti`
+}
+
+// -----
+
+llvm.mlir.global thread_local(localexec) @g(1 : i32) : i32 // error: unsupported: a global that is local to a thread
+
+// -----
+
+llvm.mlir.global @g(1 : i32) {tls_mode = 1} : i32 // error: unsupported: a global that is local to a thread

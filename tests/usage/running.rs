@@ -46,6 +46,19 @@ fn writes_each_result() {
 }
 
 #[test]
+fn small_floats_are_plain_bytes_in_files() {
+    let ty = "memref<2xf6E2M3FN>";
+    let shell = Shell::with("f.mlir", format!("func.func @main(%x: {ty}) -> {ty} {{ return %x : {ty} }}"));
+    let mut bytes = Vec::new();
+    let mut writer = WriteOptions::new().default_dtype().shape(&[2]).writer(&mut bytes).begin_nd().unwrap();
+    writer.extend([0x01_u8, 0x3f]).unwrap();
+    writer.finish().unwrap();
+    shell.write("bits.npy", bytes);
+    shell.run("memrefc run f.mlir --input bits.npy --output plain.npy");
+    assert_eq!(shell.run("memrefc run f.mlir --input plain.npy"), "[0.125, -7.5]\n");
+}
+
+#[test]
 fn passes_any_layout_and_rank() {
     let shell = prepared();
     shell.write("empty.npy", npy("<f4", Order::C, &[0, 3], &[]));
@@ -77,6 +90,9 @@ fn a_number_has_to_fit_its_type() {
         ("index", "-2147483648 2147483647", "-2147483649 2147483648"),
         ("f16", "65519 6e-8 0e-99", "65520 -1e5 1e-8 true"),
         ("bf16", "3e38", "3.4e38"),
+        ("f8E4M3FN", "464 0.001 nan", "465 inf 0.0009"),
+        ("f8E8M0FNU", "3 1e-38", "0 -1 1e-40"),
+        ("f4E2M1FN", "-6.9 0", "7 nan"),
         ("f32", "3.4028235e38 1e-45 -inf nan", "3.5e38 1e-46"),
         ("f64", "1e308", "1e309 1e-400"),
     ];

@@ -44,7 +44,7 @@ impl Element {
         match self {
             Self::Bool => 1,
             Self::Signed(bytes) | Self::Unsigned(bytes) => bytes,
-            Self::Float(format) => format.bits() as usize / 8,
+            Self::Float(format) => format.bits().div_ceil(8) as usize,
             Self::Complex(format) => format.bits() as usize / 4,
         }
     }

@@ -76,6 +76,10 @@ impl Call<'_> {
             }
             array.element = Element::Signed(element.bytes());
         }
+        // A file does not say which small float its bytes are.
+        if array.element == Element::Unsigned(1) && scalar.is_small_float() {
+            array.element = element;
+        }
         let fits = |(stated, &size): (&Option<i64>, &usize)| stated.is_none_or(|stated| stated as usize == size);
         let has_shape = match ty {
             Type::MemRef(memref) => {

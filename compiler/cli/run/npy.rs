@@ -18,7 +18,7 @@ pub(super) fn parse(mut file: &[u8]) -> io::Result<Array> {
     let element = match (dtype.type_char(), dtype.size_field() as usize) {
         (TypeChar::Bool, 1) => Element::Bool,
         (TypeChar::Int, bytes) => Element::Signed(bytes),
-        (TypeChar::Uint, bytes) => Element::Unsigned(bytes),
+        (TypeChar::Uint, bytes) | (TypeChar::RawData, bytes @ 1) => Element::Unsigned(bytes),
         (TypeChar::RawData, 2) => Element::Float(FloatFormat::BF16),
         (TypeChar::Float, 2) => Element::Float(FloatFormat::F16),
         (TypeChar::Float, 4) => Element::Float(FloatFormat::F32),
@@ -55,7 +55,7 @@ pub(super) fn write(array: &Array, to: &mut dyn Write) -> io::Result<()> {
         Element::Signed(_) => 'i',
         Element::Unsigned(_) => 'u',
         // NumPy has no such type, and saves those of its extensions as plain bytes.
-        Element::Float(FloatFormat::BF16) => 'V',
+        Element::Float(FloatFormat::BF16 | FloatFormat::Small(_)) => 'V',
         Element::Float(_) => 'f',
         Element::Complex(_) => 'c',
     };

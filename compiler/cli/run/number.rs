@@ -48,6 +48,11 @@ fn float(text: &str, format: FloatFormat) -> Result<u128, &'static str> {
         _ => text.parse().map(|number| format.encode(number)),
     };
     let bits = bits.map_err(|_| "give a number")?;
+    if let FloatFormat::Small(small) = format
+        && text.parse().is_ok_and(|number| !small.has_room_for(number))
+    {
+        return Err("it is outside the type's range");
+    }
     let rounded = format.decode(bits);
     let significand = text.split(['e', 'E']).next().unwrap_or(text);
     let is_finite_and_nonzero = significand.contains(|letter| matches!(letter, '1'..='9'));

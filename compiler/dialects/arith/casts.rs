@@ -1,10 +1,11 @@
 //! Conversions between number types.
 
+use super::rounding::{parse_mode_and_flags, round, rounding};
 use crate::diagnostics::Result;
-use crate::dialects::families::{cast_types, parse_cast, parse_conversion, parse_flags};
+use crate::dialects::families::{cast_types, parse_cast, parse_conversion};
 use crate::dialects::{OpDef, VerifyFn};
-use crate::ir::{Attr, OpRef, Type};
-use crate::lir::{Builder, FloatCond, IntCond, Op, Scalar, Value};
+use crate::ir::{OpRef, Type};
+use crate::lir::Op;
 use crate::lower::{Cx, Lower};
 use crate::syntax::{Draft, Parser};
 
@@ -13,7 +14,8 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::cast("arith.extui", verify_int_extension, Op::ZeroExtend).formerly(&["zexti"]),
     OpDef::cast("arith.trunci", verify_int_truncation, Op::Narrow),
     OpDef::cast("arith.extf", verify_float_extension, Op::FloatToFloat).formerly(&["fpext"]),
-    OpDef::custom("arith.truncf", parse_truncf, verify_truncf, lower_truncf).formerly(&["fptrunc"]),
+    OpDef::custom("arith.truncf", parse_rounded, verify_truncf, lower_rounded).formerly(&["fptrunc"]),
+    OpDef::custom("arith.convertf", parse_rounded, verify_convertf, lower_rounded),
     OpDef::cast("arith.sitofp", verify_int_to_float, Op::SignedToFloat),
     OpDef::cast("arith.uitofp", verify_int_to_float, Op::UnsignedToFloat),
     OpDef::cast("arith.fptosi", verify_float_to_int, Op::FloatToSigned),
@@ -100,58 +102,26 @@ fn lower_bitcast(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     cx.lanewise(op, |cx, args| Ok([cx.b.convert(Op::Bitcast, args[0], to)]))
 }
 
-pub const ROUNDING_MODES: &[&str] = &["to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away"];
-
 /// `%a mode flags {attributes} : type to type`
-fn parse_truncf(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+fn parse_rounded(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let operand = p.operand()?;
-    if let Some(mode) = p.eat_any(ROUNDING_MODES) {
-        draft.attrs.set("roundingmode", Attr::string(mode));
-    }
-    parse_flags(p, draft)?;
+    parse_mode_and_flags(p, draft)?;
     parse_conversion(p, draft, operand, "to")
 }
 
-fn rounding_mode(op: OpRef<'_>) -> Result<&'static str> {
-    Ok(ROUNDING_MODES[if op.has_attr("roundingmode") { op.case_attr("roundingmode", ROUNDING_MODES)? } else { 0 }])
-}
-
 fn verify_truncf(op: OpRef<'_>) -> Result<()> {
-    rounding_mode(op)?;
+    rounding(op)?;
     verify_float_truncation(op)
 }
 
-fn lower_truncf(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
-    let (mode, to) = (rounding_mode(op)?, cx.layouts.scalar(op.result()?.ty().scalar()));
-    cx.lanewise(op, |cx, args| Ok([round(&mut cx.b, args[0], to, mode)]))
+fn verify_convertf(op: OpRef<'_>) -> Result<()> {
+    rounding(op)?;
+    verify_cast(op, "a float to another of its width", |a, b| {
+        a.is_float() && b.is_float() && a != b && a.bits() == b.bits()
+    })
 }
 
-/// Any other mode gives the nearest value or a neighbour of it, whose bits differ by one.
-fn round(b: &mut Builder, value: Value, to: Scalar, mode: &str) -> Value {
-    let nearest = b.convert(Op::FloatToFloat, value, to);
-    if mode == "to_nearest_even" {
-        return nearest;
-    }
-    let (from, bits, size) = (b.ty(value).scalar, b.bits_of(nearest), b.abs(value));
-    let size_of = |b: &mut Builder, bits: Value| {
-        let narrow = b.convert(Op::Bitcast, bits, to);
-        let wide = b.convert(Op::FloatToFloat, narrow, from);
-        b.abs(wide)
-    };
-    let (rounded, smaller, larger) = (size_of(b, bits), b.with(Op::Sub, bits, 1), b.with(Op::Add, bits, 1));
-    let (grew, shrank) = (b.fcmp(FloatCond::Lt, size, rounded), b.fcmp(FloatCond::Lt, rounded, size));
-    let (inward, outward) = (b.select(grew, smaller, bits), b.select(shrank, larger, bits));
-    let negative = b.with(Op::Cmp(IntCond::Lt), bits, 0);
-    let chosen = match mode {
-        "downward" => b.select(negative, outward, inward),
-        "upward" => b.select(negative, inward, outward),
-        "toward_zero" => inward,
-        _ => {
-            let (below, above) = (size_of(b, inward), size_of(b, outward));
-            let (down, up) = (b.sub(size, below), b.sub(above, size));
-            let is_tie = b.fcmp(FloatCond::Eq, down, up);
-            b.select(is_tie, outward, bits)
-        }
-    };
-    b.convert(Op::Bitcast, chosen, to)
+fn lower_rounded(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+    let (rounding, to) = (rounding(op)?, cx.layouts.scalar(op.result()?.ty().scalar()));
+    cx.lanewise(op, |cx, args| Ok([round(&mut cx.b, args[0], to, rounding)]))
 }

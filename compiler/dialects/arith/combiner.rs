@@ -78,9 +78,12 @@ impl Combiner {
     pub fn identity(self, b: &mut Builder, ty: lir::Type) -> Value {
         let sign = 1 << (ty.scalar.bits() - 1);
         match self {
+            Self::OfNumbers(op) if ty.scalar.small_float().is_some_and(|format| !format.has_room_for(f64::NAN)) => {
+                Self::Plain(op).identity(b, ty)
+            }
             Self::OfNumbers(_) => b.float(ty, f64::NAN),
-            Self::Plain(Op::FMin) => b.float(ty, f64::INFINITY),
-            Self::Plain(Op::FMax) => b.float(ty, f64::NEG_INFINITY),
+            Self::Plain(Op::FMin) => b.float(ty, ty.scalar.float_format().highest()),
+            Self::Plain(Op::FMax) => b.float(ty, ty.scalar.float_format().lowest()),
             Self::Plain(Op::Mul | Op::FMul) => b.number(ty, 1),
             Self::Plain(Op::And | Op::MinU) => b.number(ty, -1),
             Self::Plain(Op::MinS) => b.constant(ty, sign - 1),

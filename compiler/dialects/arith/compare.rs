@@ -3,7 +3,7 @@
 use crate::bufferize::OnTensors;
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
-use crate::dialects::families::parse_test;
+use crate::dialects::families::{parse_flags, parse_test};
 use crate::dialects::tensor::expansions;
 use crate::ir::{Attr, OpRef, Type};
 use crate::lir::{Builder, FloatCond, IntCond, Value, Values};
@@ -98,6 +98,7 @@ pub fn compare_floats(b: &mut Builder, predicate: &str, x: Value, y: Value) -> V
 /// `%condition, %yes, %no {attributes} : condition type, type`, where `i1` may be left out.
 pub fn parse_select(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let [condition, yes, no] = p.fixed_operands()?;
+    parse_flags(p, draft)?;
     let first = p.attrs_and_type(draft)?;
     let (condition_type, ty) = if p.eat(",") { (first, p.ty()?) } else { (Type::I1, first) };
     p.push_operands(draft, &[condition], &condition_type)?;

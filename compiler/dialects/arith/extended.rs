@@ -1,4 +1,4 @@
-//! Sums with their carry, and products with their high half.
+//! Sums and differences with their carry, and products with their high half.
 
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
@@ -10,6 +10,7 @@ use crate::syntax::{Draft, Parser};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::custom("arith.addui_extended", parse_sum, verify_sum, lower_sum).formerly(&["arith.addui_carry"]),
+    OpDef::custom("arith.subui_extended", parse_sum, verify_sum, lower_difference),
     OpDef::custom("arith.mulsi_extended", parse_two_results::<2>, verify_product, lower_product::<true>),
     OpDef::custom("arith.mului_extended", parse_two_results::<2>, verify_product, lower_product::<false>),
 ];
@@ -42,6 +43,10 @@ fn lower_sum(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
         let sum = cx.b.add(args[0], args[1]);
         Ok([sum, cx.b.cmp(IntCond::Below, sum, args[0])])
     })
+}
+
+fn lower_difference(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+    cx.lanewise(op, |cx, args| Ok([cx.b.sub(args[0], args[1]), cx.b.cmp(IntCond::Below, args[0], args[1])]))
 }
 
 fn lower_product<const SIGNED: bool>(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {

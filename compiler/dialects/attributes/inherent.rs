@@ -1,4 +1,4 @@
-//! The attributes that each op's definition names, in MLIR 22 and before it.
+//! The attributes that each op's definition names, in MLIR 24 and before it.
 
 use super::{Rule, checked, harmless, obeyed, refused};
 use crate::diagnostics::Result;
@@ -7,6 +7,12 @@ use crate::ir::{Attr, OpRef, Type};
 /// Upstream copies the attributes of the first of each pair to the second, which it lowers to.
 const FUNCTIONS: &str = "func.func llvm.func";
 const CALLS: &str = "func.call func.call_indirect llvm.call";
+
+/// Of functions and of calls. Until MLIR 22 these were in `passthrough`.
+const HINTS: &str = "allocsize cold hot minsize optsize modular_format nobuiltins nocallback noduplicate noreturn
+    uniform_work_group_size";
+const DEMANDS: &str = "default_func_attrs no_caller_saved_registers returns_twice save_reg_params trap_func_name
+    zero_call_used_regs";
 
 const LLVM_ACCESSES: &str = "llvm.load llvm.store llvm.atomicrmw llvm.cmpxchg";
 
@@ -20,14 +26,16 @@ pub(super) const RULES: &[Rule] = &[
     obeyed("affine.for", "lowerBoundMap upperBoundMap step lower_bound upper_bound"),
     obeyed("affine.if", "condition"),
     obeyed("affine.parallel", "reductions lowerBoundsMap lowerBoundsGroups upperBoundsMap upperBoundsGroups steps"),
+    harmless("affine.load affine.store affine.vector_*", "alignment"),
     harmless("affine.linearize_index", "disjoint"),
     harmless("affine.prefetch memref.prefetch", "isWrite localityHint isDataCache"),
 
-    obeyed("arith.* complex.* math.* vector.reduction", "fastmath"),
+    obeyed("arith.* complex.* math.* vector.contract vector.reduction vector.multi_reduction", "fastmath"),
     obeyed("arith.cmpf arith.cmpi", "predicate"),
     obeyed("arith.constant complex.constant", "value"),
-    obeyed("arith.truncf", "roundingmode"),
-    harmless("arith.*", "overflowFlags isExact"),
+    obeyed("arith.addf arith.subf arith.mulf arith.divf math.fma arith.convertf arith.truncf arith.scaling_truncf",
+        "roundingmode"),
+    harmless("arith.*", "overflowFlags isExact nonNeg"),
 
     obeyed("bufferization.materialize_in_destination bufferization.to_tensor", "restrict writable"),
     obeyed("bufferization.to_buffer", "read_only"),
@@ -35,6 +43,7 @@ pub(super) const RULES: &[Rule] = &[
 
     obeyed("builtin.module", "sym_name"),
     harmless("builtin.module", "sym_visibility"),
+    checked("builtin.module func.func", "dlti", check_description),
 
     obeyed("cf.assert", "msg"),
     obeyed("cf.switch llvm.switch", "case_values case_operand_segments"),
@@ -48,6 +57,10 @@ pub(super) const RULES: &[Rule] = &[
         tune_cpu prefer_vector_width reciprocal_estimates fp_contract unsafe_fp_math approx_func_fp_math
         no_infs_fp_math no_nans_fp_math no_signed_zeros_fp_math denormal_fp_math denormal_fp_math_f32
         vec_type_hint work_group_size_hint reqd_work_group_size intel_reqd_sub_group_size"),
+    harmless(FUNCTIONS, "denormal_fpenv disable_tail_calls function_metadata use_sample_profile
+        sample_profile_suffix_elision_policy"),
+    harmless(FUNCTIONS, HINTS),
+    refused(FUNCTIONS, DEMANDS),
     checked(FUNCTIONS, "passthrough", check_passthrough),
     checked(FUNCTIONS, "vscale_range", check_vscale),
     refused(FUNCTIONS, "garbageCollector instrument_function_entry instrument_function_exit
@@ -55,6 +68,9 @@ pub(super) const RULES: &[Rule] = &[
         arm_new_za arm_in_za arm_out_za arm_inout_za arm_preserves_za"),
     obeyed(CALLS, "callee var_callee_type callee_type arg_attrs res_attrs CConv TailCallKind
         op_bundle_sizes op_bundle_tags"),
+    harmless(CALLS, HINTS),
+    harmless(CALLS, "builtin nobuiltin"),
+    refused(CALLS, DEMANDS),
     checked(CALLS, "passthrough", check_passthrough),
     harmless(CALLS, "convergent memory_effects no_unwind will_return no_inline always_inline inline_hint"),
 
@@ -74,7 +90,7 @@ pub(super) const RULES: &[Rule] = &[
     obeyed("linalg.generic", "indexing_maps iterator_types"),
     // Upstream's loops ignore `library_call` too.
     harmless("linalg.generic", "doc library_call"),
-    obeyed("linalg.contract linalg.matmul* linalg.batch_matmul*", "indexing_maps cast"),
+    obeyed("linalg.contract linalg.scaled_contract linalg.matmul* linalg.batch_matmul*", "indexing_maps cast"),
     obeyed("linalg.batch_reduce_matmul", "indexing_maps"),
     // Upstream's casts are signed whatever this says.
     harmless("linalg.batch_reduce_matmul", "cast"),
@@ -94,7 +110,7 @@ pub(super) const RULES: &[Rule] = &[
     obeyed("llvm.extractvalue llvm.insertvalue", "position"),
     obeyed("llvm.shufflevector", "mask"),
     obeyed("llvm.getelementptr", "rawConstantIndices structIndices elem_type"),
-    harmless("llvm.getelementptr", "noWrapFlags inbounds"),
+    harmless("llvm.getelementptr", "noWrapFlags inbounds inrange"),
     obeyed("llvm.alloca", "alignment elem_type"),
     harmless("llvm.alloca", "inalloca"),
     obeyed(LLVM_ACCESSES, "volatile_"),
@@ -105,6 +121,8 @@ pub(super) const RULES: &[Rule] = &[
     harmless(LLVM_ACCESSES, "alignment syncscope"),
     harmless("llvm.fence", "syncscope"),
     harmless("llvm.cmpxchg", "weak"),
+    harmless("llvm.atomicrmw", "ignore_denormal_mode"),
+    harmless("llvm.load", "noundef range"),
     harmless("llvm.load llvm.store", "nontemporal invariant invariantGroup"),
     harmless("llvm.load llvm.inttoptr", "dereferenceable"),
     harmless("llvm.br llvm.cond_br", "loop_annotation"),
@@ -113,11 +131,12 @@ pub(super) const RULES: &[Rule] = &[
     obeyed("llvm.mlir.addressof", "global_name"),
     obeyed("llvm.mlir.constant", "value"),
     obeyed("llvm.mlir.global", "sym_name global_type type value constant alignment
-        linkage visibility_ comdat section thread_local_ externally_initialized"),
+        linkage visibility_ comdat section thread_local_ tls_mode externally_initialized"),
     harmless("llvm.mlir.global", "addr_space dso_local unnamed_addr dbg_expr dbg_exprs"),
-    refused("llvm.mlir.global", "target_specific_attrs"),
-    obeyed("llvm.mlir.alias", "sym_name alias_type linkage visibility_ thread_local_"),
-    harmless("llvm.mlir.alias", "dso_local unnamed_addr"),
+    harmless("llvm.mlir.global llvm.comdat llvm.comdat_selector", "sym_visibility"),
+    refused("llvm.mlir.global", "target_specific_attrs absolute_symbol associated"),
+    obeyed("llvm.mlir.alias", "sym_name alias_type linkage visibility_ thread_local_ tls_mode"),
+    harmless("llvm.mlir.alias", "dso_local unnamed_addr sym_visibility"),
     obeyed("llvm.mlir.global_*", "ctors dtors priorities data"),
     // They are for LLVM's own linker, or ask for protections and marks that only its code has.
     harmless("llvm.module_flags", "flags"),
@@ -150,6 +169,7 @@ pub(super) const RULES: &[Rule] = &[
     obeyed("memref.expand_shape tensor.expand_shape", "reassociation static_output_shape"),
     obeyed("memref.subview memref.reinterpret_cast tensor.extract_slice tensor.insert_slice tensor.parallel_insert_slice",
         "static_offsets static_sizes static_strides"),
+    harmless("memref.load", "invariant"),
     harmless("memref.assume_alignment", "alignment"),
     harmless("memref.load memref.store vector.load vector.store", "alignment nontemporal"),
 
@@ -167,7 +187,7 @@ pub(super) const RULES: &[Rule] = &[
     refused("omp.parallel omp.wsloop", "private_syms reduction_mod"),
     refused("omp.wsloop", "linear_var_types"),
 
-    obeyed("scf.for", "unsignedCmp"),
+    obeyed("scf.for scf.parallel", "unsignedCmp"),
     obeyed("scf.forall", "staticLowerBound staticUpperBound staticStep"),
     obeyed("scf.index_switch", "cases"),
     harmless("scf.execute_region", "no_inline"),
@@ -307,6 +327,14 @@ fn check_vscale(function: OpRef<'_>, range: &Attr) -> Result<()> {
         return Err(function.unsupported("a `vscale_range` that leaves out 1, which is memrefc's `vscale`"));
     }
     Ok(())
+}
+
+/// A description of the machine only answers the queries of passes, unless it is a data layout.
+fn check_description(op: OpRef<'_>, attr: &Attr) -> Result<()> {
+    if attr.as_array().is_none() {
+        return Ok(());
+    }
+    Err(op.unsupported("a data layout as the attribute `dlti`. Name it `dlti.dl_spec`"))
 }
 
 fn check_rounding(op: OpRef<'_>, attr: &Attr) -> Result<()> {

@@ -17,7 +17,11 @@ const DEFINITIONS: &str = "IR/BuiltinOps Dialect/Affine/IR/AffineOps Dialect/Ari
 
 /// Ops of the table that MLIR 22 no longer has, or never had, or defines in C++.
 const DROPPED: &str = "affine.dma_* linalg.matmul_* linalg.batch_matmul_* linalg.elemwise_* vector.flat_transpose
-    vector.matrix_multiply iree_linalg_ext.* tm_tensor.* stablehlo.* chlo.* sdy.*";
+    vector.matrix_multiply iree_linalg_ext.* tm_tensor.* stablehlo.* chlo.* sdy.*
+    arith.convertf arith.flush_denormals arith.maximumnumf arith.minimumnumf arith.subui_extended linalg.scaled_contract
+    llvm.ptrtoaddr llvm.intr.fake.use llvm.intr.maximumnum llvm.intr.minimumnum llvm.intr.modf llvm.intr.smulh
+    llvm.intr.umulh llvm.intr.vector.reduce.fmaximumnum llvm.intr.vector.reduce.fminimumnum
+    llvm.intr.vp.reduce.fmaximum llvm.intr.vp.reduce.fminimum";
 
 fn own_rules() -> impl Iterator<Item = &'static Rule> {
     inherent::RULES.iter().chain(discardable::ON_OPS)

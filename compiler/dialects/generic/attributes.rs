@@ -4,9 +4,9 @@
 
 use super::literals::{dense_array, entry, literal, number};
 use crate::diagnostics::join;
-use crate::dialects::arith::casts::ROUNDING_MODES;
 use crate::dialects::arith::combiner::KIND_NAMES;
 use crate::dialects::arith::compare::{FLOAT_PREDICATES, INT_PREDICATES};
+use crate::dialects::arith::rounding::ROUNDING_MODES;
 use crate::dialects::attributes::{is_property, matches};
 use crate::dialects::linalg::Structure;
 use crate::dialects::llvm::{arithmetic, atomics, memory};
@@ -66,7 +66,7 @@ const RULES: &[Rule] = &[
 
     rule("arith.cmpi llvm.icmp", "predicate", Numbered(INT_PREDICATES, "i64")),
     rule("arith.cmpf", "predicate", Numbered(FLOAT_PREDICATES, "i64")),
-    rule("arith.*", "roundingmode", Numbered(ROUNDING_MODES, "i32")),
+    rule("arith.* math.*", "roundingmode", Numbered(ROUNDING_MODES, "i32")),
     rule("arith.*", "overflowFlags", Named("#arith.overflow<")),
     rule("arith.* complex.* math.* vector.*", "fastmath", Named("#arith.fastmath<")),
     rule("index.cmp", "pred", Named("#index<cmp_predicate ")),

@@ -202,10 +202,12 @@ impl Formula {
         all.filter(|operation| !matches!(operation.name, "arith.constant" | "builtin.unrealized_conversion_cast"))
     }
 
-    /// The operands of a step, if it is an operation of this name.
+    /// The operands of a step, if it is an operation of this name that rounds as usual.
     pub fn operands_of(&self, step: usize, name: &str) -> Option<&[usize]> {
         match &self.steps[step] {
-            Step::Apply(operation) if operation.name == name => Some(&operation.operands),
+            Step::Apply(operation) if operation.name == name && operation.attrs.get("roundingmode").is_none() => {
+                Some(&operation.operands)
+            }
             _ => None,
         }
     }

@@ -67,7 +67,11 @@ impl Graph<'_, '_, '_> {
             Step::Apply(operation) if operation.name == "arith.constant" => operation.attrs.get("value"),
             _ => None,
         };
-        matches!(constant, Some(Attr::Int(0, _) | Attr::Float(0, _)))
+        match constant {
+            // `f8E8M0FNU` has no zero.
+            Some(Attr::Float(0, Type::Float(format))) => format.decode(0) == 0.0,
+            _ => matches!(constant, Some(Attr::Int(0, _))),
+        }
     }
 
     /// As the source has it.

@@ -18,6 +18,8 @@ pub(super) enum Body {
     Product,
     /// `cell + (a - a_zero) * (b - b_zero)`
     QuantizedProduct,
+    /// `cell + (a * a_scale) * (b * b_scale)`
+    ScaledProduct,
     /// A function of the cell and the first input. The second only gives the window its shape.
     Pool(&'static str),
     /// A number between the first two inputs, made from the third and the counters.
@@ -77,6 +79,18 @@ const FUNCTIONS: &[Function] = &[
     function("sqrt", 1, ["math.sqrt", "", "", ""]),
     function("square", 1, ["arith.mulf", "", "", ""]),
     function("tanh", 1, ["math.tanh", "", "", ""]),
+    function("sin", 1, ["math.sin", "", "", ""]),
+    function("cos", 1, ["math.cos", "", "", ""]),
+    function("tan", 1, ["math.tan", "", "", ""]),
+    function("asin", 1, ["math.asin", "", "", ""]),
+    function("acos", 1, ["math.acos", "", "", ""]),
+    function("atan", 1, ["math.atan", "", "", ""]),
+    function("asinh", 1, ["math.asinh", "", "", ""]),
+    function("acosh", 1, ["math.acosh", "", "", ""]),
+    function("atanh", 1, ["math.atanh", "", "", ""]),
+    function("log2", 1, ["math.log2", "", "", ""]),
+    function("log10", 1, ["math.log10", "", "", ""]),
+    function("log1p", 1, ["math.log1p", "", "", ""]),
     function("add", 2, ["arith.addf", "arith.addi", "arith.ori", "complex.add"]),
     function("sub", 2, ["arith.subf", "arith.subi", "", "complex.sub"]),
     function("mul", 2, ["arith.mulf", "arith.muli", "arith.andi", "complex.mul"]),
@@ -124,7 +138,7 @@ pub(super) fn imply(
             Body::Written | Body::Copy => 1,
             Body::Product | Body::Pool(_) => 2,
             Body::Random => 3,
-            Body::QuantizedProduct => 4,
+            Body::QuantizedProduct | Body::ScaledProduct => 4,
             Body::Apply(_) | Body::Chosen(..) => writer.function(function)?.arguments,
         };
         if inputs.len() != wanted || signature.inits.len() != 1 {
@@ -191,6 +205,9 @@ impl Writer<'_, '_, '_> {
         if matches!(body, Body::QuantizedProduct) {
             inputs = (0..2).map(|at| self.apply("sub", &[inputs[at], inputs[at + 2]])).collect::<Result<_>>()?;
         }
+        if matches!(body, Body::ScaledProduct) {
+            inputs = inputs.chunks(2).map(|pair| self.apply("mul", pair)).collect::<Result<_>>()?;
+        }
         let result = match body {
             Body::Written | Body::Copy => inputs[0],
             Body::Apply(_) | Body::Chosen(..) => self.apply(function, &inputs)?,
@@ -199,7 +216,7 @@ impl Writer<'_, '_, '_> {
                 let number = self.random(inputs[0], inputs[1], inputs[2])?;
                 self.cast(number, &ty)?
             }
-            Body::Product | Body::QuantizedProduct => {
+            Body::Product | Body::QuantizedProduct | Body::ScaledProduct => {
                 let product = self.apply("mul", &inputs)?;
                 self.apply("add", &[cell, product])?
             }
@@ -284,6 +301,11 @@ impl Writer<'_, '_, '_> {
             _ if from.is_signless() && to.is_signless() => "arith.trunci",
             _ if from.is_float() && to.is_float() && widens => "arith.extf",
             _ if from.is_float() && to.is_float() && from.bits() > to.bits() => "arith.truncf",
+            // MLIR 22, which reads `--emit ir`, has no `arith.convertf`.
+            _ if from.is_float() && to.is_float() => {
+                let wide = self.cast(value, &Type::F32)?;
+                return self.cast(wide, to);
+            }
             _ => return Err(self.invalid(format!("cannot convert `{from}` to `{to}`"))),
         };
         Ok(self.b.compute(name, &[value], [], to.clone()))

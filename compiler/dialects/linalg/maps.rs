@@ -1,7 +1,8 @@
 //! Each op's indexing maps, and the rules of the attributes that they come from.
 
+use super::body::element;
 use crate::diagnostics::{Result, count};
-use crate::ir::{AffineExpr, AffineMap, Attr, OpRef, ValueRef};
+use crate::ir::{AffineExpr, AffineMap, AffineOp, Attr, OpRef, Type, ValueRef};
 
 #[derive(Clone, Copy)]
 pub(super) enum Indexing {
@@ -95,13 +96,45 @@ fn adjusted(op: OpRef<'_>, usual: Maps) -> Result<Maps> {
 
 pub(super) fn contract(Operands { op, .. }: Operands<'_, '_>) -> Result<Maps> {
     let maps = stated(op)?;
-    let [left, right, sum] = picked_loops(op, &maps)?;
+    verify_contraction(op, &maps).map(|()| maps)
+}
+
+fn verify_contraction(op: OpRef<'_>, maps: &[AffineMap]) -> Result<()> {
+    let [left, right, sum] = picked_loops(op, maps)?;
     for dim in 0..maps[0].dims {
         let is_shared = left.contains(&dim) && right.contains(&dim);
         op.require(is_shared || sum.contains(&dim), format_args!("needs loop {dim} in both inputs, or in the init"))?;
     }
-    op.require(sum.len() < maps[0].dims, "needs a loop to sum over, which the last indexing map leaves out")?;
+    op.require(sum.len() < maps[0].dims, "needs a loop to sum over, which the last indexing map leaves out")
+}
+
+/// Each input is followed by its scales, of which there is one for each cell or block along some of its loops.
+pub(super) fn scaled_contract(Operands { op, inputs, inits }: Operands<'_, '_>) -> Result<Maps> {
+    let maps = stated(op)?;
+    op.expect_count("input", inputs.len(), 4)?;
+    op.expect_count("indexing map", maps.len(), 5)?;
+    verify_contraction(op, &[0, 2, 4].map(|at| maps[at].clone()))?;
+    let sum = element(inits[0].ty());
+    op.require(sum.is_float(), "needs floats in its init")?;
+    for at in [0, 2] {
+        let fits = |ty: &Type| element(ty).bits().is_some_and(|bits| Some(bits) <= sum.bits());
+        inputs[at].expect_that(fits, "numbers that are no wider than its init's")?;
+        for subscript in &maps[at + 1].results {
+            let is_own = maps[at].results.contains(blocked(subscript));
+            op.require(is_own, "needs each subscript of a scale to be one of its input's, or that `floordiv` a size")?;
+        }
+    }
     Ok(maps)
+}
+
+/// What `subscript` divides into blocks, or else itself.
+fn blocked(subscript: &AffineExpr) -> &AffineExpr {
+    match subscript {
+        AffineExpr::Binary(AffineOp::FloorDiv, sides) if sides[1].as_constant().is_some_and(|size| size > 0) => {
+            &sides[0]
+        }
+        _ => subscript,
+    }
 }
 
 pub(super) fn generic(Operands { op, .. }: Operands<'_, '_>) -> Result<Maps> {

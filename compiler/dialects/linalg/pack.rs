@@ -1,10 +1,11 @@
 //! `linalg.pack` and `linalg.unpack`, which cut dimensions into tiles and join them again.
 
+use super::verify_results;
 use crate::bufferize::{Destination, Effect, OnTensors};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
 use crate::dialects::families::shapes_agree;
-use crate::dialects::tensor::{expect_element, ranked};
+use crate::dialects::tensor::expect_element;
 use crate::ir::{AffineMap, AffineOp, Attr, Mixed, OpRef, Type, ValueRef};
 use crate::lir::{Build, IntCond, Value, Values};
 use crate::lower::{Cx, View};
@@ -35,7 +36,7 @@ fn parse(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let dest = p.expect("into").and_then(|()| p.operand())?;
     let (from, to) = p.attrs_and_conversion(draft, "->")?;
     p.push_typed_operands(draft, &[source, dest], &[from, to.clone()])?;
-    draft.results.push(to);
+    draft.results.extend(Some(to).filter(|to| !to.is_memref()));
     draft.set_segments([1, 1, padding.iter().len(), tiles.len()]);
     padding.map_or(Ok(()), |(value, ty)| p.push_operands(draft, &[value], &ty))?;
     p.push_operands(draft, &tiles, &Type::Index)
@@ -115,7 +116,7 @@ fn verify_unpack(op: OpRef<'_>) -> Result<()> {
 }
 
 fn verify<'a>(op: OpRef<'a>, plain: ValueRef<'_>, packed: ValueRef<'_>) -> Result<Tiling<'a>> {
-    let mut counts = ranked(plain)?.shape.clone();
+    let mut counts = plain.buffer_shape()?.to_vec();
     let tiling = Tiling::of(op, counts.len())?;
     op.expect_count("tile", tiling.tiles.len(), tiling.inner.len())?;
     let tiles: Vec<_> = tiling.tiles.iter().map(|tile| tile.extent()).collect();
@@ -124,11 +125,11 @@ fn verify<'a>(op: OpRef<'a>, plain: ValueRef<'_>, packed: ValueRef<'_>) -> Resul
         counts[dim] = counts[dim].zip(tile).and_then(|(size, tile)| AffineOp::CeilDiv.apply(size, tile));
     }
     let shape: Vec<_> = tiling.outer.iter().map(|&dim| counts[dim]).chain(tiles).collect();
-    if !shapes_agree(&shape, &ranked(packed)?.shape) {
+    if !shapes_agree(&shape, packed.buffer_shape()?) {
         return Err(packed.mistyped(format!("`{}`", Type::tensor(shape, plain.element_type()?.clone()))));
     }
     expect_element(packed, plain)?;
-    op.expect_result(op.operand(1)?.ty()).map(|()| tiling)
+    verify_results(op, &[op.operand(1)?]).map(|()| tiling)
 }
 
 fn lower_pack(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {

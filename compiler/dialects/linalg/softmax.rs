@@ -49,7 +49,7 @@ fn lower(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
         let at = |cx: &mut Cx<'_>, view: &View, counter: Value| {
             cell(cx, view, &identity, &[&row[..axis], &[counter], &row[axis..]].concat(), &input.sizes)
         };
-        let (lowest, zero) = (cx.b.float(ty, f64::NEG_INFINITY), cx.b.zero(ty));
+        let (lowest, zero) = (cx.b.float(ty, ty.scalar.float_format().lowest()), cx.b.zero(ty));
         // A NaN in the row makes every result NaN, whether or not it is the maximum.
         let largest = cx.for_loop(along, &[lowest], |cx, counter, largest| {
             let from = at(cx, &input, counter);

@@ -55,8 +55,15 @@ fn parse_generic(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     Ok(())
 }
 
-/// `kind = #kind indexing_maps = [...] ins(...) outs(...) {attributes} -> types`
+/// `<kind> indexing_maps = [...] ins(...) outs(...) {attributes} -> types`. MLIR 22 has `kind = #kind`.
 fn parse_named(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    let start = p.place();
+    if draft.syntax.name == "linalg.elementwise" && p.eat("<") && !p.sees("{") {
+        draft.attrs.set("kind", Attr::dialect("linalg.elementwise_kind", p.word()?));
+        p.expect(">")?;
+    } else {
+        p.rewind(start);
+    }
     for name in ["kind", "indexing_maps"] {
         if p.eat(name) {
             p.expect("=")?;

@@ -72,6 +72,7 @@ pub(super) const ROWS: &[Row] = &[
     pointwise("linalg.select", "select"),
 
     row("linalg.contract", Indexing::By(maps::contract), Product).casting(Casts::Chosen),
+    row("linalg.scaled_contract", Indexing::By(maps::scaled_contract), ScaledProduct).casting(Casts::Chosen),
     matmul("linalg.matmul", "mnk: mk kn mn"),
     matmul("linalg.batch_matmul", "bmnk: bmk bkn bmn"),
     // It has a `cast`, which upstream takes no notice of.

@@ -20,6 +20,9 @@ const OPERAND: i64 = i32::MIN as i64;
 /// `inbounds %base[%i, 1] {attributes} : (types) -> type, element`. A typed pointer implies the element.
 fn parse_gep(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     while p.eat_any(&["inbounds", "nusw", "nuw", "none", "|"]).is_some() {}
+    if p.eat("inrange") {
+        p.skip_group()?;
+    }
     let mut operands = vec![p.operand()?];
     let indices = p.list("[", "]", |p| match p.sees_operand() {
         true => p.operand().map(|index| operands.push(index)).map(|()| OPERAND),

@@ -1,6 +1,6 @@
 //! `llvm.mlir.alias`, another name for an address. The module's own uses go straight to that address where they may.
 
-use super::globals::parse_linkage;
+use super::globals::{is_thread_local, parse_linkage};
 use super::initializer::{data_of_block, expect_pure};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
@@ -16,7 +16,7 @@ pub(super) const OPS: &[OpDef] =
 
 /// `linkage @name {attributes} : type { initializer }`
 fn parse(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
-    parse_linkage(p, draft);
+    parse_linkage(p, draft)?;
     p.defined_symbol(draft)?;
     let ty = p.attrs_and_type(draft)?;
     draft.attrs.set("alias_type", Attr::Type(ty));
@@ -31,7 +31,7 @@ fn verify(op: OpRef<'_>) -> Result<()> {
     body.terminator("llvm.return").and(expect_pure(body))?;
     let is_allowed = !matches!(linkage, "extern_weak" | "common" | "appending");
     op.require(is_allowed, format_args!("cannot have `{linkage}` linkage"))?;
-    if op.has_attr("thread_local_") {
+    if is_thread_local(op) {
         return Err(op.unsupported("an alias that is local to a thread"));
     }
     // The optimiser takes two names for two buffers.

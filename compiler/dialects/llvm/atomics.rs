@@ -40,6 +40,8 @@ pub const KINDS: &[&str] = &[
     "usub_sat",
     "fmaximum",
     "fminimum",
+    "fmaximumnum",
+    "fminimumnum",
 ];
 
 const TOO_WEAK: &[&str] = &["not_atomic", "unordered"];
@@ -53,6 +55,7 @@ fn parse_types(p: &mut Parser<'_>, draft: &mut Draft) -> Result<(Type, Type)> {
 /// `volatile kind %address, %value ordering {attributes} : pointer, type`
 fn parse_update(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     parse_volatile(p, draft);
+    p.eat("ignore_denormal_mode");
     draft.attrs.set("bin_op", Attr::string(p.case(KINDS)?));
     let operands = p.fixed_operands::<2>()?;
     parse_ordering(p, draft, "ordering")?;
@@ -89,8 +92,8 @@ fn combiner(kind: &str) -> Option<Combiner> {
         "umin" => Plain(Op::MinU),
         "fadd" => Plain(Op::FAdd),
         "fsub" => Plain(Op::FSub),
-        "fmax" => OfNumbers(Op::FMax),
-        "fmin" => OfNumbers(Op::FMin),
+        "fmax" | "fmaximumnum" => OfNumbers(Op::FMax),
+        "fmin" | "fminimumnum" => OfNumbers(Op::FMin),
         "fmaximum" => Plain(Op::FMax),
         "fminimum" => Plain(Op::FMin),
         _ => return None,

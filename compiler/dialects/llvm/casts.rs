@@ -25,6 +25,12 @@ pub(super) const OPS: &[OpDef] = &[
     cast("llvm.fptosi", |op| verify_types(op).and(verify_float_to_int(op)), Op::FloatToSigned),
     cast("llvm.fptoui", |op| verify_types(op).and(verify_float_to_int(op)), Op::FloatToUnsigned),
     OpDef::custom("llvm.ptrtoint", parse_cast, |op| verify_sides(op, is_pointer, Type::is_int), lower_resize::<false>),
+    OpDef::custom(
+        "llvm.ptrtoaddr",
+        parse_cast,
+        |op| verify_sides(op, is_pointer, |ty| *ty == Type::I64),
+        lower_identity,
+    ),
     OpDef::custom("llvm.inttoptr", parse_cast, |op| verify_sides(op, Type::is_int, is_pointer), lower_resize::<false>),
     OpDef::custom("llvm.addrspacecast", parse_cast, |op| verify_sides(op, is_pointer, is_pointer), lower_identity),
     OpDef::custom("llvm.bitcast", parse_cast, verify_bitcast, lower_bitcast),

@@ -29,7 +29,7 @@ fn parse_convention(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
 
 /// `linkage convention @name(%a: type, ...) -> type attributes {...} { body }`
 fn parse_func(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
-    parse_linkage(p, draft);
+    parse_linkage(p, draft)?;
     parse_convention(p, draft)?;
     p.defined_symbol(draft)?;
     let arguments = p.signature(draft)?;

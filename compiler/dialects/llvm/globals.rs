@@ -35,7 +35,7 @@ const LINKAGES: &[&str] = &[
 ];
 
 /// The linkage, and the words that may follow it.
-pub(super) fn parse_linkage(p: &mut Parser<'_>, draft: &mut Draft) {
+pub(super) fn parse_linkage(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     if let Some(linkage) = p.eat_any(LINKAGES) {
         draft.attrs.set("linkage", Attr::string(linkage));
     }
@@ -46,8 +46,12 @@ pub(super) fn parse_linkage(p: &mut Parser<'_>, draft: &mut Draft) {
     while let Some(word) = p.eat_any(&["thread_local", "unnamed_addr", "local_unnamed_addr"]) {
         if word == "thread_local" {
             draft.attrs.set("thread_local_", Attr::Unit);
+            if p.sees("(") {
+                p.skip_group()?;
+            }
         }
     }
+    Ok(())
 }
 
 /// Whether the linkage allows a definition in another object.
@@ -57,7 +61,7 @@ pub(super) fn is_visible_outside(op: OpRef<'_>) -> bool {
 
 /// `linkage constant @name(value) {attributes} : type { initializer }`. A string implies its type.
 fn parse_global(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
-    parse_linkage(p, draft);
+    parse_linkage(p, draft)?;
     if p.eat("constant") {
         draft.attrs.set("constant", Attr::Unit);
     }
@@ -102,7 +106,7 @@ fn verify_global(op: OpRef<'_>) -> Result<()> {
         op.body(0)?.terminator("llvm.return")?;
     }
     op.attr("value").map_or(Ok(()), |value| verify_value(op, value, ty))?;
-    if op.has_attr("thread_local_") {
+    if is_thread_local(op) {
         return Err(op.unsupported("a global that is local to a thread"));
     }
     Ok(())
@@ -161,4 +165,9 @@ fn lower_addressof(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
         None => cx.address_of(op, definition)?,
     };
     cx.define_results(op, &[address])
+}
+
+/// After MLIR 22 a mode says so.
+pub(super) fn is_thread_local(op: OpRef<'_>) -> bool {
+    op.has_attr("thread_local_") || op.attr("tls_mode").is_some_and(|mode| mode.as_int() != Some(0))
 }

@@ -6,7 +6,7 @@ use super::intrinsics::intrinsic;
 use super::{is_pointer, pointer_type, verify_types};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
-use crate::dialects::families::{parse_sole_operand, parse_uniform};
+use crate::dialects::families::{parse_sole_operand, parse_terminator, parse_uniform};
 use crate::ir::{Attr, OpRef, Type};
 use crate::lower::{Cx, Lower};
 use crate::syntax::{Draft, Parser};
@@ -29,6 +29,12 @@ pub(super) const OPS: &[OpDef] = &[
     intrinsic("llvm.intr.is.constant", verify_is_constant, Lower::Custom(lower_is_constant)),
     OpDef::custom("llvm.intr.expect", parse_uniform::<2>, verify_identity::<2>, lower_identity),
     OpDef::new("llvm.intr.assume", parse_hint, verify_assume, Lower::Nothing),
+    OpDef::new(
+        "llvm.intr.fake.use",
+        parse_terminator,
+        |op| verify_types(op).and(op.expect_no_results()),
+        Lower::Nothing,
+    ),
     intrinsic("llvm.intr.prefetch", verify_pointer_hint, Lower::Nothing),
     OpDef::new("llvm.intr.lifetime.start", parse_hint, verify_pointer_hint, Lower::Nothing),
     OpDef::new("llvm.intr.lifetime.end", parse_hint, verify_pointer_hint, Lower::Nothing),
@@ -164,11 +170,9 @@ fn lower_stack_restore(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     Ok(())
 }
 
-/// `<{properties}> {attributes}`
+/// `properties {attributes}`
 fn parse_trap(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
-    if p.sees("<") {
-        p.bare_properties(draft)?;
-    }
+    p.spelled_properties(draft)?;
     p.attr_dict(draft)
 }
 

@@ -16,6 +16,8 @@ pub(super) const OPS: &[OpDef] = &[
     integers::<2>("llvm.intr.smin", Apply(Op::MinS)),
     integers::<2>("llvm.intr.umax", Apply(Op::MaxU)),
     integers::<2>("llvm.intr.umin", Apply(Op::MinU)),
+    integers::<2>("llvm.intr.smulh", Formula(|b, x| high_product(b, x[0], x[1], true))),
+    integers::<2>("llvm.intr.umulh", Formula(|b, x| high_product(b, x[0], x[1], false))),
     intrinsic("llvm.intr.abs", verify_flagged, Formula(|b, x| b.abs(x[0]))),
     intrinsic("llvm.intr.ctlz", verify_flagged, Formula(|b, x| b.apply(Op::LeadingZeros, &x[..1]))),
     intrinsic("llvm.intr.cttz", verify_flagged, Formula(|b, x| b.apply(Op::TrailingZeros, &x[..1]))),

@@ -3,14 +3,14 @@
 use super::verify_types;
 use crate::diagnostics::Result;
 use crate::dialects::arith::casts::verify_float_to_int;
-use crate::dialects::families::{cast_types, verify_floats};
+use crate::dialects::families::{cast_types, parse_flags, verify_floats};
 use crate::dialects::math::{formulas, libm, powers};
 use crate::dialects::{OpDef, VerifyFn};
 use crate::ir::{OpRef, Type};
 use crate::lir::{self, Builder, IntCond, Op, Scalar, Value};
 use crate::lower::Cx;
 use crate::lower::Lower::{self, Apply, Custom, Formula};
-use crate::syntax::{Draft, Parser};
+use crate::syntax::{Draft, Parser, Use};
 
 pub(super) const OPS: &[OpDef] = &[
     floats::<1>("llvm.intr.fabs", Apply(Op::FAbs)),
@@ -44,10 +44,13 @@ pub(super) const OPS: &[OpDef] = &[
     floats::<2>("llvm.intr.minimum", Apply(Op::FMin)),
     floats::<2>("llvm.intr.maxnum", Formula(|b, x| b.extreme_number(Op::FMax, x[0], x[1]))),
     floats::<2>("llvm.intr.minnum", Formula(|b, x| b.extreme_number(Op::FMin, x[0], x[1]))),
+    floats::<2>("llvm.intr.maximumnum", Formula(|b, x| b.extreme_number(Op::FMax, x[0], x[1]))),
+    floats::<2>("llvm.intr.minimumnum", Formula(|b, x| b.extreme_number(Op::FMin, x[0], x[1]))),
     floats::<3>("llvm.intr.fma", Apply(Op::Fma)),
     floats::<3>("llvm.intr.fmuladd", Custom(lower_multiply_add)),
     intrinsic("llvm.intr.powi", verify_powi, Formula(|b, x| powers::float_power(b, x[0], x[1]))),
-    intrinsic("llvm.intr.sincos", verify_sincos, Custom(lower_sincos)),
+    intrinsic("llvm.intr.sincos", verify_two_floats, Custom(lower_sincos)),
+    intrinsic("llvm.intr.modf", verify_two_floats, Custom(lower_modf)),
     intrinsic("llvm.intr.lround", verify_to_integer, Custom(lower_to_integer::<false>)),
     intrinsic("llvm.intr.llround", verify_to_integer, Custom(lower_to_integer::<false>)),
     intrinsic("llvm.intr.lrint", verify_to_integer, Custom(lower_to_integer::<true>)),
@@ -63,10 +66,18 @@ pub(super) const fn floats<const N: usize>(name: &'static str, lower: Lower) -> 
     intrinsic(name, |op| verify_types(op).and(verify_floats::<N>(op)), lower)
 }
 
-/// `(%a, %b) {attributes} : (types) -> type`. Some have no parentheses.
+/// `(%a, %b) flags {attributes} : (types) -> type`
 fn parse_intrinsic(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
-    let operands = if p.sees("(") { p.list("(", ")", Parser::operand)? } else { p.operands()? };
+    let operands = parse_arguments(p)?;
+    parse_flags(p, draft)?;
     p.attrs_and_functional_type(draft, &operands)
+}
+
+/// `(%a, %b)`, and the comma before an alignment. Some have no parentheses.
+pub(super) fn parse_arguments<'s>(p: &mut Parser<'s>) -> Result<Vec<Use<'s>>> {
+    let operands = if p.sees("(") { p.list("(", ")", Parser::operand)? } else { p.operands()? };
+    p.eat(",");
+    Ok(operands)
 }
 
 /// As LLVM's, it rounds once only where the target has an instruction for that.
@@ -102,17 +113,27 @@ pub(super) fn expect_pair(op: OpRef<'_>, first: &Type, second: &Type) -> Result<
     op.result()?.expect_that(is_pair, &format!("a struct of `{first}` and `{second}`"))
 }
 
-fn verify_sincos(op: OpRef<'_>) -> Result<()> {
+fn verify_two_floats(op: OpRef<'_>) -> Result<()> {
     verify_types(op)?;
-    let [angle] = op.fixed_operands()?;
-    angle.expect_that(|ty| ty.scalar().is_float(), "floats")?;
-    expect_pair(op, angle.ty(), angle.ty())
+    let [operand] = op.fixed_operands()?;
+    operand.expect_that(|ty| ty.scalar().is_float(), "floats")?;
+    expect_pair(op, operand.ty(), operand.ty())
 }
 
 fn lower_sincos(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let angle = cx.one(op.operand(0)?);
     let parts = [&"sin", &"cos"].map(|name| cx.b.math(name, &[angle]));
     cx.define_results(op, &parts)
+}
+
+/// The fraction and the whole part, both with the operand's sign. An infinity has no fraction.
+fn lower_modf(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
+    let (x, b) = (cx.one(op.operand(0)?), &mut cx.b);
+    let (whole, zero, is_infinite) = (b.apply(Op::Trunc, &[x]), b.like(x, 0), formulas::is_infinite(b, x));
+    let rest = b.sub(x, whole);
+    let fraction = b.select(is_infinite, zero, rest);
+    let fraction = b.apply(Op::CopySign, &[fraction, x]);
+    cx.define_results(op, &[fraction, whole])
 }
 
 pub(super) fn verify_to_integer(op: OpRef<'_>) -> Result<()> {

@@ -95,8 +95,8 @@ fn parse_access(p: &mut Parser<'_>, draft: &mut Draft) -> Result<Type> {
     if p.eat("atomic") {
         parse_ordering(p, draft, "ordering")?;
     }
-    while p.eat_any(&["invariant", "invariant_group"]).is_some() {}
-    if p.eat("dereferenceable") {
+    while p.eat_any(&["invariant", "invariant_group", "noundef"]).is_some() {}
+    while p.eat_any(&["dereferenceable", "range"]).is_some() {
         p.skip_group()?;
     }
     p.attrs_and_type(draft)

@@ -61,7 +61,8 @@ pub(super) const TABLES: &[&[OpDef]] = &[
 fn is_llvm_type(ty: &Type) -> bool {
     !ty.contains(&mut |inner| match inner {
         Type::Int(_) => !inner.is_signless(),
-        Type::Float(_) | Type::OtherFloat(..) | Type::Other(_) => false,
+        Type::Float(_) => inner.is_small_float(),
+        Type::OtherFloat(..) | Type::Other(_) => false,
         Type::Vector(vector) => vector.rank() != 1,
         Type::Pointer(pointer) => pointer.family != Family::Llvm,
         Type::Struct(ty) => ty.family != Family::Llvm,

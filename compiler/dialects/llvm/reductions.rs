@@ -23,6 +23,8 @@ pub(super) const OPS: &[OpDef] = &[
     floats::<1>("llvm.intr.vector.reduce.fmin", Formula(|b, x| reduce(b, x, OfNumbers(Op::FMin)))),
     floats::<1>("llvm.intr.vector.reduce.fmaximum", Formula(|b, x| reduce(b, x, Plain(Op::FMax)))),
     floats::<1>("llvm.intr.vector.reduce.fminimum", Formula(|b, x| reduce(b, x, Plain(Op::FMin)))),
+    floats::<1>("llvm.intr.vector.reduce.fmaximumnum", Formula(|b, x| reduce(b, x, OfNumbers(Op::FMax)))),
+    floats::<1>("llvm.intr.vector.reduce.fminimumnum", Formula(|b, x| reduce(b, x, OfNumbers(Op::FMin)))),
     floats::<2>("llvm.intr.vector.reduce.fadd", Formula(|b, x| accumulate(b, x, Op::FAdd))),
     floats::<2>("llvm.intr.vector.reduce.fmul", Formula(|b, x| accumulate(b, x, Op::FMul))),
     predicated::<false>("llvm.intr.vp.reduce.add", |b, x| reduce_some(b, x, Plain(Op::Add))),
@@ -38,6 +40,8 @@ pub(super) const OPS: &[OpDef] = &[
     predicated::<true>("llvm.intr.vp.reduce.fmul", |b, x| reduce_some(b, x, Plain(Op::FMul))),
     predicated::<true>("llvm.intr.vp.reduce.fmax", |b, x| reduce_some(b, x, OfNumbers(Op::FMax))),
     predicated::<true>("llvm.intr.vp.reduce.fmin", |b, x| reduce_some(b, x, OfNumbers(Op::FMin))),
+    predicated::<true>("llvm.intr.vp.reduce.fmaximum", |b, x| reduce_some(b, x, Plain(Op::FMax))),
+    predicated::<true>("llvm.intr.vp.reduce.fminimum", |b, x| reduce_some(b, x, Plain(Op::FMin))),
 ];
 
 const fn integers(name: &'static str, lower: Lower) -> OpDef {

@@ -1,6 +1,6 @@
 //! Intrinsics that move runs of bytes, or the lanes that a mask picks.
 
-use super::intrinsics::intrinsic;
+use super::intrinsics::{intrinsic, parse_arguments};
 use super::{is_pointer, pointer_type, verify_types};
 use crate::diagnostics::Result;
 use crate::dialects::{OpDef, VerifyFn};
@@ -62,7 +62,7 @@ fn lower_run(cx: &mut Cx<'_>, op: OpRef<'_>, routine: &str) -> Result<()> {
 
 /// `%vector, %address, %mask {attributes} : type, mask type into address type`
 fn parse_store(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
-    let operands = p.fixed_operands::<3>()?;
+    let operands = parse_arguments(p)?;
     let (ty, mask) = p.attrs_and_conversion(draft, ",")?;
     p.expect("into")?;
     let address = p.ty()?;

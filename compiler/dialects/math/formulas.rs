@@ -1,6 +1,6 @@
 //! Functions of floats that take a few operations.
 
-use crate::lir::{Builder, FloatCond, Op, Scalar, Value};
+use crate::lir::{Builder, FloatCond, Op, Value};
 
 /// MLIR 22 has the bounds the wrong way round in its formula, which then always gives `high`.
 pub fn clamp(b: &mut Builder, x: Value, low: Value, high: Value) -> Value {
@@ -36,8 +36,17 @@ fn compare_with_infinity(b: &mut Builder, cond: FloatCond, x: Value) -> Value {
 }
 
 pub fn is_normal(b: &mut Builder, x: Value) -> Value {
-    let Scalar::Float(format) = b.ty(x).scalar else { unreachable!("the verifier has seen a float") };
-    let (size, smallest) = (b.abs(x), b.constant(b.ty(x), 1 << format.fraction_bits()));
-    let (large_enough, finite) = (b.fcmp(FloatCond::Le, smallest, size), is_finite(b, x));
+    let (ty, format) = (b.ty(x), b.ty(x).scalar.float_format());
+    let (size, smallest, largest) =
+        (b.abs(x), b.float(ty, format.smallest_normal()), b.float(ty, format.largest_finite()));
+    let (large_enough, finite) = (b.fcmp(FloatCond::Le, smallest, size), b.fcmp(FloatCond::Le, size, largest));
     b.and(large_enough, finite)
+}
+
+/// A subnormal becomes the zero of its sign.
+pub fn without_subnormal(b: &mut Builder, x: Value) -> Value {
+    let ty = b.ty(x);
+    let (size, smallest, zero) = (b.abs(x), b.float(ty, ty.scalar.float_format().smallest_normal()), b.zero(ty));
+    let (is_subnormal, zero) = (b.fcmp(FloatCond::Lt, size, smallest), b.apply(Op::CopySign, &[zero, x]));
+    b.select(is_subnormal, zero, x)
 }

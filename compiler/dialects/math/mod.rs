@@ -4,12 +4,13 @@ pub(super) mod formulas;
 pub(super) mod powers;
 
 use super::OpDef;
-use super::families::{parse_flags, parse_test, parse_two_results, parse_uniform, verify_floats};
+use super::arith::rounding::lower_rounded;
+use super::families::{parse_flags, parse_test, parse_two_results, verify_floats};
 use crate::diagnostics::Result;
 use crate::ir::{OpRef, Type};
 use crate::lir::{MathFn, Op};
 use crate::lower::Cx;
-use crate::lower::Lower::{self, Apply, Formula};
+use crate::lower::Lower::{self, Apply, Custom, Formula};
 use crate::syntax::{Draft, Parser};
 
 pub(super) const TABLES: &[&[OpDef]] = &[OPS, powers::OPS];
@@ -21,7 +22,7 @@ const OPS: &[OpDef] = &[
     OpDef::int_unary("math.ctpop", Apply(Op::CountOnes)),
     OpDef::float_unary("math.absf", Apply(Op::FAbs)).formerly(&["math.abs"]),
     OpDef::float_binary("math.copysign", Apply(Op::CopySign)),
-    OpDef::new("math.fma", parse_uniform::<3>, verify_floats::<3>, Apply(Op::Fma)).formerly(&["fmaf"]),
+    OpDef::rounded::<3>("math.fma", |cx, op| lower_rounded(cx, op, Op::Fma)).formerly(&["fmaf"]),
     OpDef::new("math.clampf", parse_clamp, verify_floats::<3>, Formula(|b, x| formulas::clamp(b, x[0], x[1], x[2]))),
     OpDef::float_unary("math.ceil", Apply(Op::Ceil)).formerly(&["ceilf"]),
     OpDef::float_unary("math.floor", Apply(Op::Floor)).formerly(&["floorf"]),
@@ -58,7 +59,7 @@ const OPS: &[OpDef] = &[
     float_test("math.isnan", Formula(|b, x| b.is_nan(x[0]))),
     float_test("math.isinf", Formula(|b, x| formulas::is_infinite(b, x[0]))),
     float_test("math.isfinite", Formula(|b, x| formulas::is_finite(b, x[0]))),
-    float_test("math.isnormal", Formula(|b, x| formulas::is_normal(b, x[0]))),
+    float_test("math.isnormal", Custom(|cx, op| cx.lanewise(op, |cx, x| Ok([formulas::is_normal(&mut cx.b, x[0])])))),
 ];
 
 pub(super) const fn libm(name: &'static &'static str) -> Lower {

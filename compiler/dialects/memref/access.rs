@@ -51,9 +51,10 @@ pub(super) fn lower_cell(cx: &mut Cx<'_>, op: OpRef<'_>, first: usize) -> Result
     Ok(cx.access(&view, &indices))
 }
 
-/// `%memref[%i] {attributes} : type`
+/// `%memref[%i] alignment(4) {attributes} : type`
 fn parse_load(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let cell = Cell::parse(p)?;
+    p.spelled_properties(draft)?;
     p.attr_dict(draft)?;
     let (ty, element) = parse_memref_type(p)?;
     draft.results.push(element);
@@ -71,11 +72,12 @@ pub fn lower_load(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     cx.define_results(op, &parts)
 }
 
-/// `%value, %memref[%i] {attributes} : type`
+/// `%value, %memref[%i] alignment(4) {attributes} : type`
 fn parse_store(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     let value = p.operand()?;
     p.expect(",")?;
     let cell = Cell::parse(p)?;
+    p.spelled_properties(draft)?;
     p.attr_dict(draft)?;
     let (ty, element) = parse_memref_type(p)?;
     p.push_operands(draft, &[value], &element)?;

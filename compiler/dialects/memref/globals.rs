@@ -25,7 +25,7 @@ const VECTOR_ALIGNMENT: u64 = 16;
 const CACHE_LINE: u64 = 64;
 const LARGE: u64 = 4 * CACHE_LINE;
 
-/// `"private" constant @name : type = value {attributes}`
+/// `"private" constant @name : type = value alignment = 64 {attributes}`
 fn parse_global(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     if p.next_byte() == b'"' {
         draft.attrs.set("sym_visibility", Attr::string(&p.string()?));
@@ -42,6 +42,10 @@ fn parse_global(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
         draft.attrs.set("initial_value", if p.eat("uninitialized") { Attr::Unit } else { p.elements(Some(&tensor))? });
     }
     draft.attrs.set("type", Attr::Type(ty));
+    // Any other word starts the next op.
+    if p.peek_word() == Some("alignment") {
+        p.spelled_properties(draft)?;
+    }
     p.attr_dict(draft)
 }
 

@@ -12,7 +12,7 @@ use crate::ir::{
     Attr, BlockId, BlockRef, Builder, Mixed, Module, OpId, OpRef, Origin, Type, ValueId, ValueRef, types_of,
 };
 use crate::limits;
-use crate::lir::{self, Value, Values};
+use crate::lir::{self, Op, Value, Values};
 use crate::lower::{Cx, IN_SEQUENCE, Lower, ParallelLoop, Reduction};
 use crate::syntax::{Argument, Draft, Parser};
 
@@ -66,8 +66,11 @@ fn loop_bounds(lower: &[Value], upper: &[Value], steps: &[Value]) -> Vec<[Value;
     (0..lower.len()).map(|axis| [lower[axis], upper[axis], steps[axis]]).collect()
 }
 
-/// `(%i) = (%lower) to (%upper) step (%step) init (%first) -> types { ... }`
+/// `unsigned (%i) = (%lower) to (%upper) step (%step) init (%first) -> types { ... }`
 fn parse_parallel(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
+    if p.eat("unsigned") {
+        draft.attrs.set("unsignedCmp", Attr::Unit);
+    }
     let (counters, mut sizes) = (parse_counters(p)?, Vec::new());
     for keyword in ["=", "to", "step"] {
         p.expect(keyword)?;
@@ -106,7 +109,9 @@ fn verify_parallel(op: OpRef<'_>) -> Result<()> {
 
 fn lower_parallel(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let ([lower, upper, steps, inits], body) = (op.segments()?, op.body(0)?);
-    let bounds = loop_bounds(&cx.indices(&lower), &cx.indices(&upper), &cx.indices(&steps));
+    let [lower, upper] =
+        [lower, upper].map(|bounds| cx.indices(&bounds)).map(|bounds| in_signed_order(cx, op, &bounds));
+    let bounds = loop_bounds(&lower, &upper, &cx.indices(&steps));
     let (reductions, mut inits) = (reductions(body)?, cx.get_all(&inits));
     let parts = inits.len();
     let reduce = |cx: &mut Cx<'_>, mut totals: &[Value], mut terms: &[Value]| {
@@ -147,7 +152,8 @@ fn lower_parallel(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let results = cx.parallel_loop(source, |cx, counters, carried| {
         let mut totals = cx.own_descriptors(&op.results(), &carried[..parts]);
         totals.extend_from_slice(&carried[parts..]);
-        let counters: Values = counters.iter().map(|&counter| cx.narrow_index(counter)).collect();
+        let counters: Values =
+            in_signed_order(cx, op, counters).into_iter().map(|counter| cx.narrow_index(counter)).collect();
         // The reductions are part of the iteration, and may read what it has allocated.
         cx.yielding_scope(op, |cx| {
             cx.block(body, &counters)?;
@@ -171,6 +177,12 @@ fn neutral_values(cx: &mut Cx<'_>, reductions: &[(ValueRef<'_>, BlockRef<'_>)]) 
         values.extend(parts.into_iter().map(|ty| combiner.neutral(&mut cx.b, ty)));
     }
     Some(values)
+}
+
+/// Flipping the highest bit turns the order of an unsigned loop's indices into the signed one, and back.
+fn in_signed_order(cx: &mut Cx<'_>, op: OpRef<'_>, indices: &[Value]) -> Values {
+    let sign = if op.has_attr("unsignedCmp") { -1 << (cx.layouts.0.index_bits - 1) } else { 0 };
+    indices.iter().map(|&index| cx.b.with(Op::Xor, index, sign)).collect()
 }
 
 /// `(%a, %b : type, type) { ... }, { ... }`, or the older `(%a) : type { ... }`

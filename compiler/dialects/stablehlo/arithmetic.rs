@@ -1,6 +1,7 @@
 //! Arithmetic on single numbers. Unlike arith's, each result is defined, and is the one that XLA gives.
 
 use super::term::Term;
+use crate::float::{FloatFormat, Specials};
 use crate::ir::Type;
 
 pub fn add<'t>(x: Term<'t>, y: Term<'t>) -> Term<'t> {
@@ -53,7 +54,7 @@ pub fn multiply_high<'t>(x: Term<'t>, y: Term<'t>) -> Term<'t> {
 pub fn sign(x: Term<'_>) -> Term<'_> {
     match x.ty() {
         Type::Complex(_) => x.apply("complex.sign"),
-        ty if ty.is_float() => x.unless(x.abs().is("gt", 0), x.constant(1).with("math.copysign", x)),
+        ty if ty.is_float() => x.unless(ieee(x).abs().is("gt", 0), x.constant(1).with("math.copysign", x)),
         _ => x.with("arith.maxsi", -1).with("arith.minsi", 1),
     }
 }
@@ -66,10 +67,15 @@ pub fn compare<'t>(relation: &str, x: Term<'t>, y: Term<'t>) -> Term<'t> {
     x.re().is(relation, y.re()).unless(x.re().is("eq", y.re()), x.im().is(relation, y.im()))
 }
 
+/// The same number in a format that follows IEEE 754, as those of 8 bits or fewer may not.
+pub fn ieee(x: Term<'_>) -> Term<'_> {
+    if x.ty().is_small_float() { x.to(&Type::F32) } else { x }
+}
+
 /// An integer that orders floats as IEEE 754's `totalOrder` does.
 pub fn total_order(x: Term<'_>) -> Term<'_> {
-    let bits = x.signed_bits();
-    bits ^ (bits.with("arith.shrsi", i64::from(x.width()) - 1) >> 1)
+    let bits = ieee(x).signed_bits();
+    bits ^ (bits.with("arith.shrsi", i64::from(bits.width()) - 1) >> 1)
 }
 
 pub fn maximum<'t>(x: Term<'t>, y: Term<'t>) -> Term<'t> {
@@ -91,7 +97,10 @@ pub fn cube_root(x: Term<'_>) -> Term<'_> {
 /// The neighbour of `x` on the side of `y`.
 pub fn next_after<'t>(x: Term<'t>, y: Term<'t>) -> Term<'t> {
     let (bits, grows) = (x.signed_bits(), x.is("lt", y) ^ x.is("lt", 0));
-    let neighbour = (bits - 1).unless(grows, bits + 1).bitcast(&x.ty());
+    let mut neighbour = (bits - 1).unless(grows, bits + 1).bitcast(&x.ty());
+    if matches!(x.ty(), Type::Float(FloatFormat::Small(format)) if format.specials() == Specials::NanForMinusZero) {
+        neighbour = neighbour.unless(neighbour.is_nan(), 0);
+    }
     let least = bits.constant(1).bitcast(&x.ty()).with("math.copysign", y);
     neighbour.unless(x.is("eq", 0), least).unless(x.is("eq", y), y).unless(x.is_nan() | y.is_nan(), f64::NAN)
 }

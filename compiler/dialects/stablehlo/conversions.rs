@@ -1,5 +1,6 @@
 //! From one type of element to another.
 
+use super::arithmetic::ieee;
 use super::checks::{Kinds, expect_like, expect_shape, is_complex, part_type, tensor};
 use super::functions::single;
 use super::maps::{converted, map};
@@ -9,6 +10,7 @@ use super::{leading, result, row};
 use crate::diagnostics::{Fault, Result};
 use crate::dialects::OpDef;
 use crate::dialects::build::Indexed;
+use crate::float::FloatFormat;
 use crate::ir::{AffineExpr, Attr, Builder, OpId, OpRef, Type, ValueId};
 use crate::syntax::{Draft, Parser};
 
@@ -164,13 +166,15 @@ fn precision(op: OpRef<'_>) -> Result<Precision> {
 }
 
 fn expand_reduce_precision(b: &mut Builder, op: OpId) -> Result<Vec<ValueId>> {
-    let ([operand], precision) = (leading(b, op), precision(b.op(op))?);
+    let ([operand], mut precision) = (leading(b, op), precision(b.op(op))?);
     let element = b.element(operand);
-    let reduce = |x: &[Term<'_>]| {
-        // The formats below 16 bits do not all follow IEEE 754.
-        let x = if x[0].width() < 16 { single(x[0]) } else { x[0] };
-        reduced(x, precision).to(&element).value
-    };
+    // An exponent as long as the format's own leaves its subnormals alone.
+    if let Type::Float(FloatFormat::Small(format)) = element
+        && precision.exponent >= i64::from(format.code_bits() - format.fraction_bits())
+    {
+        precision.exponent = i64::MAX;
+    }
+    let reduce = |x: &[Term<'_>]| reduced(ieee(x[0]), precision).to(&element).value;
     Ok(vec![map(b, &[operand], &element, |b, cells| Ok(evaluate(b, cells, reduce)))?])
 }
 

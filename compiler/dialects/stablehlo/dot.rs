@@ -85,8 +85,7 @@ impl Algorithm {
             return Ok(Self::default());
         }
         let fields = Fields::of(op, "algorithm", &[&TYPES[..], &COUNTS, &["allow_imprecise_accumulation"]].concat())?;
-        let formats = [FloatFormat::F16, FloatFormat::BF16, FloatFormat::F32, FloatFormat::F64];
-        let named = |key| formats.into_iter().find(|format| fields.text(key) == Some(format.name())).map(Type::Float);
+        let named = |key| fields.text(key).and_then(FloatFormat::named).map(Type::Float);
         let [left, right, sum] = TYPES.map(named);
         // Several products of parts are a way to come near to the one product that we compute.
         let is_single = COUNTS.iter().all(|key| fields.text(key) == Some("1"));

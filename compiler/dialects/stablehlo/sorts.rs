@@ -62,7 +62,8 @@ pub fn sort(b: &mut Builder, inputs: &[ValueId], dim: usize, comparator: RegionI
     };
     b.module.ops[terminator].operands[0] = key;
     let element = b.element(key);
-    let key_type = if is_total { Type::int(element.bits().unwrap_or(64)) } else { element };
+    let total_bits = if element.is_small_float() { 32 } else { element.bits().unwrap_or(64) };
+    let key_type = if is_total { Type::int(total_bits) } else { element };
     let keys = map(b, inputs, &key_type, |b, entry| {
         let key = call_on_numbers(b, comparator, &in_pairs(entry, entry))[0];
         Ok(if is_total { evaluate(b, &[key], |x| total_order(x[0]).value) } else { key })

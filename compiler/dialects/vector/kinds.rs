@@ -21,6 +21,8 @@ const KINDS: &[(&str, Option<Op>, Option<Combiner>)] = &[
     ("xor", Some(Op::Xor), None),
     ("minimumf", None, Some(Plain(Op::FMin))),
     ("maximumf", None, Some(Plain(Op::FMax))),
+    ("minimumnumf", None, Some(OfNumbers(Op::FMin))),
+    ("maximumnumf", None, Some(OfNumbers(Op::FMax))),
     ("minf", None, Some(Plain(Op::FMin))),
     ("maxf", None, Some(Plain(Op::FMax))),
     ("min", Some(Op::MinS), Some(Plain(Op::FMin))),

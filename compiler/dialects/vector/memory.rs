@@ -115,6 +115,7 @@ pub(super) fn parse_masked(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> 
     }
     p.expect(",")?;
     operands.extend(p.fixed_operands::<2>()?);
+    p.spelled_properties(draft)?;
     p.attr_dict(draft)?;
     p.expect(":")?;
     let mut types = p.types()?;

@@ -95,6 +95,7 @@ fn print_number(cx: &mut Cx<'_>, ty: &Type, number: Value) {
         Type::Float(FloatFormat::BF16) => ("printBF16", cx.b.bits_of(number)),
         Type::Float(FloatFormat::F32) => ("printF32", number),
         Type::Float(FloatFormat::F64) => ("printF64", number),
+        Type::Float(FloatFormat::Small(_)) => ("printF32", cx.b.convert(Op::FloatToFloat, number, Scalar::F32)),
         _ if ty.is_unsigned() || *ty == Type::Index => ("printU64", cx.b.resize(number, Scalar::I64, false)),
         _ => ("printI64", cx.b.resize(number, Scalar::I64, ty.bits() != Some(1))),
     };

@@ -25,9 +25,10 @@ fn parse_reduction(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     parse_with(p, draft, "into", parse_flags)
 }
 
-/// `<kind>, %source, %start [dimensions] : type to type`
+/// `<kind>, %source, %start flags [dimensions] : type to type`
 fn parse_multi_reduction(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
     parse_with(p, draft, "to", |p, draft| {
+        parse_flags(p, draft)?;
         p.attr_dict(draft)?;
         p.integers().map(|dims| draft.attrs.set("reduction_dims", Attr::ints(dims)))
     })
@@ -92,11 +93,8 @@ fn lower_reduction(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
 /// The op's description leaves this open. Upstream gives the largest finite number as the minimum of no
 /// lanes, and the negative number nearest to zero as their maximum.
 fn extreme_of_nothing(b: &mut Builder, extreme: Op, model: Value) -> Value {
-    let ty = b.ty(model);
-    let (neighbour, step) = if extreme == Op::FMin { (f64::INFINITY, -1) } else { (-0.0, 1) };
-    let neighbour = b.float(ty, neighbour);
-    let bits = b.bits(neighbour).expect("it is a constant");
-    b.constant(ty, bits.wrapping_add_signed(step))
+    let (ty, format) = (b.ty(model), b.ty(model).scalar.float_format());
+    b.float(ty, if extreme == Op::FMin { format.largest_finite() } else { -format.decode(1) })
 }
 
 fn lower_multi_reduction(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {

@@ -44,6 +44,7 @@ pub(super) fn reference(op: Op, from: Scalar, to: Scalar, args: &[u128]) -> Opti
         FloatFormat::BF16 => exact::<BFloat>,
         FloatFormat::F32 => exact::<Single>,
         FloatFormat::F64 => exact::<Double>,
+        FloatFormat::Small(_) => unreachable!("lowering leaves none"),
     };
     let (a, b) = (format.decode(args[0]), format.decode(args[args.len() - 1]));
     let value = match op {

@@ -173,9 +173,9 @@ func.func @f(%a: memref<4xf32>, %out: memref<4xf32>) {
 
 // -----
 
-func.func @f(%a: memref<4xf16>, %out: memref<4xbf16>) {
-  linalg.copy // error: cannot convert `f16` to `bf16`
-    ins(%a : memref<4xf16>) outs(%out : memref<4xbf16>)
+func.func @f(%a: memref<4xf16>, %out: memref<4xindex>) {
+  linalg.copy // error: cannot convert `f16` to `index`
+    ins(%a : memref<4xf16>) outs(%out : memref<4xindex>)
   return
 }
 
@@ -256,5 +256,57 @@ func.func @f(%a: memref<2x2xf32>, %out: memref<2x3xf32>) {
 func.func @f(%a: memref<4xi32>, %out: memref<4xi32>) {
   linalg.softmax dimension(0) // error: `linalg.softmax` of `i32`
     ins(%a : memref<4xi32>) outs(%out : memref<4xi32>)
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<4xi8>, %s: memref<2xf8E8M0FNU>, %out: memref<i32>) {
+  linalg.scaled_contract // error: needs floats in its init
+    indexing_maps = [affine_map<(k) -> (k)>, affine_map<(k) -> (k floordiv 2)>, affine_map<(k) -> (k)>,
+                     affine_map<(k) -> (k floordiv 2)>, affine_map<(k) -> ()>]
+    ins(%a, %s, %a, %s : memref<4xi8>, memref<2xf8E8M0FNU>, memref<4xi8>, memref<2xf8E8M0FNU>)
+    outs(%out : memref<i32>)
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<4xf64>, %s: memref<2xf8E8M0FNU>, %out: memref<f32>) {
+  linalg.scaled_contract // error: no wider
+    indexing_maps = [affine_map<(k) -> (k)>, affine_map<(k) -> (k floordiv 2)>, affine_map<(k) -> (k)>,
+                     affine_map<(k) -> (k floordiv 2)>, affine_map<(k) -> ()>]
+    ins(%a, %s, %a, %s : memref<4xf64>, memref<2xf8E8M0FNU>, memref<4xf64>, memref<2xf8E8M0FNU>)
+    outs(%out : memref<f32>)
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<4xf16>, %s: memref<2xf8E8M0FNU>, %out: memref<f32>) {
+  linalg.scaled_contract // error: each subscript of a scale
+    indexing_maps = [affine_map<(k) -> (k)>, affine_map<(k) -> (k mod 2)>, affine_map<(k) -> (k)>,
+                     affine_map<(k) -> (k floordiv 2)>, affine_map<(k) -> ()>]
+    ins(%a, %s, %a, %s : memref<4xf16>, memref<2xf8E8M0FNU>, memref<4xf16>, memref<2xf8E8M0FNU>)
+    outs(%out : memref<f32>)
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<4xf16>, %s: memref<2xf8E8M0FNU>, %out: memref<f32>) {
+  linalg.scaled_contract // error: needs size 4
+    indexing_maps = [affine_map<(k) -> (k)>, affine_map<(k) -> (k)>, affine_map<(k) -> (k)>,
+                     affine_map<(k) -> (k floordiv 2)>, affine_map<(k) -> ()>]
+    ins(%a, %s, %a, %s : memref<4xf16>, memref<2xf8E8M0FNU>, memref<4xf16>, memref<2xf8E8M0FNU>)
+    outs(%out : memref<f32>)
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<4xf32>) {
+  linalg.elementwise <sine> // error: the name of an elementwise function
+    ins(%a : memref<4xf32>) outs(%a : memref<4xf32>)
   return
 }

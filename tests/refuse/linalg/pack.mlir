@@ -37,3 +37,11 @@ func.func @f(%a: tensor<2x3xf32>) {
   %0 = linalg.unpack %a outer_dims_perm = [0] inner_dims_pos = [] inner_tiles = [] into %a : tensor<2x3xf32> -> tensor<2x3xf32> // error: needs all 2 dimensions
   return
 }
+
+// -----
+
+func.func @f(%a: tensor<4xf32>, %b: memref<2x2xf32>) {
+  linalg.pack %a inner_dims_pos = [0] inner_tiles = [2] // error: cannot mix memrefs and tensors
+    into %b : tensor<4xf32> -> memref<2x2xf32>
+  return
+}

@@ -149,3 +149,31 @@ func.func @f(%a: memref<2xf32>) {
   %0 = builtin.unrealized_conversion_cast %a : memref<2xf32> to !llvm.ptr // error: held differently
   return
 }
+
+// -----
+
+func.func @f(%a: f8E5M2) {
+  %0 = llvm.fadd %a, %a : f8E5M2 // error: an LLVM type
+  return
+}
+
+// -----
+
+func.func @f(%p: !llvm.ptr) {
+  %0 = llvm.ptrtoaddr %p : !llvm.ptr to i32 // error: cannot turn
+  return
+}
+
+// -----
+
+func.func @f(%a: f32) {
+  %0 = llvm.intr.modf(%a) : (f32) -> f32 // error: a struct of
+  return
+}
+
+// -----
+
+func.func @f(%a: f32) {
+  %0 = llvm.intr.smulh(%a, %a) : (f32, f32) -> f32 // error: integers
+  return
+}
