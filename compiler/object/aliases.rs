@@ -6,6 +6,7 @@
 //!
 //! - A function's alias is local. A program that is not position-independent has an address of its own for the
 //!   function, which matters only to those who compare the two.
+//! - So is that of a constant in an object, since a copy of it has the same contents.
 //! - A program may get a copy of a global. So that alias is exported, under a name that no other module has. Linkers
 //!   move it along with the global, as libc's `environ` needs, if one of the two is weak. Under `--gc-sections`, GNU
 //!   ld does so only if the weak one is the one that the program names. That suits a finished library, but in an
@@ -41,10 +42,12 @@ impl Symbols<'_> {
                 continue;
             }
             let wants_own_address = is_library || library_words.contains(&**name);
+            let is_code = matches!(content, Content::Code(_));
             let linkage = match content {
                 Content::Code(_) => Linkage::Local,
                 Content::Data(_) if is_library => Linkage::Export,
-                Content::Data(data) if data.constant || wants_own_address => Linkage::Weak,
+                Content::Data(_) if wants_own_address => Linkage::Weak,
+                Content::Data(data) if data.constant => Linkage::Local,
                 _ => continue,
             };
             let name = match linkage {
@@ -52,7 +55,7 @@ impl Symbols<'_> {
                 _ => format!("{name}.{:016x}", fingerprint.get_or_insert_with(|| self.fingerprint(source))),
             };
             let entry = self.entries.push(Entry::new(name.into(), linkage, Content::Alias(id)));
-            let is_only_for_calls = linkage == Linkage::Local && !wants_own_address;
+            let is_only_for_calls = is_code && !wants_own_address;
             self.entries[id].alias = Some(Alias { entry, is_only_for_calls });
             if linkage == Linkage::Export {
                 self.entries[id].linkage = Linkage::Weak;

@@ -163,10 +163,9 @@ impl Steps {
         let (mut stacks, mut results) = (FxHashMap::default(), FxHashMap::default());
         for &(product, position) in &self.products {
             let operands = b.module.ops[product].operands.clone();
-            if !stacks.contains_key(&operands[position]) {
-                stacks.insert(operands[position], self.stack(b, operands[position])?);
-            }
-            results.insert(product, self.multiply(b, product, position, stacks[&operands[position]])?);
+            let stack = stacks.get(&operands[position]).copied().map_or_else(|| self.stack(b, operands[position]), Ok)?;
+            stacks.insert(operands[position], stack);
+            results.insert(product, self.multiply(b, product, position, stack)?);
         }
 
         let before = std::mem::take(&mut b.added);

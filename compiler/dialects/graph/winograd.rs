@@ -158,14 +158,14 @@ impl Graph<'_, '_, '_> {
 
         let (channels, filters) = (layer.channels as usize, layer.filters as usize);
         let mut transformed = vec![0; 4 * POINTS * channels * filters];
-        let mut planes: Vec<_> = transformed.as_chunks_mut::<4>().0.chunks_mut(channels * filters).collect();
+        let (cells, _) = transformed.as_chunks_mut::<4>();
         for kernel in 0..channels * filters {
             let first = kernel / filters * channel + kernel % filters * filter;
             let tap = |row: usize, column: usize| f64::from(numbers[step * (first + row * down + column * across)]);
             let rows: [_; TAPS] = std::array::from_fn(|row| of_taps(std::array::from_fn(|column| tap(row, column))));
             for column in 0..INPUTS {
                 for (row, number) in of_taps(rows.map(|row| row[column])).into_iter().enumerate() {
-                    planes[row * INPUTS + column][kernel] = (number as f32).to_le_bytes();
+                    cells[(row * INPUTS + column) * channels * filters + kernel] = (number as f32).to_le_bytes();
                 }
             }
         }
