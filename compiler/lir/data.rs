@@ -1,6 +1,7 @@
 //! The contents of globals, as recipes that run only when the object is written.
 
 use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -19,7 +20,7 @@ pub(crate) struct Data {
 }
 
 /// Bytes in the target's order.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Recipe {
     Zeros,
     Splat(Vec<u8>),
@@ -133,6 +134,8 @@ impl Data {
                 for Move { from: read, to: write, axes } in moves {
                     // A size known at compile time makes each copy one instruction.
                     match cell {
+                        1 => copy_box::<1>(&from, read - start, &mut to, *write, axes, 1),
+                        2 => copy_box::<2>(&from, read - start, &mut to, *write, axes, 2),
                         4 => copy_box::<4>(&from, read - start, &mut to, *write, axes, 4),
                         _ => copy_box::<0>(&from, read - start, &mut to, *write, axes, *cell),
                     }
@@ -146,12 +149,30 @@ impl Data {
 fn copy_box<const CELL: usize>(from: &[u8], read: i64, to: &mut [u8], write: i64, axes: &[Stride], cell: usize) {
     let cell = if CELL == 0 { cell } else { CELL };
     let (axis, inner) = axes.split_first().unwrap_or((&Stride { count: 1, from: 0, to: 0 }, &[]));
-    for step in 0..axis.count {
-        let (read, write) = (read + step * axis.from, write + step * axis.to);
-        if inner.is_empty() {
-            to[write as usize..][..cell].copy_from_slice(&from[read as usize..][..cell]);
-        } else {
-            copy_box::<CELL>(from, read, to, write, inner, cell);
+    let positions = (0..axis.count).map(|step| (read + step * axis.from, write + step * axis.to));
+    let mut copy = |(read, write): (i64, i64), bytes| {
+        to[write as usize..][..bytes].copy_from_slice(&from[read as usize..][..bytes])
+    };
+    if !inner.is_empty() {
+        positions.for_each(|(read, write)| copy_box::<CELL>(from, read, to, write, inner, cell));
+    } else if axis.count > 0 && [axis.from, axis.to] == [cell as i64; 2] {
+        copy((read, write), axis.count as usize * cell);
+    } else {
+        positions.for_each(|position| copy(position, cell));
+    }
+}
+
+impl Hash for Recipe {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        /// Of a long array, this many bytes at most are looked at. Constants are hashed wherever they are named.
+        const SAMPLES: usize = 4096;
+        match self {
+            Self::Zeros => {}
+            Self::Splat(bytes) => bytes.hash(state),
+            Self::Bytes(bytes) if bytes.len() <= 16 * SAMPLES => bytes.hash(state),
+            Self::Bytes(bytes) => bytes.iter().step_by((bytes.len() / SAMPLES) | 1).for_each(|byte| byte.hash(state)),
+            Self::Hex { digits, .. } => digits.hash(state),
+            Self::Rearranged { source, moves, .. } => (source, moves).hash(state),
         }
     }
 }

@@ -84,6 +84,7 @@ fn hash_contents(data: &Data, source: &[u8], hasher: &mut FxHasher) {
     match &data.recipe {
         Recipe::Hex { digits, .. } => source[digits.clone()].hash(hasher),
         Recipe::Rearranged { source: inner, .. } => hash_contents(inner, source, hasher),
+        Recipe::Bytes(bytes) => bytes.hash(hasher),
         recipe => recipe.hash(hasher),
     }
 }

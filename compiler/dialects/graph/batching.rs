@@ -163,7 +163,8 @@ impl Steps {
         let (mut stacks, mut results) = (FxHashMap::default(), FxHashMap::default());
         for &(product, position) in &self.products {
             let operands = b.module.ops[product].operands.clone();
-            let stack = stacks.get(&operands[position]).copied().map_or_else(|| self.stack(b, operands[position]), Ok)?;
+            let stack =
+                stacks.get(&operands[position]).copied().map_or_else(|| self.stack(b, operands[position]), Ok)?;
             stacks.insert(operands[position], stack);
             results.insert(product, self.multiply(b, product, position, stack)?);
         }

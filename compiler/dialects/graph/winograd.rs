@@ -152,28 +152,45 @@ impl Graph<'_, '_, '_> {
             return Ok(None);
         };
         let bytes = stored_bytes(global, elements)?;
+        let (numbers, _) = bytes.as_chunks();
         // A splat has one.
-        let numbers: Vec<_> = bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
         let step = usize::from(numbers.len() > 1);
-
-        let (channels, filters) = (layer.channels as usize, layer.filters as usize);
-        let mut transformed = vec![0; 4 * POINTS * channels * filters];
-        let (cells, _) = transformed.as_chunks_mut::<4>();
-        for kernel in 0..channels * filters {
-            let first = kernel / filters * channel + kernel % filters * filter;
-            let tap = |row: usize, column: usize| f64::from(numbers[step * (first + row * down + column * across)]);
-            let rows: [_; TAPS] = std::array::from_fn(|row| of_taps(std::array::from_fn(|column| tap(row, column))));
-            for column in 0..INPUTS {
-                for (row, number) in of_taps(rows.map(|row| row[column])).into_iter().enumerate() {
-                    cells[(row * INPUTS + column) * channels * filters + kernel] = (number as f32).to_le_bytes();
-                }
-            }
-        }
+        let transformed = transform_weights(layer, |indices| {
+            let position = indices.iter().zip([down, across, channel, filter]).map(|(index, stride)| index * stride);
+            f32::from_le_bytes(numbers[step * position.sum::<usize>()])
+        });
         let ty = Type::tensor([POINTS as i64, layer.channels, layer.filters].map(Some), Type::F32);
         let count = transformed.len() as u64 / 4;
         let elements = Elements { ty: ty.clone(), count, data: ElementData::Bytes(Arc::new(transformed)) };
         Ok(Some(self.b.constant_tensor(user, Attr::Elements(Arc::new(elements)), &ty)))
     }
+}
+
+/// `weight` takes the two taps, the channel and the filter. Gives bytes, by point, channel and filter.
+fn transform_weights(layer: &Layer, weight: impl Fn([usize; 4]) -> f32) -> Vec<u8> {
+    /// The points' planes lie far apart, so each gets a cache line at a time.
+    const RUN: usize = 16;
+    let (channels, filters) = (layer.channels as usize, layer.filters as usize);
+    let mut bytes = vec![0; 4 * POINTS * channels * filters];
+    let mut runs = [[0.0; RUN]; POINTS];
+    for first in (0..filters).step_by(RUN) {
+        let length = RUN.min(filters - first);
+        for channel in 0..channels {
+            for filter in 0..length {
+                let tap = |row, column| weight([row, column, channel, first + filter]);
+                let rows = [0, 1, 2].map(|row| of_taps([tap(row, 0), tap(row, 1), tap(row, 2)]));
+                for column in 0..INPUTS {
+                    let points = of_taps(rows.map(|row| row[column]));
+                    (0..INPUTS).for_each(|row| runs[row * INPUTS + column][filter] = points[row]);
+                }
+            }
+            for (point, run) in runs.iter().enumerate() {
+                let cells = &mut bytes.as_chunks_mut().0[(point * channels + channel) * filters + first..][..length];
+                cells.iter_mut().zip(run).for_each(|(cell, number): (&mut [u8; 4], &f32)| *cell = number.to_le_bytes());
+            }
+        }
+    }
+    bytes
 }
 
 /// Gives a tensor by image, row, column and filter.
@@ -282,9 +299,10 @@ fn both_ways<const N: usize>(
 }
 
 /// The paper's G, for the points 0, 1, -1, 2, -2 and infinity.
-fn of_taps([a, b, c]: [f64; TAPS]) -> [f64; INPUTS] {
-    let (near, far) = (-(a + c) / 6.0, a / 24.0 + c / 6.0);
-    [a / 4.0, near - b / 6.0, near + b / 6.0, far + b / 12.0, far - b / 12.0, c]
+fn of_taps(taps: [f32; TAPS]) -> [f32; INPUTS] {
+    let [a, b, c] = taps.map(|tap| tap * (1.0 / 6.0));
+    let (near, far) = (-(a + c), 0.25 * a + c);
+    [0.25 * taps[0], near - b, near + b, far + 0.5 * b, far - 0.5 * b, taps[2]]
 }
 
 /// Its B, transposed.
