@@ -180,6 +180,14 @@ static void all_fail(void) {
 }
 
 #ifndef _WIN32
+/* The linker sends all calls of `fopen` here. Files in the folder $SYSTEM stand for those of the cgroups. */
+FILE *__real_fopen(const char *, const char *);
+FILE *__wrap_fopen(const char *path, const char *mode) {
+  char moved[4096];
+  snprintf(moved, sizeof moved, "%s%s", getenv("SYSTEM") ? getenv("SYSTEM") : "", path);
+  return __real_fopen(moved, mode);
+}
+
 static int threads_alive(void) {
   int entries = 0;
   DIR *tasks = opendir("/proc/self/task");

@@ -13,8 +13,8 @@ fn build(shop: &Workshop, flags: &[&str]) -> PathBuf {
     let object = shop.compile(&sample("threads.mlir"), &[&["--parallel"], flags].concat());
     let other = shop.compile(&shop.write("other.mlir", "func.func @other() { return }"), &["--parallel"]);
     let c_flags = ["-pthread", "-static-libgcc", "-frounding-math", "-ffp-contract=off"];
-    let for_windows = (shop.platform.compiler == WINDOWS.compiler).then_some("-static");
-    let c_flags: Vec<_> = c_flags.into_iter().chain(for_windows).collect();
+    let for_system = if shop.platform.compiler == WINDOWS.compiler { "-static" } else { "-Wl,--wrap=fopen" };
+    let c_flags = [&c_flags[..], &[for_system]].concat();
     shop.link("program.exe", &[&sample("threads.c"), &other, &object], &c_flags)
 }
 
@@ -66,6 +66,29 @@ fn the_environment_or_else_the_affinity_gives_the_number() {
     assert_eq!(count("count", "7"), "7 threads\nok\n");
     assert_eq!(count("count", "100000"), "256 threads\nok\n");
     assert_eq!(count("count_when_pinned", ""), "1 threads\nok\n");
+}
+
+#[test]
+fn a_quota_at_any_level_of_the_cgroup_limits_the_number() {
+    let shop = Workshop::new(HOST);
+    let program = build(&shop, &[]);
+    let count = |files: &[(&str, &str)]| {
+        let system = tempfile::tempdir().unwrap();
+        for (path, text) in files.iter().chain(&[("proc/self/cgroup", "3:cpu:/old\n0::/outer/inner\n")]) {
+            let path = system.path().join(path);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, text).unwrap();
+        }
+        succeed(trial(&shop, &program, "count").env("SYSTEM", system.path()))
+    };
+    let (unlimited, one) = (count(&[]), "1 threads\nok\n");
+    let inner = ("sys/fs/cgroup/outer/inner/cpu.max", "max 100000\n");
+    assert_eq!(count(&[inner, ("sys/fs/cgroup/cpu.max", "99900000 100000\n")]), unlimited);
+    assert_eq!(count(&[inner, ("sys/fs/cgroup/outer/cpu.max", "50000 100000\n")]), one);
+    assert_eq!(count(&[("sys/fs/cgroup/cpu.max", "100000 100000\n")]), one);
+    let period = ("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
+    assert_eq!(count(&[period, ("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n")]), unlimited);
+    assert_eq!(count(&[period, ("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "20000\n")]), one);
 }
 
 #[test]
