@@ -96,7 +96,8 @@ pub(crate) fn bufferize(
         }
     }
     (table.verify_after)(b.module, "expansion")?;
-    if let Some(rewriting) = rewriting.filter(|_| !with_tensors.is_empty()) {
+    // The rewrites give ops other destinations, which would cut the way from a home to its write.
+    if let Some(rewriting) = rewriting.filter(|_| !with_tensors.is_empty() && !homes::may_write_homes(b.module)) {
         for &function in functions.iter().filter(|function| with_tensors.contains(function)) {
             let first_new = b.module.ops.next_key();
             (table.rewrite_graph)(&mut b, function, rewriting)?;

@@ -12,11 +12,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::uses::blocks_in_order;
 use super::{Cells, MATERIALIZE, Table};
 use crate::diagnostics::Result;
-use crate::ir::{Attr, BlockId, Builder, MemRefType, OpId, OpRef, Type, ValueId};
+use crate::ir::{Attr, BlockId, Builder, MemRefType, Module, OpId, OpRef, Type, ValueId};
 use lineage::{Lineage, Link, Step};
 
 pub(super) fn write_homes(b: &mut Builder<'_, '_>, functions: &[OpId], table: Table) -> Result<()> {
-    if !b.module.ops.keys().any(|op| materializes_in_tensor(b.op(op))) {
+    if !may_write_homes(b.module) {
         return Ok(());
     }
     let lineage = Lineage::of(b.module, functions, table)?;
@@ -39,6 +39,11 @@ pub(super) fn write_homes(b: &mut Builder<'_, '_>, functions: &[OpId], table: Ta
     writer.declare_variables();
     functions.iter().for_each(|&function| writer.regions(function));
     Ok(())
+}
+
+/// Whether it may matter which tensor an op updates, and not only what the result holds.
+pub(super) fn may_write_homes(module: &Module<'_>) -> bool {
+    module.ops.keys().any(|op| materializes_in_tensor(module.op(op)))
 }
 
 fn materializes_in_tensor(op: OpRef<'_>) -> bool {
