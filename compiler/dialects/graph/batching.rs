@@ -139,6 +139,7 @@ impl Steps {
             && structure.maps.iter().all(|map| map.as_projection().is_some())
             && [weights, init].iter().all(|&operand| self.dependence(operand) == Dependence::Nothing)
             && !uses_counter
+            && own_cells.min(result_cells) > 0
             && weight_cells >= FEWEST_WEIGHTS.max(4 * own_cells.max(result_cells));
         applies.then_some((position, own_cells + result_cells))
     }

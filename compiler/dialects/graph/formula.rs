@@ -1,11 +1,16 @@
 //! What a structured op computes for one cell, as a list of steps that can be copied into another op's.
 
+use std::cell::Cell;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::diagnostics::Place;
 use crate::dialects::build::Indexed;
 use crate::ir::{AffineExpr, AffineMap, Attr, Attrs, BlockRef, Builder, OpRef, Type, ValueId};
+
+/// Of a subscript that is made of two others.
+const MOST_PARTS: usize = 32;
 
 /// A step is named by its position.
 #[derive(Clone, Default)]
@@ -55,6 +60,11 @@ pub fn substituted(expr: &AffineExpr, counters: &[AffineExpr]) -> AffineExpr {
 
 pub fn mentions(expr: &AffineExpr, dim: usize) -> bool {
     expr.any(&|part| part.as_dim() == Some(dim))
+}
+
+fn is_short(expr: &AffineExpr) -> bool {
+    let parts = Cell::new(0);
+    !expr.any(&|_| parts.replace(parts.get() + 1) == MOST_PARTS)
 }
 
 impl Formula {
@@ -155,6 +165,19 @@ impl Formula {
         let mut new = Self::default();
         new.result = new.append(self, counters);
         new
+    }
+
+    /// Whether its counters may become these. A subscript that is a counter alone says that its dimension has the size
+    /// of that loop, so none may shrink to one. And along a chain of users, each could double in length.
+    pub fn may_take(&self, counters: &[AffineExpr]) -> bool {
+        let stays_short = |expr: &AffineExpr| expr.as_dim().is_some() || is_short(&substituted(expr, counters));
+        let stays_compound =
+            |expr: &AffineExpr| expr.as_dim().is_some() || substituted(expr, counters).as_dim().is_none();
+        self.steps.iter().all(|step| match step {
+            Step::Cell(cell) => cell.subscripts.iter().all(|it| stays_short(it) && stays_compound(it)),
+            Step::Counter(counter) => stays_short(counter),
+            _ => true,
+        })
     }
 
     pub fn renumber(&mut self, new: impl Fn(usize) -> usize) {

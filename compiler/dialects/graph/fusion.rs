@@ -9,6 +9,8 @@ use crate::ir::{AffineExpr, Type};
 /// Beyond these, the registers and the prefetchers run out.
 const MOST_OPERATIONS: usize = 60;
 const MOST_CELLS: usize = 10;
+/// Those that take no time to run are still copied by each user in a chain.
+const MOST_STEPS: usize = 2 * MOST_OPERATIONS;
 /// What joins a reduction is repeated in every copy of a register tile, or else runs unvectorised.
 const FEW_OPERATIONS: usize = 6;
 
@@ -104,7 +106,8 @@ impl Graph<'_, '_, '_> {
             && user.formula.cells().filter(|other| other.tensor == cell.tensor).count() == 1;
         let operations = producer.formula.operations().count();
         let has_room = so_far.operations().count() + user.formula.operations().count() + operations <= MOST_OPERATIONS
-            && so_far.cells().count() + producer.formula.cells().count() <= MOST_CELLS;
+            && so_far.cells().count() + producer.formula.cells().count() <= MOST_CELLS
+            && producer.formula.steps.len() <= MOST_STEPS;
         let pays = if producer.is_free() {
             // Constants are moved at compile time.
             !producer.transposes()
@@ -123,6 +126,6 @@ impl Graph<'_, '_, '_> {
                 && is_matrix
                 && (is_integer || is_constant_producer)
         };
-        (is_current && has_room && pays).then_some(producer)
+        (is_current && has_room && pays && producer.formula.may_take(&cell.subscripts)).then_some(producer)
     }
 }

@@ -171,7 +171,11 @@ impl Graph<'_, '_, '_> {
         if is_barrier {
             self.flush()?;
         }
-        operands.into_iter().try_for_each(|tensor| self.natural(tensor).map(drop))?;
+        reading::read_tensors(self.b.op(id)).into_iter().try_for_each(|tensor| self.natural(tensor).map(drop))?;
+        for tensor in operands {
+            self.blank_if_dropped(tensor);
+            self.natural(tensor)?;
+        }
         self.b.add(id);
         if is_structured { Ok(()) } else { self.inside(id) }
     }
@@ -195,6 +199,15 @@ impl Graph<'_, '_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// What a barrier has passed over may still be named for its room or its sizes, when its operands are gone.
+    fn blank_if_dropped(&mut self, tensor: ValueId) {
+        if !self.stored.contains_key(&tensor) && !self.pending.contains(&tensor) && !self.constants.contains(&tensor) {
+            let sizes = self.sizes_of(tensor);
+            let blank = self.empty(&sizes, self.b.element(tensor));
+            self.stored.insert(tensor, Stored { tensor: blank, last: None });
+        }
     }
 
     fn define(&mut self, result: ValueId, node: Node) -> Result<()> {
@@ -262,6 +275,14 @@ fn is_barrier(op: OpRef<'_>) -> bool {
     let is_arithmetic = ["arith.", "math.", "index.", "affine.apply", "cf.assert", "memref.get_global", "tensor."];
     let only_computes = is_arithmetic.iter().any(|start| op.name().starts_with(start)) && !takes(Type::is_tensor);
     let mut has_effect_inside = false;
-    op.walk(&mut |inner| has_effect_inside |= inner.name().contains("call") || inner.name().contains("store"));
+    op.walk(&mut |inner| has_effect_inside |= !only_reads(inner));
     has_effect_inside || !(is_reader || is_structured || only_computes)
+}
+
+/// Of an op in a body, without those inside it.
+fn only_reads(op: OpRef<'_>) -> bool {
+    let takes_memref = op.operands().iter().any(|operand| operand.ty().is_memref());
+    let computes = ["arith.", "math.", "complex.", "index.", "tensor.", "linalg.", "scf.", "affine.apply", "builtin."];
+    computes.iter().any(|start| op.name().starts_with(start)) && !takes_memref
+        || matches!(op.name(), "cf.assert" | "memref.load" | "affine.min" | "affine.max")
 }

@@ -7,7 +7,7 @@ use super::{Graph, Node, Size};
 use crate::diagnostics::Result;
 use crate::dialects::slices::Slice;
 use crate::dialects::tensor::padding;
-use crate::ir::{Mixed, OpId, ValueId};
+use crate::ir::{Mixed, OpId, Type, ValueId};
 
 pub fn size_from(mixed: &Mixed<'_>) -> Size {
     match mixed {
@@ -129,13 +129,28 @@ impl Graph<'_, '_, '_> {
     fn write_part(&mut self, part: Node, whole: Stored, offsets: &[Size]) -> Result<Stored> {
         let lists = self.slice_lists([offsets, &part.sizes, &vec![Size::Known(1); offsets.len()]], whole.last);
         let lists = lists.each_ref().map(Vec::as_slice);
+        let whole = Stored { tensor: self.ready_for_slice(whole.tensor, lists[0]), ..whole };
         let place = self.b.extract_slice(whole.tensor, lists);
         let written = self.write(&Node { last: whole.last, ..part }, Some(place))?;
         let insertion = self.b.slicing("tensor.insert_slice", &[written, whole.tensor], lists);
         Ok(Stored { tensor: self.b.new_result(insertion, self.b.ty(whole.tensor).clone()), ..whole })
     }
 
-    pub(super) fn slice_lists(&mut self, lists: [&[Size]; 3], last: Option<usize>) -> [Vec<ValueId>; 3] {
+    /// An empty slice may start at the end of a dimension, but only if the type does not tell where that is.
+    fn ready_for_slice(&mut self, tensor: ValueId, offsets: &[ValueId]) -> ValueId {
+        let extent = |(size, &offset): (Option<i64>, _)| size.filter(|&size| self.b.known(offset) < Some(size));
+        let shape: Vec<_> = self.b.shape(tensor).into_iter().zip(offsets).map(extent).collect();
+        self.b.cast("tensor.cast", tensor, &Type::tensor(shape, self.b.element(tensor)))
+    }
+
+    /// `lists` are the offsets, sizes and strides, in the order of the source's dimensions.
+    pub(super) fn slice(&mut self, whole: Stored, lists: [&[Size]; 3]) -> Stored {
+        let lists = self.slice_lists(lists, whole.last);
+        let tensor = self.ready_for_slice(whole.tensor, &lists[0]);
+        Stored { tensor: self.b.extract_slice(tensor, lists.each_ref().map(Vec::as_slice)), ..whole }
+    }
+
+    fn slice_lists(&mut self, lists: [&[Size]; 3], last: Option<usize>) -> [Vec<ValueId>; 3] {
         lists.map(|list| in_memory_order(list, last).into_iter().map(|size| self.value_of(size)).collect())
     }
 
@@ -150,9 +165,8 @@ impl Graph<'_, '_, '_> {
             return Ok(false);
         }
         let whole = self.store(source)?;
-        let values = self.slice_lists(lists.each_ref().map(Vec::as_slice), whole.last);
-        let tensor = self.b.extract_slice(whole.tensor, values.each_ref().map(Vec::as_slice));
-        self.record(result, lists[1].clone(), Stored { tensor, ..whole });
+        let slice = self.slice(whole, lists.each_ref().map(Vec::as_slice));
+        self.record(result, lists[1].clone(), slice);
         Ok(true)
     }
 }

@@ -75,8 +75,11 @@ impl Graph<'_, '_, '_> {
             false => long_dims.iter().position(|&long| long == dim).map_or(AffineExpr::Constant(0), AffineExpr::Dim),
         };
         let subscripts: Vec<_> = (0..self.b.rank(reshape.source)).map(subscript).collect();
-        let formula = self.nodes[&reshape.source].formula.in_terms_of(&subscripts);
-        let node = self.elementwise(sizes.to_vec(), self.b.element(reshape.result), formula);
+        let formula = &self.nodes[&reshape.source].formula;
+        if !formula.may_take(&subscripts) {
+            return Ok(false);
+        }
+        let node = self.elementwise(sizes.to_vec(), self.b.element(reshape.result), formula.in_terms_of(&subscripts));
         self.define(reshape.result, node).map(|()| true)
     }
 

@@ -148,8 +148,8 @@ impl Graph<'_, '_, '_> {
         let split_last = last.and_then(|last| counters[last].as_dim());
         let phased =
             self.write(&Node { sizes: sizes.clone(), rank, formula, start, last: split_last, ..node.clone() }, None)?;
-        let tensor = self.joined(phased, node, &windows, last);
-        self.stored.insert(result, Stored { tensor, last });
+        let joined = self.joined(phased, node, &windows, last);
+        self.stored.insert(result, joined);
         Ok(true)
     }
 
@@ -185,7 +185,7 @@ impl Graph<'_, '_, '_> {
     }
 
     /// Puts each phase back into its output, and drops the outputs that the source does not have.
-    fn joined(&mut self, phased: ValueId, node: &Node, windows: &[Window], last: Option<usize>) -> ValueId {
+    fn joined(&mut self, phased: ValueId, node: &Node, windows: &[Window], last: Option<usize>) -> Stored {
         let window_of = |dim| windows.iter().find(|window| window.output == dim);
         let (shape, mut groups, mut joined) = (self.b.shape(phased), Vec::new(), Vec::new());
         let mut next = 0;
@@ -200,8 +200,10 @@ impl Graph<'_, '_, '_> {
             self.b.compute("tensor.collapse_shape", &[phased], [("reassociation", Attr::Array(groups.into()))], ty);
         let offsets: Vec<_> =
             (0..node.rank).map(|dim| Size::Known(window_of(dim).map_or(0, |it| it.skipped))).collect();
-        let lists = self.slice_lists([&offsets, &node.sizes[..node.rank], &vec![Size::Known(1); node.rank]], last);
-        self.b.extract_slice(whole, lists.each_ref().map(Vec::as_slice))
+        self.slice(
+            Stored { tensor: whole, last },
+            [&offsets, &node.sizes[..node.rank], &vec![Size::Known(1); node.rank]],
+        )
     }
 
     /// How many strips of this width cover `size`.
