@@ -176,6 +176,7 @@ fn transform_weights(layer: &Layer, weight: impl Fn([usize; 4]) -> f32) -> Vec<u
     for first in (0..filters).step_by(RUN) {
         let length = RUN.min(filters - first);
         for channel in 0..channels {
+            #[expect(clippy::needless_range_loop, reason = "it indexes each run, and not the list of them")]
             for filter in 0..length {
                 let tap = |row, column| weight([row, column, channel, first + filter]);
                 let rows = [0, 1, 2].map(|row| of_taps([tap(row, 0), tap(row, 1), tap(row, 2)]));
