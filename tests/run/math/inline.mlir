@@ -1,4 +1,5 @@
 // The inline functions of halves, and powers with a constant exponent. `tests/accuracy` has the rest.
+// upstream: cannot, because its `log1p` loses small numbers
 // not for: windows, because the cosine of its C library is wrong for a large angle
 
 func.func @main() {

@@ -1,4 +1,5 @@
 // flags: --parallel
+// upstream: cannot, because it needs OpenMP's runtime
 
 omp.declare_reduction @sum : i64 init {
 ^bb0(%original: i64):
