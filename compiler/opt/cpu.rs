@@ -27,6 +27,8 @@ pub(crate) struct Cpu {
     pub level: Option<Level>,
     /// Other variants read the constants that are packed for this one.
     pub shares_constants: bool,
+    /// Few machines run its code, so the search should be short.
+    pub is_fallback: bool,
     /// Whether kernels may use the other cores.
     pub has_threads: bool,
     /// Cycles that one more instruction has to save, for the time that it takes to compile.
@@ -138,6 +140,7 @@ const ZEN_3: Costs = Costs {
 const X86_64: Cpu = Cpu {
     level: None,
     shares_constants: false,
+    is_fallback: false,
     has_threads: false,
     instruction_price: 6.0,
     // Cranelift has no wider vector.
@@ -173,7 +176,8 @@ impl Cpus {
             ..if level.has_avx512() { AVX512 } else { AVX2 }
         };
         // Few machines run it, so it should be quick to compile.
-        let fallback = (target.wide == Wide::Probed).then_some(Cpu { instruction_price: 6000.0, ..narrow });
+        let fallback =
+            (target.wide == Wide::Probed).then_some(Cpu { is_fallback: true, instruction_price: 6000.0, ..narrow });
         Self { narrow, wide: target.levels().into_iter().map(model).collect(), fallback }
     }
 }

@@ -177,6 +177,7 @@ impl Chooser<'_> {
         }
         let mut orders = vec![self.order(orientation, true), self.order(orientation, false)];
         orders.dedup();
+        orders.truncate(if self.cpu.is_fallback { 1 } else { 2 });
         let candidates = orders.iter().filter_map(|order| self.candidate_in(orientation, order, refused_packs));
         candidates.min_by(|a, b| a.score.total_cmp(&b.score))
     }
@@ -244,6 +245,9 @@ impl Chooser<'_> {
         });
         let mut estimated: Vec<_> = estimated.collect();
         estimated.sort_by(|(_, a), (_, b)| self.score(*a).total_cmp(&self.score(*b)));
+        if self.cpu.is_fallback {
+            return estimated.into_iter().next();
+        }
         let mut best: Option<(Tiling, Cost)> = None;
         for (tiling, least) in estimated.into_iter().take(TILES_WITH_CACHES) {
             let is_better = |cost| best.as_ref().is_none_or(|&(_, best)| self.score(cost) < self.score(best));
@@ -358,8 +362,12 @@ impl Chooser<'_> {
         let has_quads = self.profile.operations.iter().any(|it| matches!(it.work, Work::Compute(Op::MulQuads)));
         let per_operand = if has_quads && !self.cpu.has_quads { 2 } else { 1 };
         let mut tiles = Vec::new();
-        for columns in sides(across, lanes, if lanes == 1 { &[] } else { &[1, 2, 3, 4, 6, 8] }) {
-            for rows in sides(down, 1, &[2, 3, 4, 5, 6, 7, 8, 12, 14, 16]) {
+        let (widths, heights): (&[_], &[_]) = match self.cpu.is_fallback {
+            true => (&[1, 2, 4], &[2, 4]),
+            false => (&[1, 2, 3, 4, 6, 8], &[2, 3, 4, 5, 6, 7, 8, 12, 14, 16]),
+        };
+        for columns in sides(across, lanes, if lanes == 1 { &[] } else { widths }) {
+            for rows in sides(down, 1, heights) {
                 let [wide, high] = [columns, rows].map(|side| side.map_or(1, |side| side.copies));
                 let held = accumulators * wide * high;
                 // The shorter side's operands stay in registers, beside one of the other's and a product.
