@@ -35,6 +35,8 @@ pub(crate) struct Attributes {
     pub keeping: Keeping,
     /// It is data that holds one address. The object has no such data, and gives its name to that address instead.
     pub is_alias: bool,
+    /// It is an exported constant, and other objects may be given its address.
+    pub is_handed_out: bool,
     /// It is part of the runtime, so its place is not in the source.
     pub is_runtime: bool,
     /// It is code of a kernel, which stays whole however large.

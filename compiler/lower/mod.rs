@@ -3,6 +3,7 @@
 //! Every `ir` value becomes a flat list of `lir` values, its *parts*, which its type alone decides
 //! (see `layout`). So calls, branches and selects need to know nothing of vectors or memrefs.
 
+mod addresses;
 mod affine;
 mod bare;
 mod calls;
@@ -145,6 +146,7 @@ pub(crate) fn lower(
         program.items[job.item].definition = definition;
         interface.add(job, &program.items[job.item], ownership)?;
     }
+    addresses::mark_handed_out(program);
     if interface.functions.iter().any(|function| function.has_wrapper) {
         interface.find_writes(program);
     }

@@ -6,7 +6,8 @@
 //!
 //! - A function's alias is local. A program that is not position-independent has an address of its own for the
 //!   function, which matters only to those who compare the two.
-//! - So is that of a constant in an object, since a copy of it has the same contents.
+//! - So is that of a constant in an object, since a copy of it has the same contents. But one whose address the
+//!   object hands out has no alias.
 //! - A program may get a copy of a global. So that alias is exported, under a name that no other module has. Linkers
 //!   move it along with the global, as libc's `environ` needs, if one of the two is weak. Under `--gc-sections`, GNU
 //!   ld does so only if the weak one is the one that the program names. That suits a finished library, but in an
@@ -37,7 +38,7 @@ impl Symbols<'_> {
         let library_words = LazyCell::new(|| LIBRARY_WORDS.split(' ').collect::<FxHashSet<_>>());
         let mut fingerprint = None;
         for id in self.entries.keys() {
-            let Entry { name, linkage, visibility, content, is_referred_to, .. } = &self.entries[id];
+            let Entry { name, linkage, visibility, attributes, content, is_referred_to, .. } = &self.entries[id];
             if !is_referred_to || *linkage != Linkage::Export || *visibility != Visibility::Default {
                 continue;
             }
@@ -47,7 +48,7 @@ impl Symbols<'_> {
                 Content::Code(_) => Linkage::Local,
                 Content::Data(_) if is_library => Linkage::Export,
                 Content::Data(_) if wants_own_address => Linkage::Weak,
-                Content::Data(data) if data.constant => Linkage::Local,
+                Content::Data(data) if data.constant && !attributes.is_handed_out => Linkage::Local,
                 _ => continue,
             };
             let name = match linkage {

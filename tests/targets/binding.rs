@@ -38,9 +38,7 @@ fn check_libraries(platform: Platform, linker: &[&str]) {
         let name = object.with_extension("so");
         shop.link(name.file_name().unwrap().to_str().unwrap(), &[&object], &[linker, &["-shared"]].concat())
     });
-    // The program may have its copy of a constant at another address.
-    let printed = run(&libraries, &["-fno-pie", "-no-pie"]);
-    assert!(printed.starts_with("1111 2222\ncount 41 42 42,") && printed.ends_with("other count 43\n"), "{printed}");
+    assert_eq!(run(&libraries, &["-fno-pie", "-no-pie"]), "1111 2222\ncount 41 42 42, same table 1, other count 43\n");
 }
 
 #[test]

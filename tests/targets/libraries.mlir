@@ -1,6 +1,7 @@
 // Compiled twice, into two shared libraries.
 
 memref.global @gamma : memref<i32> = dense<NUMBER>
+memref.global constant @ones : memref<i32> = dense<NUMBER>
 memref.global @count : memref<i32> = dense<0>
 memref.global constant @table : memref<2xi32> = dense<[NUMBER, 5]>
 
@@ -26,7 +27,11 @@ llvm.mlir.global internal @callback() : !llvm.ptr {
 
 func.func @digitsNUMBER() -> i32 {
   %gamma = memref.get_global @gamma : memref<i32>
-  %ones = memref.load %gamma[] : memref<i32>
+  %constant = memref.get_global @ones : memref<i32>
+  %first = memref.load %gamma[] : memref<i32>
+  %second = memref.load %constant[] : memref<i32>
+  // Zero, unless both are this library's.
+  %ones = arith.andi %first, %second : i32
   %tens = llvm.call @in_both() : () -> i32
   %callback = llvm.mlir.addressof @callback : !llvm.ptr
   %select = llvm.load %callback : !llvm.ptr -> !llvm.ptr
