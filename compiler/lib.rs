@@ -1,6 +1,7 @@
 //! An ahead-of-time compiler from MLIR to native object files.
 //!
 //! [`compile`] turns text into an [`Object`], as [`Options`] say. In a Cargo build script, use [`Build`].
+//! [`load`] puts the same code into this process.
 //! Turn off the default feature `cli` unless you want the command too.
 
 // A few items serve only the command. The default build has it, and so still finds all dead code.
@@ -25,6 +26,8 @@ mod ir;
 mod legalize;
 mod limits;
 mod lir;
+mod load;
+mod loaded;
 mod lower;
 mod object;
 mod opt;
@@ -41,9 +44,13 @@ pub use build_script::Build;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::command_line;
+#[cfg(feature = "cli")]
+pub use cli::write_shared_library;
 #[doc(hidden)]
 pub use compiled::time_stages;
 pub use compiled::{Object, compile};
 pub use diagnostics::ErrorKind;
 pub use error::Error;
+pub use loaded::{Argument, Element, Function, Global, Loaded, Output, ValueType, load, set_threads};
+pub use lower::Ownership;
 pub use options::Options;

@@ -1,6 +1,7 @@
 //! How to compile.
 
 use std::num::NonZero;
+use std::path::PathBuf;
 
 /// The settings of a compile. All but the file's name are flags on the command line too.
 ///
@@ -26,6 +27,7 @@ pub struct Options {
     pub(crate) split_input_file: bool,
     pub(crate) c_wrappers: bool,
     pub(crate) renames: Vec<(String, String)>,
+    pub(crate) shared_libraries: Vec<PathBuf>,
     /// Only tests turn this off, for a build that copies every tensor.
     pub(crate) in_place: bool,
     /// Only tests set this, for random legal schedules.
@@ -53,6 +55,7 @@ impl Default for Options {
             split_input_file: false,
             c_wrappers: false,
             renames: Vec::new(),
+            shared_libraries: Vec::new(),
             in_place: true,
             schedule_seed: None,
             explain: false,
@@ -132,6 +135,13 @@ impl Options {
     /// Gives the symbol `old`, and its wrapper, the name `new` in the object. The last name given wins.
     pub fn rename(mut self, old: impl Into<String>, new: impl Into<String>) -> Self {
         self.renames.push((old.into(), new.into()));
+        self
+    }
+
+    /// Adds a shared library in which [`load`](crate::load) looks for what the source only declares.
+    /// It stays open until the process ends.
+    pub fn shared_library(mut self, path: impl Into<PathBuf>) -> Self {
+        self.shared_libraries.push(path.into());
         self
     }
 

@@ -13,6 +13,7 @@ use crate::diagnostics::{ErrorKind, Fault, Lines, Place, Result, guard};
 use crate::error::{Error, Location, Message};
 use crate::ir::{Module, Type};
 use crate::lir::{Definition, Function, ItemId, Linkage, Program, Symbol};
+use crate::load::{self, Libraries, Mapping};
 use crate::lower::{self, Interface, Role};
 use crate::object::{self, Image, Purpose};
 use crate::options::Options;
@@ -41,6 +42,9 @@ impl<'a> Pipeline<'a> {
     pub fn start(source: &'a [u8], options: &'a Options, role: Role, progress: &'a Progress) -> Result<Self, Error> {
         let start = || {
             let machine = machine_for(options)?;
+            if role.is_loaded() {
+                machine.expect_host()?;
+            }
             let (ir, program, interface, explanation, runtime, support) = Default::default();
             let mut pipeline =
                 Self { source, options, progress, machine, ir, program, interface, explanation, runtime, support };
@@ -51,6 +55,8 @@ impl<'a> Pipeline<'a> {
     }
 
     fn front_end(&mut self, role: Role) -> Result<()> {
+        // Loaded code imports the pool of its process.
+        let has_pool = self.options.parallel && !role.is_loaded();
         let Self { source, options, progress, .. } = *self;
         let chunks = chunks(source, options)?;
         let parse = |chunk| syntax::parse(source, chunk, dialects::GRAMMAR);
@@ -102,8 +108,8 @@ impl<'a> Pipeline<'a> {
                 check_all(&self.program, "outlining")
             })?;
         }
-        if options.runtime || options.parallel {
-            stage(progress, "runtime", || self.add_runtime())?;
+        if options.runtime || has_pool {
+            stage(progress, "runtime", || self.add_runtime(has_pool))?;
         }
         self.support = flatten::Support::add_to(&mut self.program, options.parallel);
         Ok(())
@@ -126,6 +132,13 @@ impl<'a> Pipeline<'a> {
         let (image, mut bytes) = (self.image()?, Vec::new());
         let written = self.progress.stage("write", || image.write_to(&mut bytes));
         written.map(|()| bytes).map_err(|cause| Error::io("lay out the object", cause))
+    }
+
+    /// Takes the program on into this process.
+    pub fn mapping(&self, libraries: &Libraries) -> Result<Mapping, Error> {
+        let codes = self.back_end(None)?;
+        let map = || load::map(&self.machine, &self.program, &codes, self.source, libraries);
+        stage(self.progress, "load", map).map_err(|fault| self.error(fault))
     }
 
     pub fn back_end(&self, listing: Option<Listing>) -> Result<SecondaryMap<ItemId, Option<Code>>, Error> {
@@ -165,12 +178,12 @@ impl<'a> Pipeline<'a> {
     }
 
     /// The linker keeps one copy of a routine for all objects, so it is compiled for any CPU.
-    fn add_runtime(&mut self) -> Result<()> {
+    fn add_runtime(&mut self, has_pool: bool) -> Result<()> {
         let target = self.machine.target;
         let routine = |name: &Arc<str>| memrefc_rt::routine(name, target.index_bits, target.format == Format::Coff);
         let texts: Vec<_> =
             imports(&self.program).iter().filter(|_| self.options.runtime).filter_map(routine).collect();
-        if texts.is_empty() && !self.options.parallel {
+        if texts.is_empty() && !has_pool {
             return Ok(());
         }
         let (first, baseline) = (ItemId::new(self.program.items.len()), self.machine.baseline()?);
@@ -185,7 +198,7 @@ impl<'a> Pipeline<'a> {
         if target.index_bits != 64 {
             self.program.unshared.extend(self.program.items.keys().skip(first.index()));
         }
-        if self.options.parallel {
+        if has_pool {
             pool::add_to(&mut self.program, &target);
         }
         self.runtime = Some((first, baseline));

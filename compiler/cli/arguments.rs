@@ -1,5 +1,6 @@
 //! The flags.
 
+use std::ffi::OsString;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
@@ -80,6 +81,10 @@ pub(super) struct Run {
     /// Where to write the next result [default: print them]
     #[arg(long = "output", value_name = "Y.npy")]
     pub outputs: Vec<PathBuf>,
+
+    /// Shared libraries that define what the source only declares; may be repeated
+    #[arg(long, value_name = "LIB,...", value_delimiter = ',', value_hint = ValueHint::FilePath)]
+    pub shared_libs: Vec<PathBuf>,
 
     #[command(flatten)]
     pub flags: Flags,
@@ -173,8 +178,8 @@ pub(super) struct Flags {
 
 impl Arguments {
     /// Exits if they do not parse.
-    pub fn of_process() -> Self {
-        Self::try_parse().unwrap_or_else(|error| match error.get(ContextKind::InvalidSubcommand) {
+    pub fn of(words: impl IntoIterator<Item = OsString>) -> Self {
+        Self::try_parse_from(words).unwrap_or_else(|error| match error.get(ContextKind::InvalidSubcommand) {
             // Clap takes any word after IN for a subcommand.
             Some(word) if error.kind() == ErrorKind::ArgumentConflict => {
                 let message = format!("unexpected argument '{word}': there is one IN, and `run` has to come first");
@@ -202,6 +207,7 @@ impl Flags {
             split_input_file: self.split_input_file,
             c_wrappers: false,
             renames: self.rename.clone(),
+            shared_libraries: Vec::new(),
             schedule_seed: self.random_schedules,
             explain: self.remarks,
             print_ir: false,

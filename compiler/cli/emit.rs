@@ -1,6 +1,5 @@
 //! Compiles a file to one of the kinds of `--emit`.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use super::arguments::{Arguments, Kind, is_standard_stream};
@@ -10,7 +9,7 @@ use super::{Job, report, signals};
 use crate::codegen::Listing;
 use crate::diagnostics::ErrorKind;
 use crate::error::Error;
-use crate::lower::{Exchange, Role};
+use crate::lower::Role;
 use crate::object::{Image, Purpose};
 use crate::pipeline::Pipeline;
 use crate::progress::Progress;
@@ -34,7 +33,7 @@ pub(super) fn emit(source: &Path, arguments: &Arguments, progress: &Progress) ->
         Kind::Exe if arguments.header.is_some() => {
             return Err(Error::new(ErrorKind::Invalid, "an executable exports nothing for --header to declare"));
         }
-        Kind::Exe => Role::Executable { entry: job.flags.entry.clone(), exchange: Exchange::Never },
+        Kind::Exe => Role::Executable { entry: job.flags.entry.clone() },
         _ => Role::Object,
     };
     let (path, product, header, warnings) = job.compile(role, |pipeline| {
@@ -60,10 +59,7 @@ pub(super) fn emit(source: &Path, arguments: &Arguments, progress: &Progress) ->
         let output = match product {
             Product::Object(image) => progress.stage("write", || Output::write(&path, false, |to| image.write_to(to))),
             Product::Bytes(bytes) => progress.stage("write", || Output::write(&path, false, |to| to.write_all(&bytes))),
-            Product::Linked(image, linker) => progress.stage("link", || {
-                let linked = linker.link(&image, kind, path.file_name().unwrap_or_default())?;
-                Output::write(&path, true, |to| io::copy(&mut std::fs::File::open(&linked.path)?, to).map(drop))
-            }),
+            Product::Linked(image, linker) => progress.stage("link", || linker.link(&image, kind, &path)),
         };
         [output?].into_iter().chain(header).try_for_each(Output::keep)
     })?;
@@ -77,7 +73,8 @@ fn product<'s>(pipeline: &Pipeline<'s>, arguments: &Arguments) -> Result<Product
         Kind::Obj => Product::Object(pipeline.image()?),
         Kind::Exe | Kind::Shared => {
             let purpose = if arguments.emit == Kind::Shared { Purpose::SharedLibrary } else { Purpose::Object };
-            Product::Linked(pipeline.image_for(purpose)?, Linker::new(&arguments.flags, &pipeline.machine))
+            let linker = Linker::new(arguments.flags.linker.as_deref(), arguments.flags.parallel, &pipeline.machine);
+            Product::Linked(pipeline.image_for(purpose)?, linker)
         }
         Kind::Static => Product::Bytes(archive::of([&*pipeline.object()?], pipeline.machine.target.format)?),
         Kind::Ir => Product::Bytes(pipeline.ir.clone().into()),

@@ -1,14 +1,15 @@
 //! Has the target's C compiler link executables and shared libraries.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use super::arguments::{Flags, Kind};
-use super::files::no_temporary_file;
+use super::arguments::Kind;
+use super::files::{Output, no_temporary_file};
 use crate::codegen::Machine;
 use crate::error::Error;
 use crate::object::Image;
@@ -20,25 +21,20 @@ pub(super) struct Linker {
     has_threads: bool,
 }
 
-/// A temporary file. Hold one only inside `signals::defer`.
-pub(super) struct Linked {
-    pub path: PathBuf,
-    _folder: TempDir,
-}
-
 impl Linker {
-    pub fn new(flags: &Flags, machine: &Machine) -> Self {
-        let program = flags.linker.clone().unwrap_or_else(|| match machine.triple() {
+    pub fn new(program: Option<&Path>, has_threads: bool, machine: &Machine) -> Self {
+        let program = program.map(PathBuf::from).unwrap_or_else(|| match machine.triple() {
             // `cc` links against this machine's C library, and no other.
             triple if host().is_some_and(|host| host.triple() == triple) => "cc".into(),
             _ if machine.target.format == Format::Coff => "x86_64-w64-mingw32-gcc".into(),
             triple => format!("{}-gcc", triple.replace("-unknown", "")).into(),
         });
-        Self { program, format: machine.target.format, has_threads: flags.parallel }
+        Self { program, format: machine.target.format, has_threads }
     }
 
-    /// Some libraries record their own `name`.
-    pub fn link(&self, image: &Image<'_>, kind: Kind, name: &OsStr) -> Result<Linked, Error> {
+    pub fn link(&self, image: &Image<'_>, kind: Kind, destination: &Path) -> Result<Output, Error> {
+        // Some libraries record their own name.
+        let name = destination.file_name().unwrap_or_default();
         let folder = TempDir::with_prefix("memrefc").map_err(no_temporary_file)?;
         let object = folder.path().join("module.o");
         File::create(&object).and_then(|mut file| image.write_to(&mut file)).map_err(no_temporary_file)?;
@@ -69,14 +65,8 @@ impl Linker {
             let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
             return Err(Error::io(format_args!("link with `{tried}`"), format!("{}\n{said}", output.status).trim()));
         }
-        Ok(Linked { path, _folder: folder })
+        Output::write(destination, true, |to| io::copy(&mut File::open(&path)?, to).map(drop))
     }
-}
-
-/// Whether this machine runs the target's programs.
-pub(super) fn is_host(machine: &Machine) -> bool {
-    let kind = |machine: &Machine| (machine.target.isa, machine.target.format);
-    host().is_some_and(|host| kind(&host) == kind(machine))
 }
 
 fn host() -> Option<Machine> {

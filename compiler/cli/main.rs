@@ -3,5 +3,5 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    memrefc::command_line()
+    memrefc::command_line(std::env::args_os()).into()
 }

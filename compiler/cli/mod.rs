@@ -4,15 +4,18 @@ mod arguments;
 mod emit;
 mod files;
 mod jobserver;
+mod library;
 mod link;
 mod report;
 mod run;
 mod signals;
 
+use std::ffi::OsString;
 use std::path::Path;
-use std::process::ExitCode;
 
 use clap::CommandFactory;
+
+pub use library::write_shared_library;
 
 use crate::error::Error;
 use crate::lower::Role;
@@ -22,19 +25,16 @@ use crate::progress::Progress;
 use crate::{codegen, threads};
 use arguments::{Arguments, Command, Flags};
 
-/// The `memrefc` command, with this process's arguments.
+/// The `memrefc` command, which gives its exit status or itself ends the process. The first argument is its name.
 #[doc(hidden)]
-pub fn command_line() -> ExitCode {
-    let (arguments, progress) = (Arguments::of_process(), Progress::default());
+pub fn command_line(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let (arguments, progress) = (Arguments::of(arguments), Progress::default());
     let outcome = Error::instead_of_panic(|| match (&arguments.command, &arguments.source) {
         (Some(Command::Run(run)), _) => run::run(run, &progress),
-        (None, Some(source)) => emit::emit(source, &arguments, &progress).map(|()| ExitCode::SUCCESS),
-        (None, None) => files::print(&listing(&arguments)).map(|()| ExitCode::SUCCESS),
+        (None, Some(source)) => emit::emit(source, &arguments, &progress),
+        (None, None) => files::print(&listing(&arguments)),
     });
-    outcome.unwrap_or_else(|error| {
-        report::message(&error.report);
-        ExitCode::FAILURE
-    })
+    outcome.inspect_err(|error| report::message(&error.report)).is_err().into()
 }
 
 fn listing(arguments: &Arguments) -> Vec<u8> {

@@ -23,10 +23,6 @@ pub(super) fn warning(text: String) {
     message(&Message { severity: "warning", text, location: None });
 }
 
-pub(super) fn note(text: String) {
-    message(&Message { severity: "note", text, location: None });
-}
-
 pub(super) fn timings(progress: &Progress) {
     let mut rows = progress.timings();
     rows.push(("total", rows.iter().map(|&(_, time)| time).sum()));

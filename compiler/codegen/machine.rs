@@ -60,6 +60,15 @@ impl Machine {
         self.isa.flags().regalloc_algorithm() == settings::RegallocAlgorithm::SinglePass
     }
 
+    /// Refuses a target whose code this process cannot call.
+    pub fn expect_host(&self) -> Result<()> {
+        let host = Triple::parse(&target_lexicon::HOST.to_string())?;
+        if (host.isa, host.format) != (self.triple.isa, self.triple.format) {
+            return Err(invalid(format!("this machine cannot run code for `{}`", self.triple.name)));
+        }
+        Ok(())
+    }
+
     pub fn triple(&self) -> &'static str {
         self.triple.name
     }

@@ -16,7 +16,7 @@ pub(crate) struct Interface {
     pub globals: Vec<ExportedGlobal>,
     /// Whether it has the functions that control the threads.
     pub has_pool: bool,
-    /// The type of the function that an executable calls.
+    /// The type of the function that `run` calls.
     pub entry: Option<FunctionType>,
 }
 
@@ -45,12 +45,14 @@ pub(crate) struct ExportedGlobal {
     pub is_weak: bool,
 }
 
+/// Who frees a memref that a function returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ownership {
+pub enum Ownership {
     /// A new buffer that nothing else refers to. The caller frees it.
     Fresh,
     /// A view of an argument or of a global.
     Borrowed,
+    /// The compiler cannot tell.
     Unknown,
 }
 
@@ -81,7 +83,7 @@ impl Interface {
                     is_bare: is_bare(job.op),
                 });
             }
-            (Task::Main(_), _) => self.entry = Some(job.op.function_type()?.clone()),
+            (Task::Packed, _) => self.entry = Some(job.op.function_type()?.clone()),
             (_, Definition::Data(data)) => {
                 let ty = ["type", "global_type"].iter().find_map(|&name| job.op.attr(name)?.as_type());
                 let constant = data.constant;

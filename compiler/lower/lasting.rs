@@ -3,7 +3,7 @@
 //! Only the address of the descriptor is stored, and nothing says when the last copy of that address is gone. So the
 //! descriptor lasts until the function that made it returns, and may not get into memory that lasts longer.
 
-use super::{Cx, Role};
+use super::Cx;
 use crate::diagnostics::Result;
 use crate::ir::{OpRef, Type, ValueId, ValueRef};
 use crate::lir::Values;
@@ -85,10 +85,7 @@ impl Cx<'_> {
     }
 
     fn ends_program(&self, function: OpRef<'_>) -> Result<bool> {
-        let entry = match &self.settings.role {
-            Role::Executable { entry, .. } => entry,
-            Role::Object | Role::Runtime => "main",
-        };
+        let entry = self.settings.role.entry().unwrap_or("main");
         let is_call = |op: OpRef<'_>| op.defined_callee().is_some_and(|callee| callee.id == function.id);
         let mut is_called = false;
         function.module.top_ops().for_each(|top| top.walk(&mut |op| is_called |= is_call(op)));

@@ -17,6 +17,7 @@ mod layout;
 mod layout_maps;
 mod linkage;
 mod memory;
+mod packed;
 mod parallel;
 mod prototypes;
 mod regions;
@@ -37,15 +38,17 @@ pub(crate) use calls::Callee;
 pub(crate) use constants::{numbers_of, recipe_of, stored_bytes};
 pub(crate) use context::Cx;
 pub(crate) use hooks::{Hook, Moment};
-pub(crate) use interface::{ExportedFunction, ExportedGlobal, Interface, Ownership};
+pub use interface::Ownership;
+pub(crate) use interface::{ExportedFunction, ExportedGlobal, Interface};
 pub(crate) use layout::{Layouts, part_count};
 pub(crate) use layout_maps::LayoutMap;
 pub(crate) use linkage::{COMDAT_SELECTIONS, SYMBOL_VISIBILITIES, declared_linkage, is_alias, stated_linkage};
+pub(crate) use packed::packed_name;
 pub(crate) use parallel::{IN_SEQUENCE, ParallelLoop, Reduction};
 pub(crate) use prototypes::{is_marked, target_attr};
 pub(crate) use regions::{Edge, Jump};
 pub(crate) use small_floats::narrow as narrow_to_small;
-pub(crate) use start::Exchange;
+pub(crate) use start::stands_alone;
 pub(crate) use symbols::WRAPPER_PREFIX;
 pub(crate) use view::{GLOBAL_ALLOCATION, View};
 pub(crate) use wrappers::returns_struct;
@@ -80,10 +83,26 @@ pub(crate) enum Role {
     /// The only export is C's `main`, which calls `entry`.
     Executable {
         entry: String,
-        exchange: Exchange,
     },
+    /// It runs in this process. The only export is the packed wrapper of `entry`.
+    Run {
+        entry: String,
+    },
+    /// It runs in this process. The exports are the public globals, and a packed wrapper for each public function.
+    Loaded,
     /// Exports are weak.
     Runtime,
+}
+
+impl Role {
+    pub fn is_loaded(&self) -> bool {
+        matches!(self, Self::Run { .. } | Self::Loaded)
+    }
+
+    /// The function that is the whole program, if one is.
+    fn entry(&self) -> Option<&str> {
+        if let Self::Executable { entry } | Self::Run { entry } = self { Some(entry) } else { None }
+    }
 }
 
 /// How one kind of op lowers.
@@ -147,7 +166,10 @@ pub(crate) fn lower(
         interface.add(job, &program.items[job.item], ownership)?;
     }
     addresses::mark_handed_out(program);
-    if interface.functions.iter().any(|function| function.has_wrapper) {
+    if settings.role == Role::Loaded {
+        packed::hide_functions(program, &jobs);
+    }
+    if settings.role == Role::Loaded || interface.functions.iter().any(|function| function.has_wrapper) {
         interface.find_writes(program);
     }
     Ok(interface)
@@ -163,7 +185,8 @@ fn define(shared: &Shared<'_>, job: &Job<'_>) -> Result<(Definition, Vec<Ownersh
         Task::Data(data) => return Ok((Definition::Data(Arc::new(data(&mut cx, job.op)?)), Vec::new())),
         Task::CalledFromC => cx.wrapper_for_c(job.op)?,
         Task::CallsC(wrapper) => cx.wrapper_of_c(job.op, wrapper)?,
-        Task::Main(exchange) => cx.main(job.op, *exchange)?,
+        Task::Main => cx.main(job.op)?,
+        Task::Packed => cx.packed_wrapper(job.op)?,
     };
     Ok((Definition::Function(small_floats::expand(function)), Vec::new()))
 }

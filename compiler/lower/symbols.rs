@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::bare::is_bare;
 use super::hooks::{self, Hook};
-use super::linkage::{self, declared_linkage, stated_linkage};
-use super::{Cx, Exchange, Lower, Role, Settings};
+use super::linkage::{self, declared_linkage, is_alias, stated_linkage};
+use super::packed::packed_name;
+use super::{Cx, Lower, Role, Settings};
 use crate::diagnostics::{ErrorKind, Fault, Result, join};
 use crate::ir::{Module, OpId, OpKind, OpRef};
 use crate::lir::{Attributes, Comdat, Data, Definition, Item, ItemId, Linkage, Program, Selection, Symbol, Visibility};
@@ -35,7 +36,8 @@ pub(super) enum Task {
     CalledFromC,
     /// The body of a declaration, which calls this `_mlir_ciface_` function.
     CallsC(Symbol),
-    Main(Exchange),
+    Main,
+    Packed,
 }
 
 pub(super) fn declare<'a>(
@@ -55,8 +57,8 @@ pub(super) fn declare<'a>(
     for (module, list) in std::mem::take(&mut declarer.hooks) {
         hooks::add(declarer.program, settings, &declarer.symbols, module, list)?;
     }
-    if let Role::Executable { entry, exchange } = &settings.role {
-        declarer.main(entry, *exchange)?;
+    if let Some(entry) = settings.role.entry() {
+        declarer.start(entry)?;
     }
     let is_known = |old: &str| modules.iter().flat_map(|module| module.symbols.keys()).any(|(_, name)| **name == *old);
     match settings.renames.iter().find(|(old, _)| settings.role != Role::Runtime && !is_known(old)) {
@@ -116,6 +118,9 @@ impl<'a> Declarer<'_, 'a> {
         let wraps_all = self.settings.wrap_all && self.settings.role == Role::Object;
         let has_wrapper = asks_for_wrapper || wraps_all && linkage != Linkage::Local;
         let symbol = self.item(op, name.clone(), linkage, Task::Body { has_wrapper })?;
+        if self.settings.role == Role::Loaded && linkage != Linkage::Local {
+            self.item(op, packed_name(&name).into(), Linkage::Export, Task::Packed)?;
+        }
         if has_wrapper {
             // Even for a private function: the wrapper has no use but to be called from outside.
             let linkage = if linkage == Linkage::Local { Linkage::Export } else { linkage };
@@ -136,14 +141,16 @@ impl<'a> Declarer<'_, 'a> {
     }
 
     fn item(&mut self, op: OpRef<'a>, name: Arc<str>, linkage: Linkage, task: Task) -> Result<Symbol> {
-        let is_main = matches!(task, Task::Main(_));
+        let is_start = matches!(task, Task::Main | Task::Packed);
         let item = self.program.items.next_key();
-        if linkage != Linkage::Local && !is_main && self.exported.insert(name.clone(), item).is_some() {
+        if linkage != Linkage::Local && !is_start && self.exported.insert(name.clone(), item).is_some() {
             return Err(op.invalid(format!("exports `{name}`, which is exported already")));
         }
         let attributes = self.attributes(op, &name, &task)?;
         let linkage = match self.settings.role {
-            Role::Executable { .. } if !is_main => Linkage::Local,
+            Role::Executable { .. } | Role::Run { .. } if !is_start => Linkage::Local,
+            Role::Loaded if is_alias(op) => Linkage::Local,
+            Role::Loaded if linkage == Linkage::Weak => Linkage::Export,
             _ if linkage == Linkage::Export && (attributes.is_runtime || attributes.comdat.is_some()) => Linkage::Weak,
             _ => linkage,
         };
@@ -156,11 +163,11 @@ impl<'a> Declarer<'_, 'a> {
     }
 
     fn attributes(&self, op: OpRef<'_>, name: &Arc<str>, task: &Task) -> Result<Attributes> {
-        if matches!(task, Task::CallsC(_) | Task::Main(_)) {
+        if matches!(task, Task::CallsC(_) | Task::Main | Task::Packed) {
             return Ok(Attributes::default());
         }
         let mut attributes = linkage::attributes(op)?;
-        if let Role::Executable { .. } = self.settings.role {
+        if !matches!(self.settings.role, Role::Object | Role::Runtime) {
             // There is no other object to share anything with.
             let Attributes { section, align, keeping, .. } = attributes;
             return Ok(Attributes { section, align, keeping, ..Attributes::default() });
@@ -212,14 +219,18 @@ impl<'a> Declarer<'_, 'a> {
         }
     }
 
-    fn main(&mut self, entry: &str, exchange: Exchange) -> Result<()> {
+    fn start(&mut self, entry: &str) -> Result<()> {
         let name = |job: &Job<'_>| self.program.items[job.item].name.clone();
         let bodies: Vec<_> = self.jobs.iter().filter(|job| matches!(job.task, Task::Body { .. })).collect();
         let Some(&&Job { module, op, .. }) = bodies.iter().find(|job| *name(job) == *entry) else {
             return Err(no_entry(entry, self.program.imports.contains_key(entry), bodies.into_iter().map(name)));
         };
         self.module = module;
-        self.item(op, "main".into(), Linkage::Export, Task::Main(exchange)).map(drop)
+        let (name, task) = match self.settings.role {
+            Role::Run { .. } => (packed_name(entry).into(), Task::Packed),
+            _ => ("main".into(), Task::Main),
+        };
+        self.item(op, name, Linkage::Export, task).map(drop)
     }
 }
 

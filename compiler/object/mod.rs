@@ -23,13 +23,13 @@ use object::write::{self, Object, SectionId, SymbolId, SymbolSection};
 use object::{RelocationEncoding, RelocationFlags, RelocationKind, SymbolFlags, SymbolKind, SymbolScope};
 
 pub(crate) use image::Image;
+pub(crate) use symbols::{Content, Entry, EntryId, Symbols};
 
 use crate::codegen::{Code, Machine};
 use crate::diagnostics::{Fault, Place, Result};
 use crate::lir::{ItemId, Program};
 use crate::target::{Format, Isa};
 use layout::Layout;
-use symbols::{Content, EntryId, Symbols};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {

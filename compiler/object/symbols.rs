@@ -21,16 +21,16 @@ const ALWAYS_CALLED: &[&str] =
 static NO_ATTRIBUTES: LazyLock<Attributes> = LazyLock::new(Attributes::default);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct EntryId(u32);
+pub(crate) struct EntryId(u32);
 entity_impl!(EntryId);
 
-pub(super) struct Symbols<'p> {
+pub(crate) struct Symbols<'p> {
     /// In the order of the file.
     pub entries: PrimaryMap<EntryId, Entry<'p>>,
     ids: FxHashMap<Symbol, EntryId>,
 }
 
-pub(super) struct Entry<'p> {
+pub(crate) struct Entry<'p> {
     pub name: Arc<str>,
     pub linkage: Linkage,
     pub visibility: Visibility,
@@ -44,13 +44,13 @@ pub(super) struct Entry<'p> {
 
 /// Another name, by which this object refers to one of its exports.
 #[derive(Clone, Copy)]
-pub(super) struct Alias {
+pub(crate) struct Alias {
     pub entry: EntryId,
     pub is_only_for_calls: bool,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Content<'p> {
+pub(crate) enum Content<'p> {
     Code(&'p Code),
     Stub(&'p [u8]),
     Data(&'p Arc<Data>),

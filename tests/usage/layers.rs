@@ -10,16 +10,17 @@ const LAYERS: &[&[&str]] = &[
     &["abi"],
     &["syntax", "bufferize", "lower", "opt", "pool", "flatten", "legalize", "codegen", "archive"],
     &["dialects", "object", "bindings"],
+    &["load"],
     &["pipeline"],
-    &["compiled"],
+    &["compiled", "loaded"],
     &["build_script", "cli"],
 ];
 
 /// The only modules that may name each of these.
 const USERS: &[(&str, &[&str])] = &[
     ("crate::dialects", &["dialects", "pipeline"]),
-    ("crate::ir", &["ir", "syntax", "bufferize", "lower", "dialects", "bindings", "pipeline", "cli"]),
-    ("cranelift_codegen", &["codegen", "object"]),
+    ("crate::ir", &["ir", "syntax", "bufferize", "lower", "dialects", "bindings", "pipeline", "loaded", "cli"]),
+    ("cranelift_codegen", &["codegen", "object", "load"]),
 ];
 
 #[test]

@@ -1,41 +1,84 @@
 //! Matches `--input` and `--output` with the entry function's type.
 
+use std::ffi::c_void;
 use std::fmt::Display;
 use std::path::Path;
 
 use super::array::{Array, Element, signed};
-use super::{npy, number, records};
+use super::values::{self, Block};
+use super::{npy, number};
 use crate::cli::arguments::{Run, is_standard_stream};
 use crate::cli::files::{self, Output};
 use crate::cli::signals;
 use crate::diagnostics::{ErrorKind, count};
 use crate::error::Error;
 use crate::ir::{FunctionType, Type};
+use crate::lower::{Layouts, stands_alone};
+
+pub(super) type PackedWrapper = unsafe extern "C" fn(*const *mut c_void, *const *mut c_void);
 
 pub(super) struct Call<'a> {
-    pub run: &'a Run,
-    pub ty: FunctionType,
-    pub index_bits: u32,
+    run: &'a Run,
+    ty: FunctionType,
+    layouts: Layouts,
+    arguments: Vec<Block>,
+    results: Vec<Block>,
 }
 
-impl Call<'_> {
-    /// What the program reads.
-    pub fn arguments(&self) -> Result<Vec<u8>, Error> {
-        self.check_counts()?;
-        let mut file = Vec::new();
-        records::append(&mut file, &[self.wants_values().into()]);
-        for (position, (ty, input)) in self.ty.inputs.iter().zip(&self.run.inputs).enumerate() {
-            let wrong = |given: String| self.invalid(format_args!("takes `{ty}` as argument {position}, but {given}"));
-            let array = self.argument(ty, input, wrong)?;
-            records::append_argument(&mut file, &array, ty, self.index_bits)
-                .ok_or_else(|| wrong(format!("`{}` cannot be put in that layout", input.display())))?;
+impl<'a> Call<'a> {
+    pub fn new(run: &'a Run, ty: FunctionType, layouts: Layouts) -> Result<Self, Error> {
+        let mut call = Self { run, ty, layouts, arguments: Vec::new(), results: Vec::new() };
+        call.check_counts()?;
+        for (position, (ty, input)) in call.ty.inputs.iter().zip(&run.inputs).enumerate() {
+            let wrong = |given: String| call.invalid(format_args!("takes `{ty}` as argument {position}, but {given}"));
+            let block = values::pass(&call.argument(ty, input, wrong)?, ty, layouts);
+            let block = block.ok_or_else(|| wrong(format!("`{}` cannot be put in that layout", input.display())))?;
+            call.arguments.push(block);
         }
-        Ok(file)
+        let results = call.ty.results.iter().map(|ty| Block::new(layouts.size(ty) as usize));
+        call.results = results.collect::<Option<_>>().ok_or_else(|| Error::io("hold the results", "out of memory"))?;
+        Ok(call)
+    }
+
+    /// Gives the values to deliver.
+    ///
+    /// # Safety
+    ///
+    /// `wrapper` is that of the entry, whose code is sound.
+    pub unsafe fn make(&self, wrapper: PackedWrapper) -> Result<Vec<Array>, Error> {
+        let addresses = |blocks: &[Block]| blocks.iter().map(|block| block.address()).collect::<Vec<_>>();
+        // SAFETY: the blocks are made for the entry's type.
+        unsafe { wrapper(addresses(&self.arguments).as_ptr(), addresses(&self.results).as_ptr()) };
+        let mut wanted: Vec<_> = self.ty.results.iter().zip(&self.results).collect();
+        if wanted.is_empty() {
+            // Arguments that may have been freed are not looked at unless the user asks.
+            wanted.extend(self.ty.inputs.iter().zip(&self.arguments).filter(|(ty, _)| ty.is_memref()));
+            wanted.drain(..wanted.len() - self.run.outputs.len());
+        }
+        // SAFETY: likewise, and the function has filled in the results.
+        let arrays = wanted.into_iter().map(|(ty, &block)| unsafe { values::receive(block, ty, self.layouts) });
+        let mut arrays: Vec<_> = arrays.collect::<Option<_>>().ok_or_else(|| self.invalid("gave a negative size"))?;
+        if self.is_as_mlir_runner() {
+            arrays.drain(..).for_each(|result| print_as_mlir_runner(&result));
+        }
+        Ok(arrays)
+    }
+
+    /// What is wrong if the code ends the process, and calls that a success.
+    pub fn early_exit(&self) -> Option<Error> {
+        let has_values = !self.ty.results.is_empty() || !self.run.outputs.is_empty();
+        (has_values && !self.is_as_mlir_runner()).then(|| self.invalid("ended without giving its results"))
+    }
+
+    fn is_as_mlir_runner(&self) -> bool {
+        self.run.outputs.is_empty() && stands_alone(&self.ty)
     }
 
     fn check_counts(&self) -> Result<(), Error> {
         let Self { ty, run, .. } = self;
-        if let Some(other) = ty.inputs.iter().chain(&ty.results).find(|ty| Element::of(ty, self.index_bits).is_none()) {
+        if let Some(other) =
+            ty.inputs.iter().chain(&ty.results).find(|ty| Element::of(ty, self.layouts.0.index_bits).is_none())
+        {
             let message = format!("unsupported: passing `{other}` in `run`, as NumPy has no such type");
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
@@ -51,13 +94,9 @@ impl Call<'_> {
             .invalid(format_args!("has {expected}, but {flag} is given {}. Its type is `{ty}`", count(given, "time"))))
     }
 
-    /// Arguments that may have been freed are not looked at unless the user asks.
-    fn wants_values(&self) -> bool {
-        !self.ty.results.is_empty() || !self.run.outputs.is_empty()
-    }
-
     fn argument(&self, ty: &Type, input: &Path, wrong: impl Fn(String) -> Error) -> Result<Array, Error> {
-        let (element, name) = (Element::of(ty, self.index_bits).expect("the types are checked"), input.display());
+        let (element, name) =
+            (Element::of(ty, self.layouts.0.index_bits).expect("the types are checked"), input.display());
         let scalar = ty.element().unwrap_or(ty);
         let text = input.to_string_lossy();
         let mut array = if number::is_number(&text) {
@@ -96,22 +135,13 @@ impl Call<'_> {
         }))
     }
 
-    /// Writes or prints what the program has appended to the file.
-    pub fn deliver(&self, mut appended: &[u8]) -> Result<(), Error> {
-        if !self.wants_values() {
-            return Ok(());
-        }
-        let (outputs, has_results) = (&self.run.outputs, !self.ty.results.is_empty());
-        let mut arrays = Vec::new();
-        for ty in if has_results { &self.ty.results } else { &self.ty.inputs } {
-            let array = records::take_result(&mut appended, ty, self.index_bits);
-            let array = array.ok_or_else(|| self.invalid("ended without giving its results"))?;
-            arrays.extend(Some(array).filter(|_| has_results || ty.is_memref()));
-        }
+    /// Writes or prints what `make` has given.
+    pub fn deliver(&self, arrays: &[Array]) -> Result<(), Error> {
+        let outputs = &self.run.outputs;
         if outputs.is_empty() {
             return files::print(arrays.iter().map(|array| format!("{array}\n")).collect::<String>().as_bytes());
         }
-        let pairs = outputs.iter().zip(&arrays[arrays.len() - outputs.len()..]);
+        let pairs = outputs.iter().zip(arrays);
         signals::defer(|| {
             let written = pairs.map(|(path, array)| Output::write(path, false, |to| npy::write(array, to)));
             written.collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(Output::keep)
@@ -121,4 +151,16 @@ impl Call<'_> {
     fn invalid(&self, predicate: impl Display) -> Error {
         Error::new(ErrorKind::Invalid, format!("`@{}` {predicate}", self.run.flags.entry.escape_debug()))
     }
+}
+
+/// It goes through C's stream, after whatever the code has printed.
+fn print_as_mlir_runner(result: &Array) {
+    let bits = signed(&result.bytes);
+    // SAFETY: each format fits its number.
+    unsafe {
+        match result.element {
+            Element::Float(_) => libc::printf(c"%e\n".as_ptr(), f64::from(f32::from_bits(bits as u32))),
+            _ => libc::printf(c"%lld\n".as_ptr(), bits),
+        }
+    };
 }
