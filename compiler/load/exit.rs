@@ -10,6 +10,7 @@ struct Handler {
     /// An address in the mapping that it belongs to.
     owner: usize,
     function: usize,
+    argument: usize,
 }
 
 fn handlers() -> MutexGuard<'static, Vec<Handler>> {
@@ -19,18 +20,19 @@ fn handlers() -> MutexGuard<'static, Vec<Handler>> {
 
 /// It stands in for libc's.
 pub(super) extern "C" fn atexit(function: usize) -> c_int {
-    register(function, function);
-    0
+    cxa_atexit(function, 0, function)
 }
 
-pub(super) fn register(owner: usize, function: usize) {
+/// It stands in for the `__cxa_atexit` of C++.
+pub(super) extern "C" fn cxa_atexit(function: usize, argument: usize, owner: usize) -> c_int {
     extern "C" fn run_all() {
         run(&(0..usize::MAX));
     }
     static REGISTERED: Once = Once::new();
     // SAFETY: it only notes the function.
     REGISTERED.call_once(|| _ = unsafe { libc::atexit(run_all) });
-    handlers().push(Handler { owner, function });
+    handlers().push(Handler { owner, function, argument });
+    0
 }
 
 /// Runs the handlers of the mapping at `owners`, the latest first. One may add others, or exit.
@@ -42,14 +44,14 @@ pub(super) fn run(owners: &Range<usize>) {
     };
     while let Some(handler) = take_latest() {
         // SAFETY: whoever loaded the code answers for it, and a mapping leaves no handler behind.
-        unsafe { call(handler.function) };
+        unsafe { call(handler.function, handler.argument) };
     }
 }
 
 /// # Safety
 ///
-/// `function` is the address of a sound function that takes nothing.
-pub(super) unsafe fn call(function: usize) {
+/// `function` is the address of a sound function that takes `argument`, or nothing.
+pub(super) unsafe fn call(function: usize, argument: usize) {
     // SAFETY: as the caller says.
-    unsafe { std::mem::transmute::<usize, extern "C" fn()>(function)() }
+    unsafe { std::mem::transmute::<usize, extern "C" fn(usize)>(function)(argument) }
 }

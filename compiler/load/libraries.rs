@@ -74,6 +74,8 @@ impl Libraries {
         for (id, entry) in &symbols.entries {
             let is_weak = entry.linkage == Linkage::Weak;
             let address = match entry.content {
+                // C++ tells `__cxa_atexit` its library by this. With no place of its own, it is the mapping's start.
+                Content::Import if &*entry.name == "__dso_handle" => None,
                 Content::Import if is_weak => Some(self.find(&entry.name).unwrap_or(0)),
                 Content::Import => Some(self.find(&entry.name).ok_or_else(|| undefined(entry))?),
                 Content::Code(_) if is_weak && entry.attributes.is_runtime => self.find_given(&entry.name),
@@ -110,7 +112,7 @@ fn address_in(library: &Library, name: &str) -> Option<usize> {
     unsafe { library.get::<usize>(name) }.ok().map(|address| *address)
 }
 
-/// What a C compiler links into each program, and no shared library has.
+/// What has to know of unloading, and what a C compiler links into each program since no shared library has it.
 fn linked_statically(name: &str) -> Option<usize> {
     #[cfg(windows)]
     #[cfg_attr(target_env = "msvc", link(name = "legacy_stdio_definitions"))]
@@ -126,6 +128,7 @@ fn linked_statically(name: &str) -> Option<usize> {
     }
     let function = match name.trim_start_matches("__mingw_") {
         "atexit" => exit::atexit as *const (),
+        "__cxa_atexit" => exit::cxa_atexit as *const (),
         #[cfg(windows)]
         "printf" => printf as *const (),
         #[cfg(windows)]

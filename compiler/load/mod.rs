@@ -77,9 +77,10 @@ impl Mapping {
     ///
     /// They are the source's own code. Call it once.
     pub unsafe fn construct(&self) {
-        self.hooks.destructors.iter().for_each(|&function| exit::register(self.memory.as_range().start, function));
+        let owner = self.memory.as_range().start;
+        self.hooks.destructors.iter().for_each(|&function| _ = exit::cxa_atexit(function, 0, owner));
         // SAFETY: the caller answers for them.
-        self.hooks.constructors.iter().for_each(|&function| unsafe { exit::call(function) });
+        self.hooks.constructors.iter().for_each(|&function| unsafe { exit::call(function, 0) });
     }
 
     /// Runs the destructors, and what the code has given to `atexit`.

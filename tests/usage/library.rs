@@ -14,6 +14,15 @@ fn gives_the_bytes_of_the_command() {
 }
 
 #[test]
+fn writes_a_shared_library() {
+    let shell = Shell::with("main.c", "int answer(void); int main(void) { return answer() != 42; }");
+    memrefc::write_shared_library(ANSWER, &Options::new(), &shell.path("answer.so"), None).unwrap();
+    shell.run("cc main.c ./answer.so; LD_LIBRARY_PATH=. DYLD_LIBRARY_PATH=. ./a.out");
+    let failed = memrefc::write_shared_library(ANSWER, &Options::new(), &shell.path("b.so"), Some("false".as_ref()));
+    assert_eq!((failed.unwrap_err().kind(), &*shell.listing()), (ErrorKind::Io, "a.out answer.so main.c"));
+}
+
+#[test]
 fn errors_have_a_kind() {
     let kind = |source: &str, options: Options| compile(source, &options).unwrap_err().kind();
     assert_eq!(kind("func.func", Options::new()), ErrorKind::Invalid);

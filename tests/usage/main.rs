@@ -12,6 +12,7 @@ mod footprint;
 mod jobserver;
 mod layers;
 mod library;
+mod loading;
 #[cfg(target_os = "linux")]
 mod memory;
 mod outputs;

@@ -167,6 +167,79 @@ fn a_crash_is_told_from_one_of_the_compiler() {
 }
 
 #[test]
+fn a_full_stack_is_a_crash_too() {
+    let source = "func.func @main() {\n call @main() : () -> ()\n return\n}";
+    let output = Shell::with("f.mlir", source).output("ulimit -c 0; exec memrefc run f.mlir -O0");
+    assert_eq!(output.status.signal(), Some(11));
+    assert!(output.stderr.starts_with(b"note: the compiled program crashed"));
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program() {
+    let source = "func.func @main(%x: i32) {
+          cf.br ^again
+        ^again:
+          vector.print %x : i32
+          cf.br ^again
+        }";
+    let shell = Shell::with("f.mlir", source);
+    assert_eq!(shell.run("(memrefc run f.mlir --input 7 || echo $? > status) | head -1; cat status"), "7\n141\n");
+}
+
+#[test]
+fn needs_no_other_program_and_no_temporary_file() {
+    let source = "func.func @main(%x: f64) -> f64 {
+          vector.print %x : f64
+          %y = math.cbrt %x : f64
+          return %y : f64
+        }";
+    let line = "program=$(command -v memrefc); PATH=absent TMPDIR=absent $program run f.mlir --input 8 --parallel";
+    assert_eq!(Shell::with("f.mlir", source).run(&format!("{line} --linker absent")), "8\n2.0\n");
+}
+
+#[test]
+fn prints_a_lone_result_as_an_executable_does() {
+    for (value, ty) in [("-7", "i32"), ("-5000000000", "i64"), ("3", "index"), ("1.5e-7", "f32")] {
+        let source = format!("func.func @main() -> {ty} {{ %x = arith.constant {value} : {ty} return %x : {ty} }}");
+        let shell = Shell::with("f.mlir", source);
+        assert_eq!(shell.run("memrefc run f.mlir"), shell.run("memrefc f.mlir --emit exe; ./f"));
+    }
+}
+
+#[test]
+fn shared_libraries_define_what_is_declared() {
+    let source = "func.func private @twice(i32) -> i32
+        func.func private @printI64(i64)
+        memref.global @base : memref<i32>
+        func.func @main() -> i32 {
+          %wide = arith.constant 5 : i64
+          call @printI64(%wide) : (i64) -> ()
+          %global = memref.get_global @base : memref<i32>
+          %x = memref.load %global[] : memref<i32>
+          %y = call @twice(%x) : (i32) -> i32
+          return %y : i32
+        }";
+    let shell = Shell::with("f.mlir", source);
+    shell.write("a.c", "int base = 21; int twice(int x) { return 2 * x; }");
+    shell.write("b.c", "#include <stdio.h>\nint base = 1; void printI64(long x) { printf(\"<%ld>\", x); }");
+    shell.run("for name in a b; do cc -shared -fPIC $name.c -o $name.so; done");
+    assert_eq!(shell.run("memrefc run f.mlir --shared-libs a.so"), "542\n");
+    assert_eq!(shell.run("memrefc run f.mlir --shared-libs=a.so,b.so"), "<5>42\n");
+    assert_eq!(shell.run("memrefc run f.mlir --shared-libs b.so --shared-libs a.so"), "<5>2\n");
+    shell.refuses("memrefc run f.mlir --shared-libs b.so", "f.mlir:4:9: error: `twice` is not defined");
+    shell.refuses("memrefc run f.mlir --shared-libs a.c", "cannot load the shared library");
+}
+
+#[test]
+fn destructors_run_after_a_return_and_after_exit() {
+    let shell = Shell::with("f.mlir", include_str!("hooks.mlir"));
+    shell.write("note.c", "#include <stdio.h>\nvoid note(int step) { printf(\"%d \", step); }");
+    shell.run("cc -shared -fPIC note.c -o note.so");
+    assert_eq!(shell.run("memrefc run f.mlir --shared-libs note.so -e stay"), "1 2 3 4 5 6 7 ");
+    assert_eq!(shell.run("memrefc run f.mlir --shared-libs note.so -e leave || echo $?"), "1 2 3 4 5 6 7 3\n");
+}
+
+#[test]
 #[ignore = "needs NumPy"]
 fn numpy_gets_back_what_it_saved() {
     let shell = prepared();
