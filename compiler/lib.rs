@@ -9,6 +9,7 @@
 
 mod abi;
 mod archive;
+mod arena;
 mod bindings;
 mod bufferize;
 mod build_script;
@@ -18,6 +19,7 @@ mod codegen;
 mod compiled;
 mod diagnostics;
 mod dialects;
+mod entries;
 mod error;
 mod file_kind;
 mod flatten;

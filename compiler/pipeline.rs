@@ -7,7 +7,7 @@ use std::sync::Arc;
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rayon::prelude::*;
 
-use crate::bufferize::{Rewriting, bufferize};
+use crate::bufferize::{self, Rewriting, bufferize};
 use crate::codegen::{self, Code, Listing, Machine};
 use crate::diagnostics::{ErrorKind, Fault, Lines, Place, Result, guard};
 use crate::error::{Error, Location, Message};
@@ -19,7 +19,7 @@ use crate::object::{self, Image, Purpose};
 use crate::options::Options;
 use crate::progress::Progress;
 use crate::target::Format;
-use crate::{dialects, flatten, legalize, limits, opt, pool, syntax};
+use crate::{dialects, entries, flatten, legalize, limits, opt, pool, syntax};
 
 /// One source on its way to an object.
 pub(crate) struct Pipeline<'a> {
@@ -66,12 +66,15 @@ impl<'a> Pipeline<'a> {
         // Checks are for the ops as the source has them.
         let rewriting =
             (options.optimize && !options.check_bounds).then_some(Rewriting { fast_math: options.fast_math });
+        // The printed module has to mean what the source does.
+        let donates = options.c_wrappers && role == Role::Object && !options.print_ir;
+        let bufferizing = bufferize::Settings { in_place: options.in_place, rewriting, donates };
         let on_buffers = |mut module| {
             dialects::prepare(&mut module)?;
             if options.parallel {
                 dialects::keep_tensor_loops_in_sequence(&mut module);
             }
-            bufferize(&mut module, dialects::BUFFERIZING, options.in_place, rewriting).map(|()| module)
+            bufferize(&mut module, dialects::BUFFERIZING, bufferizing).map(|()| module)
         };
         let modules = stage(progress, "bufferize", || in_order(modules.into_par_iter().map(on_buffers)))?;
         self.interface = stage(progress, "lower", || {
@@ -108,6 +111,11 @@ impl<'a> Pipeline<'a> {
                 check_all(&self.program, "outlining")
             })?;
         }
+        stage(progress, "entries", || {
+            let workspaces = entries::complete(&mut self.program);
+            self.interface.set_workspaces(|item| workspaces[&item]);
+            check_all(&self.program, "completing entries")
+        })?;
         if options.runtime || has_pool {
             stage(progress, "runtime", || self.add_runtime(has_pool))?;
         }
@@ -170,7 +178,7 @@ impl<'a> Pipeline<'a> {
             Some(level) => codegen::wide::compile(&legal, level, target.format, listing)?,
             None => codegen::compile(machine, &legal, listing)?,
         };
-        if runtime.is_some() || self.support.has(item) {
+        if self.program.attributes[item].is_runtime || runtime.is_some() || self.support.has(item) {
             // They are not places in the source.
             code.places.clear();
         }

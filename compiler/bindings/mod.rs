@@ -7,7 +7,7 @@ pub(crate) use c::header;
 pub(crate) use rust::declarations;
 
 use crate::float::FloatFormat;
-use crate::ir::{IntType, Signedness, Strides, Type};
+use crate::ir::{IntType, Signedness, Type};
 use crate::lower::ExportedFunction;
 
 /// A number as each language spells it.
@@ -96,7 +96,7 @@ fn obstacle(function: &ExportedFunction) -> Result<(), Obstacle> {
 /// The element of a global, and its sizes if it is a plain array.
 fn array_of(mut ty: &Type) -> (&Type, Option<Vec<u64>>) {
     if let Type::MemRef(memref) = ty {
-        return (&memref.element, row_major_sizes(ty));
+        return (&memref.element, ty.row_major_sizes());
     }
     let mut sizes = Vec::new();
     while let Type::Array(array) = ty
@@ -106,11 +106,4 @@ fn array_of(mut ty: &Type) -> (&Type, Option<Vec<u64>>) {
         ty = &array.element;
     }
     (ty, Some(sizes))
-}
-
-/// The sizes of a memref that a pointer alone can stand for.
-fn row_major_sizes(ty: &Type) -> Option<Vec<u64>> {
-    let Type::MemRef(memref) = ty else { return None };
-    let is_row_major = memref.strides()? == Strides::row_major(&memref.shape);
-    memref.shape.iter().map(|size| size.filter(|_| is_row_major)?.try_into().ok()).collect()
 }

@@ -13,7 +13,7 @@ type Live = FxHashMap<BlockId, Vec<ValueId>>;
 
 impl Rewriter<'_, '_, '_> {
     /// `entry` defines the arguments of the first block.
-    pub fn graph(&mut self, op: OpId, id: RegionId, entry: fn(&mut Self, &[ValueId])) -> Result<()> {
+    pub fn graph(&mut self, op: OpId, id: RegionId, entry: &dyn Fn(&mut Self, &[ValueId])) -> Result<()> {
         let region = RegionRef { op: self.b.op(op), id };
         let blocks: Vec<_> = blocks_in_order(region).iter().map(|block| block.id).collect();
         let live = self.live_on_entry(region.op.id, id, &blocks)?;

@@ -12,6 +12,7 @@
 //! that tensors lend (`loans`).
 
 mod dead_code;
+mod donation;
 mod effect;
 mod expand;
 mod graph;
@@ -32,7 +33,9 @@ use rustc_hash::FxHashSet;
 pub(crate) use effect::{Cells, Destination, Effect, Slice};
 
 use crate::diagnostics::{Place, Result};
-use crate::ir::{Attr, Builder, FunctionType, KindOf, Module, OpId, OpKind, OpRef, TYPE_ON_TENSORS, Type, ValueId};
+use crate::ir::{
+    Attr, Builder, CONSUMED, FunctionType, KindOf, Module, OpId, OpKind, OpRef, TYPE_ON_TENSORS, Type, ValueId,
+};
 use loans::Loans;
 use storage::Rewriter;
 use uses::Uses;
@@ -71,13 +74,18 @@ pub(crate) struct Rewriting {
     pub fast_math: bool,
 }
 
-/// Rewrites a verified module. Without `in_place` every write goes to a copy, for tests to compare with.
-pub(crate) fn bufferize(
-    module: &mut Module<'_>,
-    table: Table,
-    in_place: bool,
-    rewriting: Option<Rewriting>,
-) -> Result<()> {
+#[derive(Clone, Copy)]
+pub(crate) struct Settings {
+    /// Without it every write goes to a copy, for tests to compare with.
+    pub in_place: bool,
+    pub rewriting: Option<Rewriting>,
+    /// Whether public functions may consume the tensors that are donated to them.
+    pub donates: bool,
+}
+
+/// Rewrites a verified module.
+pub(crate) fn bufferize(module: &mut Module<'_>, table: Table, settings: Settings) -> Result<()> {
+    let Settings { in_place, rewriting, donates } = settings;
     let mut members = Vec::new();
     module.top_ops().for_each(|op| collect_members(op, &mut members));
     let has_bodies = module.values.values().any(|value| mentions_tensor(&value.ty))
@@ -112,7 +120,11 @@ pub(crate) fn bufferize(
         if op.is_function() {
             if with_tensors.contains(&member) {
                 let uses = Uses::new(op, table, &loans, in_place)?;
-                Rewriter::new(&mut b, &uses, &loans, in_place).function(member)?;
+                let consumed = if donates { donation::consumed_arguments(op, &uses) } else { Vec::new() };
+                Rewriter::new(&mut b, &uses, &loans, in_place).function(member, &consumed)?;
+                if !consumed.is_empty() {
+                    b.module.ops[member].attrs.set(CONSUMED, Attr::ints(consumed.iter().map(|&number| number as i64)));
+                }
             }
             change_signature(b.module, member)?;
         } else if let OnTensors::Expands(expand) = (table.on_tensors)(op.kind())

@@ -113,7 +113,7 @@ impl Rewriter<'_, '_, '_> {
         }
         self.set_operands(op, operands.iter().map(|held| Some(held.as_ref()?.buffer)));
         if self.uses.holders.contains(&op) {
-            self.repeated_regions(op, Self::own_all)?;
+            self.repeated_regions(op, &Self::own_all)?;
         }
         Ok(true)
     }

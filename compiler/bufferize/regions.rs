@@ -12,11 +12,13 @@ use crate::ir::{Attr, BlockId, OpId, ValueId};
 const MOST_PASSED: usize = 16;
 
 impl Rewriter<'_, '_, '_> {
-    pub fn function(&mut self, op: OpId) -> Result<()> {
-        self.repeated_regions(op, |rewriter, arguments| {
-            for &argument in arguments {
+    pub fn function(&mut self, op: OpId, consumed: &[usize]) -> Result<()> {
+        self.repeated_regions(op, &|rewriter, arguments| {
+            for (number, &argument) in arguments.iter().enumerate() {
                 match rewriter.b.ty(argument) {
-                    ty if ty.is_tensor() => _ = rewriter.settle(argument, Tenure::ReadOnly, Cells::of(&on_buffers(ty))),
+                    ty if ty.is_tensor() && !consumed.contains(&number) => {
+                        _ = rewriter.settle(argument, Tenure::ReadOnly, Cells::of(&on_buffers(ty)))
+                    }
                     _ => rewriter.own_all(&[argument]),
                 }
             }
@@ -25,7 +27,7 @@ impl Rewriter<'_, '_, '_> {
 
     /// Rewrites regions that may run any number of times. Each gives allocations of its own.
     /// `entry` defines the arguments of their first blocks.
-    pub fn repeated_regions(&mut self, op: OpId, entry: fn(&mut Self, &[ValueId])) -> Result<()> {
+    pub fn repeated_regions(&mut self, op: OpId, entry: &dyn Fn(&mut Self, &[ValueId])) -> Result<()> {
         let added = std::mem::take(&mut self.b.added);
         for region in self.b.module.ops[op].regions.clone() {
             self.graph(op, region, entry)?;
@@ -54,7 +56,7 @@ impl Rewriter<'_, '_, '_> {
     pub fn choice(&mut self, op: OpId) -> Result<()> {
         let results = self.b.module.ops[op].results.clone();
         let Some(bodies) = self.plain_bodies(op) else {
-            self.repeated_regions(op, Self::own_all)?;
+            self.repeated_regions(op, &Self::own_all)?;
             self.own_all(&results);
             return Ok(());
         };

@@ -79,5 +79,8 @@ fn lower_cast(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
         let (from, to) = (join(types_of(&operands)), join(types_of(&results)));
         return Err(op.unsupported(format!("a cast from `{from}` to `{to}`, which are held differently")));
     }
+    if !results.iter().all(|result| result.ty().is_memref()) {
+        operands.iter().for_each(|&operand| cx.disown(operand));
+    }
     cx.define_results(op, &parts)
 }

@@ -12,8 +12,8 @@ use probe::{Probe, add_probe};
 use stop::MessageBuffer;
 
 use crate::lir::{
-    Build, Builder, Function, ItemId, Kind, OnFailure, Op, Program, Rewrite, Rewriter, Scalar, Stmt, Type, Value,
-    Values,
+    Build, Builder, DISOWN, Function, ItemId, Kind, OnFailure, Op, Program, Rewrite, Rewriter, Scalar, Stmt, Symbol,
+    Type, Value, Values,
 };
 use crate::target::Target;
 
@@ -83,6 +83,7 @@ impl<'f> Rewrite<'f> for Flatten<'f> {
                 self.r.b.call(None, call.signature.clone(), &[&args[..], &[callee]].concat())
             }
             Kind::Kernel(call) => self.r.b.call(Some(call.callee.clone()), call.signature.clone(), &args),
+            Kind::Call(Some(Symbol::Import(name)), _) if **name == *DISOWN => Values::new(),
             Kind::Free => self.r.b.call_c("free", &args, None, None),
             Kind::Copy => self.r.b.call_c("memcpy", &args, None, None),
             Kind::Clear => {

@@ -58,6 +58,15 @@ impl MemRefType {
     }
 }
 
+impl Type {
+    /// The sizes of a memref that a pointer alone can stand for.
+    pub fn row_major_sizes(&self) -> Option<Vec<u64>> {
+        let Self::MemRef(memref) = self else { return None };
+        let is_row_major = memref.strides()? == Strides::row_major(&memref.shape);
+        memref.shape.iter().map(|size| size.filter(|_| is_row_major)?.try_into().ok()).collect()
+    }
+}
+
 impl From<MemRefType> for Type {
     fn from(memref: MemRefType) -> Self {
         Self::MemRef(Arc::new(memref))

@@ -10,6 +10,7 @@ mod display;
 mod dominance;
 mod elements;
 mod flow;
+mod function;
 mod memref;
 mod op_ref;
 mod region_ref;
@@ -67,6 +68,9 @@ pub(crate) type Name = Cow<'static, str>;
 
 /// The attribute of a function that keeps its type from before bufferization.
 pub(crate) const TYPE_ON_TENSORS: &str = "memrefc.type_on_tensors";
+
+/// On a bufferized function, the numbers of the arguments whose buffers its body takes for its own.
+pub(crate) const CONSUMED: &str = "memrefc.consumed";
 
 /// The attribute of a `bufferization.clone` whose result lasts as an `alloca` would, and is not to be freed.
 pub(crate) const SCOPED_CLONE: &str = "memrefc.scoped";

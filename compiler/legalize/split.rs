@@ -7,13 +7,14 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 use crate::lir::{
-    Block, Builder, Expr, Frame, Function, Kind, Lane, Op, Scalar, Stmt, Type, Value, ValueTable, Values,
+    Block, Builder, Expr, Frame, Function, Kind, Lane, Op, Piece, Scalar, Stmt, Type, Value, ValueTable, Values,
 };
 use crate::target::Target;
 
 pub(super) fn split(function: &Function, target: &Target) -> Function {
     let b = Builder::new(Default::default());
-    let mut pass = Splitter { target, old: &function.values, b, parts: SecondaryMap::new() };
+    let mut pass =
+        Splitter { target, old: &function.values, results: &function.signature.results, b, parts: SecondaryMap::new() };
     let (body, signature) = (&function.body, pass.signature(&function.signature));
     let params: Values = signature.params.iter().map(|piece| pass.b.param(0, piece.ty.container())).collect();
     pass.receive(&body.params, &function.signature.params, &params);
@@ -25,6 +26,7 @@ pub(super) fn split(function: &Function, target: &Target) -> Function {
 pub(super) struct Splitter<'f> {
     pub target: &'f Target,
     pub old: &'f ValueTable,
+    results: &'f [Piece],
     pub b: Builder,
     /// The registers of each old value, all of one type.
     pub parts: SecondaryMap<Value, Values>,
@@ -45,6 +47,10 @@ impl Splitter<'_> {
             Kind::Load(from) => self.parts[stmt.results[0]] = self.load(self.old.ty(stmt.results[0]), &from),
             Kind::Store(to) => self.store(stmt.args[0], &to),
             Kind::Call(callee, signature) => self.call(stmt, callee, &signature),
+            Kind::Return => {
+                let results = self.send(&stmt.args, self.results);
+                self.b.push(Kind::Return, &results, [], Vec::new());
+            }
             _ => {
                 let args = self.flatten(&stmt.args);
                 let frame = match kind {

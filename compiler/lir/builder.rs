@@ -270,6 +270,16 @@ impl Builder {
         text.replace('%', "%%")
     }
 
+    /// `format` with one of `numbers` for each `%lld`.
+    pub fn fill(format: &str, mut numbers: impl Iterator<Item = String>) -> String {
+        let fill = |part: &str| {
+            let mut pieces = part.split("%lld");
+            let first = pieces.next().unwrap_or_default().to_owned();
+            pieces.fold(first, |text, piece| text + &numbers.next().unwrap_or_default() + piece)
+        };
+        format.split("%%").map(fill).collect::<Vec<_>>().join("%%")
+    }
+
     pub fn call(&mut self, callee: Option<Symbol>, signature: Arc<Signature>, args: &[Value]) -> Values {
         let types: Vec<_> = signature.results.iter().map(|piece| piece.ty).collect();
         self.push(Kind::Call(callee, signature), args, types, Vec::new())

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Level;
+use super::{Entry, Level};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Linkage {
@@ -43,6 +43,7 @@ pub(crate) struct Attributes {
     pub is_kernel: bool,
     /// It is a kernel for the wide back end.
     pub level: Option<Level>,
+    pub entry: Option<Entry>,
 }
 
 /// Who keeps an item that nothing refers to.

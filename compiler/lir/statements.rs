@@ -43,7 +43,7 @@ pub(crate) enum Kind {
     Call(Option<Symbol>, Arc<Signature>),
     /// A call of a kernel, which keeps none of its pointers and no memory.
     Kernel(Arc<KernelCall>),
-    /// Args: the function's results. Only a kernel returns early, from a failed check.
+    /// Args: the function's results. Only kernels and `entries` return early, from a failed check.
     Return,
     /// Args: bytes. Gives the pointer to free, and the aligned address.
     Alloc {

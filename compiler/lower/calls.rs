@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::bare::{bare_type, is_bare};
 use super::layout::{part_count, take_parts};
-use super::prototypes::{Description, Prototype, mark};
+use super::prototypes::{Description, Prototype};
 use super::{Cx, GLOBAL_ALLOCATION, Ownership};
 use crate::diagnostics::Result;
-use crate::ir::{Attr, FunctionType, OpRef, TYPE_ON_TENSORS, Type, ValueRef};
+use crate::ir::{Attr, FunctionType, OpRef, Type, ValueRef};
 use crate::limits;
 use crate::lir::{self, Access, Function, Signature, Symbol, Value, Values};
 
@@ -147,10 +147,9 @@ impl Cx<'_> {
         let (mut parts, mut first) = (Values::from_slice(parts), 0);
         let arguments = function.region(0)?.entry().map(|entry| entry.arguments()).unwrap_or_default();
         for (number, argument) in arguments.into_iter().enumerate() {
-            if let Some(stated) = mark(function, "arg_attrs", number, "llvm.byval") {
+            if let Some(stated) = function.mark("arg_attrs", number, "llvm.byval") {
                 let ty = stated.as_type().ok_or_else(|| function.invalid("needs a type as its `llvm.byval`"))?;
-                let align =
-                    mark(function, "arg_attrs", number, "llvm.align").and_then(Attr::as_int).unwrap_or(1) as u64;
+                let align = function.mark("arg_attrs", number, "llvm.align").and_then(Attr::as_int).unwrap_or(1) as u64;
                 function.require(align.is_power_of_two(), "needs a power of two as its `llvm.align`")?;
                 let bytes = self.layouts.static_bytes(ty, []).filter(|_| self.layouts.obstacle_to_room(ty).is_none());
                 let Some(bytes) = bytes.filter(|_| align <= limits::ALIGNMENT) else {
@@ -167,11 +166,7 @@ impl Cx<'_> {
     }
 
     fn unpad_new_buffers(&mut self, function: OpRef<'_>, ownership: &[Ownership], results: &mut [Value]) -> Result<()> {
-        let ty = function.function_type()?;
-        let stated = match function.attr(TYPE_ON_TENSORS).and_then(Attr::as_type) {
-            Some(Type::Function(stated)) => stated,
-            _ => ty,
-        };
+        let (ty, stated) = (function.function_type()?, function.stated_type()?);
         let mut first = 0;
         for (number, result) in ty.results.iter().enumerate() {
             let is_new = ownership[number] == Ownership::Fresh || stated.results[number].is_tensor();

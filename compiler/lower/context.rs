@@ -241,6 +241,10 @@ impl Cx<'_> {
             let (line, column) = lines.locate(self.b.place);
             format!("{}:{line}:{column}: ", Builder::quote(&self.settings.path))
         });
-        self.b.check(condition, &(place + format), values);
+        // A message of `NAME_checked` has only the numbers that are in its text.
+        let numbers = values.iter().map(|&value| self.b.signed(value).map_or("%lld".into(), |it| it.to_string()));
+        let unknown: Values = values.iter().copied().filter(|&value| self.b.signed(value).is_none()).collect();
+        let format = place + &Builder::fill(format, numbers);
+        self.b.check(condition, &format, &unknown);
     }
 }

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::bare::is_bare;
 use super::layout::part_count;
 use super::symbols::{Job, Task};
-use super::writes;
+use super::{arrays, writes};
 use crate::diagnostics::{Place, Result};
-use crate::ir::{Attr, FunctionType, TYPE_ON_TENSORS, Type};
+use crate::ir::{FunctionType, Type};
 use crate::lir::{Definition, Item, ItemId, Linkage, Program};
 
 #[derive(Default)]
@@ -33,9 +35,21 @@ pub(crate) struct ExportedFunction {
     pub ownership: Vec<Ownership>,
     /// One for each argument, if the function has a wrapper: whether it is a memref that is only read.
     pub only_reads: Vec<bool>,
+    pub has_checked: bool,
+    /// If it takes arrays, and its results are new buffers.
+    pub into: Option<IntoEntry>,
     item: ItemId,
     /// It takes each memref as one pointer.
     is_bare: bool,
+}
+
+/// `NAME_into`
+pub(crate) struct IntoEntry {
+    /// Or why there is no such function, as a clause.
+    pub workspace_bytes: std::result::Result<u64, &'static str>,
+    /// For each result, the argument that may be the same array.
+    pub donors: Vec<Option<usize>>,
+    item: ItemId,
 }
 
 pub(crate) struct ExportedGlobal {
@@ -62,12 +76,9 @@ impl Interface {
         let is_weak = item.linkage == Linkage::Weak;
         match (&job.task, &item.definition) {
             _ if item.linkage == Linkage::Local => {}
-            (&Task::Body { has_wrapper }, _) => {
+            (&Task::Body { has_wrapper, .. }, _) => {
                 let ty = job.op.function_type()?.clone();
-                let stated_ty = match job.op.attr(TYPE_ON_TENSORS).and_then(Attr::as_type) {
-                    Some(Type::Function(stated)) => (**stated).clone(),
-                    _ => ty.clone(),
-                };
+                let stated_ty = job.op.stated_type()?.clone();
                 let tensors = ownership.iter_mut().zip(&stated_ty.results).filter(|(_, ty)| ty.is_tensor());
                 tensors.for_each(|(ownership, _)| *ownership = Ownership::Fresh);
                 self.functions.push(ExportedFunction {
@@ -79,6 +90,8 @@ impl Interface {
                     is_weak,
                     ownership,
                     only_reads: Vec::new(),
+                    has_checked: false,
+                    into: None,
                     item: job.item,
                     is_bare: is_bare(job.op),
                 });
@@ -92,6 +105,37 @@ impl Interface {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Drops each `NAME_into` of a function that may return a view.
+    pub(super) fn add_entries(&mut self, jobs: &[Job<'_>], program: &mut Program) -> Result<()> {
+        for job in jobs {
+            let (Task::Checked { of } | Task::Into { of, .. }) = job.task else { continue };
+            let number = self.functions.binary_search_by_key(&of, |function| function.item);
+            let function = &mut self.functions[number.expect("it is exported")];
+            let mut results = function.ty.results.iter().zip(&function.ownership);
+            if let Task::Checked { .. } = job.task {
+                function.has_checked = true;
+            } else if results.all(|(ty, ownership)| !ty.is_memref() || *ownership == Ownership::Fresh) {
+                function.into =
+                    Some(IntoEntry { workspace_bytes: Ok(0), donors: arrays::donors(job.op)?, item: job.item });
+            } else {
+                program.items[job.item].linkage = Linkage::Local;
+            }
+        }
+        Ok(())
+    }
+
+    /// Those of the source's functions and globals.
+    pub fn names(&self) -> FxHashSet<String> {
+        let functions = self.functions.iter().map(|function| &function.name);
+        functions.chain(self.globals.iter().map(|global| &global.name)).map(ToString::to_string).collect()
+    }
+
+    pub fn set_workspaces(&mut self, bytes: impl Fn(ItemId) -> std::result::Result<u64, &'static str>) {
+        for into in self.functions.iter_mut().filter_map(|function| function.into.as_mut()) {
+            into.workspace_bytes = bytes(into.item);
+        }
     }
 
     /// Call it before optimising, so that the answer is the same at every level.

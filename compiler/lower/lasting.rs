@@ -6,12 +6,13 @@
 use super::Cx;
 use crate::diagnostics::Result;
 use crate::ir::{OpRef, Type, ValueId, ValueRef};
-use crate::lir::Values;
+use crate::lir::{DISOWN, Values};
 
 impl Cx<'_> {
     /// The parts of a value that `op` puts into memory, from where it may be read until the function returns.
     pub fn lasting_parts(&mut self, op: OpRef<'_>, value: ValueRef<'_>) -> Result<Values> {
         let mut parts = self.get(value);
+        self.disown(value);
         if !self.has_own_descriptor(value) {
             return Ok(parts);
         }
@@ -25,6 +26,19 @@ impl Cx<'_> {
             cx.move_descriptor(unranked, |cx, _, bytes| cx.memory_of_scope(0, bytes, 8))
         });
         Ok(parts)
+    }
+
+    /// Says that a failure is not to free the buffer of `value`, if that is a memref.
+    pub fn disown(&mut self, value: ValueRef<'_>) {
+        if !value.ty().is_memref() || !self.settings.has_entries() {
+            return;
+        }
+        let parts = self.get(value);
+        let block = match value.ty() {
+            Type::UnrankedMemRef(memref) => self.assume_rank(&memref.element, &parts, 0).allocated,
+            _ => parts[0],
+        };
+        self.b.call_c(DISOWN, &[block], None, None);
     }
 
     /// The parts of a call's arguments. The callee may store one, and the op that made that may run again.

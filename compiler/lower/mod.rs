@@ -5,8 +5,10 @@
 
 mod addresses;
 mod affine;
+mod arrays;
 mod bare;
 mod calls;
+mod checked;
 mod constants;
 mod context;
 mod heap;
@@ -74,6 +76,17 @@ pub(crate) struct Settings {
     pub renames: Vec<(String, String)>,
     /// The source's name in the messages of `check_bounds`.
     pub path: String,
+}
+
+impl Settings {
+    /// Whether the program gets functions whose failures return.
+    fn has_entries(&self) -> bool {
+        match self.role {
+            Role::Object => self.wrap_all,
+            Role::Loaded => true,
+            _ => false,
+        }
+    }
 }
 
 /// What the modules are to the program that they go into.
@@ -165,6 +178,7 @@ pub(crate) fn lower(
         program.items[job.item].definition = definition;
         interface.add(job, &program.items[job.item], ownership)?;
     }
+    interface.add_entries(&jobs, program)?;
     addresses::mark_handed_out(program);
     if settings.role == Role::Loaded {
         packed::hide_functions(program, &jobs);
@@ -178,12 +192,18 @@ pub(crate) fn lower(
 fn define(shared: &Shared<'_>, job: &Job<'_>) -> Result<(Definition, Vec<Ownership>)> {
     let mut cx = Cx::new(shared, job.module, job.op.place());
     let function = match &job.task {
-        Task::Body { .. } => {
+        Task::Body { consuming: Some(body), .. } => {
+            let ownership = vec![Ownership::Unknown; job.op.function_type()?.results.len()];
+            return Ok((Definition::Function(small_floats::expand(cx.with_copies(job.op, body)?)), ownership));
+        }
+        Task::Body { .. } | Task::Consuming => {
             let (function, ownership) = cx.function(job.op)?;
             return Ok((Definition::Function(small_floats::expand(function)), ownership));
         }
         Task::Data(data) => return Ok((Definition::Data(Arc::new(data(&mut cx, job.op)?)), Vec::new())),
         Task::CalledFromC => cx.wrapper_for_c(job.op)?,
+        Task::Checked { .. } => cx.checked_entry(job.op)?,
+        Task::Into { body, .. } => cx.array_entry(job.op, body)?,
         Task::CallsC(wrapper) => cx.wrapper_of_c(job.op, wrapper)?,
         Task::Main => cx.main(job.op)?,
         Task::Packed => cx.packed_wrapper(job.op)?,

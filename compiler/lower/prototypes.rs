@@ -58,12 +58,7 @@ impl<'a> Description<'a> {
 
 /// Whether entry `number` of `list`, which is `arg_attrs` or `res_attrs`, has the attribute `name`.
 pub(crate) fn is_marked(op: OpRef<'_>, list: &str, number: usize, name: &str) -> bool {
-    mark(op, list, number, name).is_some()
-}
-
-/// The value of that attribute.
-pub(super) fn mark<'a>(op: OpRef<'a>, list: &str, number: usize, name: &str) -> Option<&'a Attr> {
-    if let Attr::Dictionary(attrs) = op.attr(list)?.as_array()?.get(number)? { attrs.get(name) } else { None }
+    op.mark(list, number, name).is_some()
 }
 
 /// The value of `target_cpu` or `target_features`, which older files have in `passthrough`.

@@ -8,10 +8,12 @@ use super::bare::is_bare;
 use super::hooks::{self, Hook};
 use super::linkage::{self, declared_linkage, is_alias, stated_linkage};
 use super::packed::packed_name;
-use super::{Cx, Lower, Role, Settings};
+use super::{Cx, Lower, Role, Settings, arrays, checked};
 use crate::diagnostics::{ErrorKind, Fault, Result, join};
 use crate::ir::{Module, OpId, OpKind, OpRef};
-use crate::lir::{Attributes, Comdat, Data, Definition, Item, ItemId, Linkage, Program, Selection, Symbol, Visibility};
+use crate::lir::{
+    Attributes, Comdat, Data, Definition, Entry, Item, ItemId, Linkage, Program, Selection, Symbol, Visibility,
+};
 use crate::target::Format;
 
 pub(crate) const WRAPPER_PREFIX: &str = "_mlir_ciface_";
@@ -30,6 +32,18 @@ pub(super) struct Job<'a> {
 pub(super) enum Task {
     Body {
         has_wrapper: bool,
+        /// The real body, if that consumes arguments.
+        consuming: Option<Symbol>,
+    },
+    Consuming,
+    /// `NAME_checked`
+    Checked {
+        of: ItemId,
+    },
+    /// `NAME_into`
+    Into {
+        of: ItemId,
+        body: Symbol,
     },
     Data(fn(&mut Cx<'_>, OpRef<'_>) -> Result<Data>),
     /// The `_mlir_ciface_` wrapper of a definition.
@@ -54,6 +68,9 @@ pub(super) fn declare<'a>(
     }
     declarer.refuse_capturing_renames()?;
     declarer.bind_declarations();
+    if settings.wrap_all && settings.role == Role::Object {
+        declarer.add_entries()?;
+    }
     for (module, list) in std::mem::take(&mut declarer.hooks) {
         hooks::add(declarer.program, settings, &declarer.symbols, module, list)?;
     }
@@ -117,7 +134,11 @@ impl<'a> Declarer<'_, 'a> {
         let linkage = declared_linkage(op);
         let wraps_all = self.settings.wrap_all && self.settings.role == Role::Object;
         let has_wrapper = asks_for_wrapper || wraps_all && linkage != Linkage::Local;
-        let symbol = self.item(op, name.clone(), linkage, Task::Body { has_wrapper })?;
+        let consuming = match arrays::consumed(op).is_empty() {
+            true => None,
+            false => Some(self.item(op, format!("{name}.consuming").into(), Linkage::Local, Task::Consuming)?),
+        };
+        let symbol = self.item(op, name.clone(), linkage, Task::Body { has_wrapper, consuming })?;
         if self.settings.role == Role::Loaded && linkage != Linkage::Local {
             self.item(op, packed_name(&name).into(), Linkage::Export, Task::Packed)?;
         }
@@ -127,6 +148,31 @@ impl<'a> Declarer<'_, 'a> {
             self.item(op, wrapper_name(), linkage, Task::CalledFromC)?;
         }
         Ok(symbol)
+    }
+
+    /// A name that the source has for something else stays that.
+    fn add_entries(&mut self) -> Result<()> {
+        for number in 0..self.jobs.len() {
+            let Job { item: of, module, op, task: Task::Body { consuming, .. } } = &self.jobs[number] else { continue };
+            let (of, op, body) = (*of, *op, consuming.clone().unwrap_or(Symbol::Item(*of)));
+            let (ty, Item { name, linkage, .. }) = (op.function_type()?, &self.program.items[of]);
+            if *linkage != Linkage::Export || !checked::may_be_checked(ty) {
+                continue;
+            }
+            self.module = *module;
+            let mut entries = vec![(format!("{name}_checked"), Entry::Checked, Task::Checked { of })];
+            entries.extend(
+                arrays::takes_arrays(ty).then(|| (format!("{name}_into"), Entry::Into, Task::Into { of, body })),
+            );
+            for (name, entry, task) in entries {
+                if !self.exported.contains_key(&*name) && !self.program.imports.contains_key(&*name) {
+                    let item = self.program.items.next_key();
+                    self.item(op, name.into(), Linkage::Export, task)?;
+                    self.program.attributes[item].entry = Some(entry);
+                }
+            }
+        }
+        Ok(())
     }
 
     fn import(&mut self, op: OpRef<'a>, name: Arc<str>) -> Result<Symbol> {
@@ -163,7 +209,7 @@ impl<'a> Declarer<'_, 'a> {
     }
 
     fn attributes(&self, op: OpRef<'_>, name: &Arc<str>, task: &Task) -> Result<Attributes> {
-        if matches!(task, Task::CallsC(_) | Task::Main | Task::Packed) {
+        if matches!(task, Task::CallsC(_) | Task::Main | Task::Packed | Task::Consuming) {
             return Ok(Attributes::default());
         }
         let mut attributes = linkage::attributes(op)?;

@@ -19,7 +19,7 @@ pub(crate) fn returns_struct(ty: &FunctionType) -> bool {
 
 impl Cx<'_> {
     /// The C form takes each memref as the address of its descriptor.
-    fn c_signature(&self, function: OpRef<'_>, is_foreign: bool) -> Result<(FunctionType, Signature)> {
+    pub(super) fn c_signature(&self, function: OpRef<'_>, is_foreign: bool) -> Result<(FunctionType, Signature)> {
         let mut ty = function.function_type()?.clone();
         ty.inputs.iter_mut().filter(|input| input.is_memref()).for_each(|input| *input = Type::I64);
         let has_result_pointer = returns_struct(&ty);

@@ -85,7 +85,8 @@ struct Shared<'k> {
 pub(crate) fn optimize(program: &mut Program, settings: &Settings) -> Result<Explanation> {
     let cpus = Cpus::of(settings.target, settings.has_threads);
     let cpu = cpus.narrow;
-    let functions: Vec<_> = program.functions().collect();
+    // An entry only passes values on, and `entries` expects it as it is.
+    let functions: Vec<_> = program.functions().filter(|&(item, _)| program.attributes[item].entry.is_none()).collect();
     let extract = |&(item, function): &(ItemId, &Function)| extract_kernels(item, function, program, &cpu, settings);
     let callers = in_parallel(&functions, program, |&(item, _)| item, extract)?;
 

@@ -6,8 +6,8 @@ use super::memory::{Scratch, Seat, SharedJob, State, is_not_zero, is_zero};
 use super::system::System;
 use super::{Pool, Routine};
 use crate::lir::{
-    AtomicOp, Build, Builder, FEWEST_SHARED_CYCLES, IntCond, Job, Linkage, Op, REPORT_BYTES, SHARE, Scalar, Signature,
-    Type, Value, Values,
+    AtomicOp, Build, Builder, FEWEST_SHARED_CYCLES, IntCond, Job, Linkage, OnFailure, Op, REPORT_BYTES, SHARE, Scalar,
+    Signature, Type, Value, Values,
 };
 
 /// The least work that is worth a claim, which takes some hundred cycles.
@@ -44,7 +44,7 @@ impl Pool<'_> {
                 let has_hook = is_not_zero(b, hook);
                 b.branch(has_hook, false, |b, has_hook| match has_hook {
                     true => [on_hook(b, state, shared, hook, threads, parts)][..].into(),
-                    false => [on_pool(b, system, state, shared, job, threads, parts)][..].into(),
+                    false => [on_pool(b, system, state, shared, threads, parts)][..].into(),
                 })[0]
             });
             let status = |b: &mut Builder, is_done| match is_done {
@@ -135,7 +135,10 @@ impl Pool<'_> {
         self.local("run", 4, |b, _, args| {
             let (job, scratch) = (SharedJob::at(args[0]), Scratch::at(args[1]));
             let bytes = job.get(b, SharedJob::SCRATCH_BYTES);
-            let start = at_least(b, scratch, bytes);
+            let borrows = is_short_of(b, scratch, bytes);
+            let start = b.branch(borrows, false, |b, borrows| {
+                [if borrows { borrow_scratch(b, system, job) } else { scratch.get(b, Scratch::START) }][..].into()
+            })[0];
 
             let (own_mode, callers_mode) = (b.slot(8, 8), job.address(b, SharedJob::FLOAT_MODE));
             system.save_float_mode(b, own_mode);
@@ -151,6 +154,7 @@ impl Pool<'_> {
                 let report = job.address(b, SharedJob::REPORT);
                 copy_report(b, report, start, bytes);
             });
+            b.when(borrows, |b| job.atomic_set(b, SharedJob::SCRATCH_IS_TAKEN, 0));
             None
         })
     }
@@ -167,6 +171,8 @@ fn describe(b: &mut Builder, system: System, shared: SharedJob, job: Job, chunks
     shared.set(b, SharedJob::UNITS, job.units);
     shared.set(b, SharedJob::CHUNKS, chunks);
     shared.set(b, SharedJob::SCRATCH_BYTES, job.scratch_bytes);
+    shared.set(b, SharedJob::SCRATCH, job.scratch);
+    shared.set_number(b, SharedJob::SCRATCH_IS_TAKEN, 0);
     shared.set_number(b, SharedJob::STATUS, 0);
     let mode = shared.address(b, SharedJob::FLOAT_MODE);
     system.save_float_mode(b, mode);
@@ -185,15 +191,7 @@ fn on_hook(b: &mut Builder, state: State, job: SharedJob, hook: Value, threads: 
 }
 
 /// Gives whether the pool has done the job.
-fn on_pool(
-    b: &mut Builder,
-    system: System,
-    state: State,
-    shared: SharedJob,
-    job: Job,
-    threads: Value,
-    parts: &Parts,
-) -> Value {
+fn on_pool(b: &mut Builder, system: System, state: State, shared: SharedJob, threads: Value, parts: &Parts) -> Value {
     let are_several = b.with(Op::Cmp(IntCond::Gt), threads, 1);
     both(b, are_several, |b| {
         let process = system.process(b);
@@ -203,8 +201,7 @@ fn on_pool(
             let wanted = b.apply(Op::MinU, &[threads, chunks]);
             let threads = parts.start_workers.evaluate(b, &[process, wanted]);
             let scratch = Scratch::on_stack(b);
-            scratch.set(b, Scratch::START, job.scratch);
-            scratch.set(b, Scratch::BYTES, job.scratch_bytes);
+            scratch.set_number(b, Scratch::IS_CALLERS, 1);
             parts.fork_and_join.call(b, &[shared.0, threads, scratch.0]);
             state.atomic_set(b, State::OWNER, 0);
         });
@@ -248,16 +245,36 @@ fn claim(b: &mut Builder, state: State, seat: Seat, unclaimed: Value, scratch: V
     });
 }
 
-/// The start of the thread's scratch memory, which grows if it has to.
-fn at_least(b: &mut Builder, scratch: Scratch, bytes: Value) -> Value {
-    let present = scratch.get(b, Scratch::BYTES);
-    let is_short = b.cmp(IntCond::Below, present, bytes);
-    b.when(is_short, |b| {
+/// Whether the thread has fewer than `bytes` of scratch memory, even after asking for more.
+fn is_short_of(b: &mut Builder, scratch: Scratch, bytes: Value) -> Value {
+    let is_short = |b: &mut Builder| {
+        let present = scratch.get(b, Scratch::BYTES);
+        b.cmp(IntCond::Below, present, bytes)
+    };
+    let (was_short, is_callers) = (is_short(b), scratch.has(b, Scratch::IS_CALLERS));
+    let is_workers = b.not(is_callers);
+    let grows = b.and(was_short, is_workers);
+    b.when(grows, |b| {
         scratch.release(b);
-        let (block, start) = b.alloc(bytes, SCRATCH_ALIGNMENT);
-        scratch.set(b, Scratch::BLOCK, block);
-        scratch.set(b, Scratch::START, start);
-        scratch.set(b, Scratch::BYTES, bytes);
+        let (block, start) = b.alloc_or(OnFailure::Null, bytes, SCRATCH_ALIGNMENT);
+        let exists = is_not_zero(b, block);
+        b.when(exists, |b| {
+            scratch.set(b, Scratch::BLOCK, block);
+            scratch.set(b, Scratch::START, start);
+            scratch.set(b, Scratch::BYTES, bytes);
+        });
     });
-    scratch.get(b, Scratch::START)
+    is_short(b)
+}
+
+/// A worker that gets no memory takes turns with the caller, so a job never fails for the lack of it.
+fn borrow_scratch(b: &mut Builder, system: System, job: SharedJob) -> Value {
+    b.do_while(&[], |b, _| {
+        let (free, taken) = (b.i64(0), b.i64(1));
+        let has_it = job.compare_swap(b, SharedJob::SCRATCH_IS_TAKEN, free, taken);
+        let waits = b.not(has_it);
+        b.when(waits, |b| system.nap(b));
+        (waits, Values::new())
+    });
+    job.get(b, SharedJob::SCRATCH)
 }

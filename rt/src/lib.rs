@@ -24,6 +24,7 @@
 mod arrays;
 mod borrowed;
 mod descriptor;
+mod failure;
 #[doc(hidden)]
 pub mod glue;
 mod owned;
@@ -32,6 +33,7 @@ mod routines;
 
 pub use borrowed::{MemRef, MemRefMut};
 pub use descriptor::{Descriptor, ShapeError, UnrankedDescriptor};
+pub use failure::Failure;
 pub use owned::OwnedMemRef;
 pub use pool::{Job, Pool, Task};
 #[doc(hidden)]

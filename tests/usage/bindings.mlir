@@ -63,3 +63,14 @@ func.func @second(%x: memref<?xf32, strided<[2], offset: 7>>) -> f32 {
 func.func @duplicate(%x: tensor<*xf32>) -> tensor<*xf32> {
   return %x : tensor<*xf32>
 }
+
+func.func @count(%counts: tensor<3xi32> {jax.buffer_donor = true}, %at: index) -> (tensor<3xi32>, i32) {
+  %c3 = arith.constant 3 : index
+  %one = arith.constant 1 : i32
+  %exists = arith.cmpi ult, %at, %c3 : index
+  cf.assert %exists, "no such count"
+  %old = tensor.extract %counts[%at] : tensor<3xi32>
+  %new = arith.addi %old, %one : i32
+  %counted = tensor.insert %new into %counts[%at] : tensor<3xi32>
+  return %counted, %old : tensor<3xi32>, i32
+}

@@ -4,11 +4,11 @@ use std::fs;
 
 /// From the bottom up. A module may use those of earlier rows, and none of its own row.
 const LAYERS: &[&[&str]] = &[
-    &["diagnostics", "file_kind", "float", "limits", "options", "progress", "recipes"],
+    &["arena", "diagnostics", "file_kind", "float", "limits", "options", "progress", "recipes"],
     &["error", "ir", "lir"],
     &["target", "threads"],
     &["abi"],
-    &["syntax", "bufferize", "lower", "opt", "pool", "flatten", "legalize", "codegen", "archive"],
+    &["syntax", "bufferize", "lower", "opt", "entries", "pool", "flatten", "legalize", "codegen", "archive"],
     &["dialects", "object", "bindings"],
     &["load"],
     &["pipeline"],

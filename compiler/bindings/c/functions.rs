@@ -1,7 +1,7 @@
 //! Each function's prototype, and the inline functions that make it easier to call.
 
 use super::{Header, names, parameters};
-use crate::bindings::{BAD_NAME, Obstacle, no_type_for, obstacle, row_major_sizes, signature};
+use crate::bindings::{BAD_NAME, Obstacle, no_type_for, obstacle, signature};
 use crate::ir::Type;
 use crate::lower::{ExportedFunction, Ownership, WRAPPER_PREFIX, returns_struct};
 
@@ -25,6 +25,7 @@ impl Header {
         let inputs = inputs.map(|(number, ty)| self.parameter(ty, number).ok_or_else(|| no_type_for(ty)));
         let mut inputs = inputs.collect::<Result<Vec<_>, _>>()?;
         let (results, mut text) = self.results(function)?;
+        let checked = checked(function, &results, &inputs);
         if let Results::Stored(ty) = &results {
             inputs.insert(0, format!("{ty} *result"));
         }
@@ -35,7 +36,49 @@ impl Header {
         {
             text += &self.free(function, ty);
         }
-        Ok(text + &self.plain(function, &results).unwrap_or_default())
+        text += &checked;
+        text += &self.plain(function, &results).unwrap_or_default();
+        Ok(text + &self.on_arrays(function).unwrap_or_default())
+    }
+
+    /// `NAME_into`
+    fn on_arrays(&mut self, function: &ExportedFunction) -> Option<String> {
+        let (name, into) = (&function.name, function.into.as_ref()?);
+        let constant = format!("{name}_workspace_bytes");
+        let bytes = match into.workspace_bytes {
+            Ok(_) if self.exports.contains(&constant) => Err("the name of its constant is taken"),
+            bytes => bytes,
+        };
+        let bytes = match bytes {
+            Ok(bytes) => bytes,
+            Err(why) => return Some(format!("/* There is no {name}_into, since {why}. */\n\n")),
+        };
+        let mut taken = vec![String::from("void *workspace")];
+        for number in 0..function.ty.inputs.len() {
+            taken.push(self.array_parameter(function, number)?);
+        }
+        for (number, result) in function.ty.results.iter().enumerate() {
+            taken.push(format!("{} *result{number}", self.types.stored(result.element().unwrap_or(result))?));
+        }
+        let donors = into.donors.iter().enumerate().filter_map(|(result, donor)| Some((result, (*donor)?)));
+        let notes: String =
+            donors.map(|(result, donor)| format!("\n   result{result} may be the same array as arg{donor}.")).collect();
+        Some(format!(
+            "/* The same with no malloc: all temporaries lie in the workspace. Gives NULL, or what has failed.{notes} */\n\
+             #define {constant} {bytes}\n\
+             const char *{name}_into({});\n\n",
+            parameters(&taken)
+        ))
+    }
+
+    /// As `parameter`, with an array for a memref.
+    fn array_parameter(&mut self, function: &ExportedFunction, number: usize) -> Option<String> {
+        let input = &function.ty.inputs[number];
+        if !input.is_memref() {
+            return self.parameter(input, number);
+        }
+        let qualifier = if function.only_reads[number] { "const " } else { "" };
+        Some(format!("{qualifier}{} *arg{number}", self.types.stored(input.element()?)?))
     }
 
     fn parameter(&mut self, ty: &Type, number: usize) -> Option<String> {
@@ -92,17 +135,16 @@ impl Header {
         ty.inputs.iter().chain(&ty.results).find(|ty| ty.is_memref())?;
         let (mut taken, mut passed, mut before, mut after) = (Vec::new(), Vec::new(), String::new(), String::new());
         for (number, input) in ty.inputs.iter().enumerate() {
+            taken.push(self.array_parameter(function, number)?);
             let Some(descriptor) = self.types.descriptor(input) else {
-                taken.push(self.parameter(input, number)?);
                 passed.push(match input {
                     Type::Complex(_) => format!("arg{number}_real, arg{number}_imaginary"),
                     _ => format!("arg{number}"),
                 });
                 continue;
             };
-            let sizes: String = row_major_sizes(input)?.iter().map(|size| format!(", {size}")).collect();
-            let (qualifier, maker) = if function.only_reads[number] { ("const ", "of_const") } else { ("", "of") };
-            taken.push(format!("{qualifier}{} *arg{number}", self.types.stored(input.element()?)?));
+            let sizes: String = input.row_major_sizes()?.iter().map(|size| format!(", {size}")).collect();
+            let maker = if function.only_reads[number] { "of_const" } else { "of" };
             passed.push(format!("&memref{number}"));
             before += &format!("  {descriptor} memref{number} = {descriptor}_{maker}(arg{number}{sizes});\n");
         }
@@ -116,7 +158,7 @@ impl Header {
                 after += &match function.ownership[number] {
                     _ if !result.is_memref() => format!("  *result{number} = {field};\n"),
                     Ownership::Fresh => {
-                        let count = row_major_sizes(result)?.into_iter().fold(1, u64::saturating_mul);
+                        let count = result.row_major_sizes()?.into_iter().fold(1, u64::saturating_mul);
                         let copied = format!("result{number}, {field}.aligned, {count} * sizeof *result{number}");
                         format!("  {}({copied});\n  {}({field}.allocated);\n", self.libc("memcpy"), self.libc("free"))
                     }
@@ -144,6 +186,25 @@ impl Results {
     fn returned(&self) -> &'static str {
         if let Self::Returned(ty) = self { ty } else { "void" }
     }
+}
+
+/// The prototype of `NAME_checked`, which stores even a result that the wrapper returns.
+fn checked(function: &ExportedFunction, results: &Results, inputs: &[String]) -> String {
+    if !function.has_checked {
+        return String::new();
+    }
+    let result = match results {
+        Results::Returned("void") => None,
+        Results::Returned(ty) => Some(format!("{ty} *result")),
+        Results::Stored(ty) => Some(format!("{ty} *result")),
+    };
+    let taken: Vec<_> = result.into_iter().chain(inputs.iter().cloned()).collect();
+    format!(
+        "/* The same with its descriptors tested, and no abort. Gives NULL, or what has failed. */\n\
+         const char *{}_checked({});\n\n",
+        function.name,
+        parameters(&taken)
+    )
 }
 
 /// Result `number` in the variable `result`, which holds all.

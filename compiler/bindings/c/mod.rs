@@ -73,7 +73,13 @@ void memrefc_set_pool(memrefc_pool *, void *);
 pub(crate) fn header(interface: &Interface, index_bits: u32) -> String {
     let wrappers = interface.functions.iter().map(|function| format!("{WRAPPER_PREFIX}{}", function.name));
     let has_globals = !interface.globals.is_empty();
-    let mut header = Header { types: Types::new(index_bits), taken: wrappers.collect(), has_globals, frees: false };
+    let mut header = Header {
+        types: Types::new(index_bits),
+        taken: wrappers.collect(),
+        exports: interface.names(),
+        has_globals,
+        frees: false,
+    };
     let mut declarations = String::from(if interface.has_pool { POOL } else { "" });
     for function in &interface.functions {
         declarations += &header.function(function).unwrap_or_else(|why| left_out(&signature(function), &why));
@@ -113,6 +119,7 @@ struct Header {
     types: Types,
     /// The names of the wrappers, and of the inline functions and structs so far.
     taken: FxHashSet<String>,
+    exports: FxHashSet<String>,
     has_globals: bool,
     /// Whether an inline function needs the C library.
     frees: bool,

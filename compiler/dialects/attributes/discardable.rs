@@ -33,7 +33,7 @@ pub(super) const ON_ARGUMENTS: &[Rule] = &[
         llvm.elementtype llvm.noalias llvm.nocapture llvm.nofree llvm.nonnull llvm.noundef llvm.range
         llvm.readnone llvm.readonly llvm.returned llvm.writeonly"),
 
-    // A tensor argument is never written.
+    // Only `NAME_into` writes a tensor argument, and only if its caller asks.
     harmless("*", "bufferization.writable linalg.inplaceable"),
     checked("*", "bufferization.access", check_access),
     checked("*", "bufferization.buffer_layout linalg.buffer_layout", check_layout),

@@ -10,7 +10,7 @@ use crate::dialects::arith::rounding::ROUNDING_MODES;
 use crate::dialects::attributes::{is_property, matches};
 use crate::dialects::linalg::Structure;
 use crate::dialects::llvm::{arithmetic, atomics, memory};
-use crate::ir::{Attr, FunctionType, OpRef, SCOPED_CLONE, TYPE_ON_TENSORS, Type};
+use crate::ir::{Attr, CONSUMED, FunctionType, OpRef, SCOPED_CLONE, TYPE_ON_TENSORS, Type};
 use crate::lower::{COMDAT_SELECTIONS, SYMBOL_VISIBILITIES};
 use Spelling::*;
 
@@ -110,7 +110,7 @@ pub(super) fn attributes(op: OpRef<'_>) -> Vec<String> {
     let implied = implied(op).into_iter().filter(|(name, _)| !op.has_attr(name));
     for (name, attr) in stated.chain(implied.map(|(name, attr)| (name as &str, attr))) {
         let name = modern_name(op, name);
-        let is_ours = is_property(op.kind(), name) || [TYPE_ON_TENSORS, SCOPED_CLONE].contains(&name);
+        let is_ours = is_property(op.kind(), name) || [TYPE_ON_TENSORS, SCOPED_CLONE, CONSUMED].contains(&name);
         if is_ours && !says_nothing(name, &attr) {
             entries.extend(spell(op, name, &attr).map(|value| entry(name, &value)));
         }

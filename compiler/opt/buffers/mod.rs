@@ -1,6 +1,5 @@
 //! Passes on whole private buffers.
 
-mod arena;
 mod constants;
 mod contents;
 mod forward;

@@ -5,8 +5,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::arena::{Request, lay_out};
 use super::lifetimes::{Lifetime, Lifetimes, Span, lifetimes};
+use crate::arena::{Request, lay_out};
 use crate::lir::{Build, Builder, Function, Kind, Rewrite, Rewriter, Stmt, Type, Value, Values};
 use crate::opt::analysis::{Allocators, Roots};
 

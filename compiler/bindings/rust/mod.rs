@@ -1,5 +1,7 @@
 //! Rust functions over `memrefc-rt`'s types, for `include!`. Descriptors there have 64-bit fields.
 
+mod entries;
+
 use rustc_hash::FxHashSet;
 
 use super::{BAD_NAME, Number, Obstacle, array_of, comment, is_identifier, no_type_for, obstacle, signature};
@@ -17,7 +19,9 @@ const SAFETY: &str = "\
 /// # Safety
 ///
 /// The arguments must be ones for which the MLIR function has a defined meaning: its accesses are not checked
-/// against their sizes. It must not free an argument, nor race with another thread for a global.
+/// against their sizes. It must not free an argument, nor race with another thread for a global.";
+
+const PANICS: &str = "\
 ///
 /// # Panics
 ///
@@ -45,9 +49,10 @@ pub(crate) fn declarations(interfaces: &[&Interface]) -> String {
     }
     // Several files may bring the same weak definition.
     let mut declared = FxHashSet::default();
+    let names = interfaces.iter().flat_map(|interface| interface.names()).collect();
     let functions = interfaces.iter().flat_map(|interface| &interface.functions);
     for exported in functions.filter(|function| declared.insert(&function.name)) {
-        text = text + "\n" + &function(exported).unwrap_or_else(|why| left_out(&exported.name, why));
+        text = text + "\n" + &function(exported, &names).unwrap_or_else(|why| left_out(&exported.name, why));
     }
     // A module keeps them from being taken for the names of parameters.
     text += &format!("\n/// The exported globals.\n{ALLOW}\npub mod globals {{\n    unsafe extern \"C\" {{\n");
@@ -66,7 +71,7 @@ struct Crossing {
     conversion: String,
 }
 
-fn function(function: &ExportedFunction) -> Result<String, Obstacle> {
+fn function(function: &ExportedFunction, names: &FxHashSet<String>) -> Result<String, Obstacle> {
     obstacle(function)?;
     let (name, ty, title) = (identifier(&function.name)?, &function.ty, signature(function));
     let inputs =
@@ -75,9 +80,16 @@ fn function(function: &ExportedFunction) -> Result<String, Obstacle> {
         ty.results.iter().enumerate().map(|(number, ty)| result(function, number).ok_or_else(|| no_type_for(ty)));
     let (inputs, results) = (inputs.collect::<Result<Vec<_>, _>>()?, results.collect::<Result<Vec<_>, _>>()?);
 
-    let unranked = ty.inputs.iter().enumerate().filter(|(_, ty)| matches!(ty, Type::UnrankedMemRef(_)));
-    let ranks = join(unranked.map(|(number, _)| format!("const RANK{number}: usize")));
-    let ranks = if ranks.is_empty() { ranks } else { format!("<{ranks}>") };
+    // Another file's function may have one of these names.
+    let is_free = |suffix| !names.contains(&format!("{}_{suffix}", function.name));
+    let mut entries = String::new();
+    if function.has_checked && is_free("checked") {
+        entries += &entries::checked(function, &inputs, &results);
+    }
+    if is_free("into") && is_free("workspace_bytes") {
+        entries += &entries::on_arrays(function, &inputs).unwrap_or_default();
+    }
+    let ranks = generics(function);
     let taken = join(inputs.iter().enumerate().map(|(number, input)| format!("arg{number}: {}", input.outer_type)));
     let given = tuple(results.iter().map(|result| &result.outer_type));
     let [declared, passed] = [|input: &Crossing| input.inner_type.clone(), |input: &Crossing| input.conversion.clone()]
@@ -100,16 +112,23 @@ fn function(function: &ExportedFunction) -> Result<String, Obstacle> {
         }
     };
     Ok(format!(
-        "/// `{title}`\n{SAFETY}\n{ALLOW}\n\
+        "/// `{title}`\n{SAFETY}\n{PANICS}\n{ALLOW}\n\
          pub unsafe fn {name}{ranks}({taken}) -> {given} {{\n    \
              unsafe extern \"C\" {{\n        \
                  #[link_name = \"{WRAPPER_PREFIX}{}\"]\n        \
                  fn wrapper{wrapper};\n    \
              }}\n    \
              {call}\n\
-         }}\n",
+         }}\n{entries}",
         function.name
     ))
+}
+
+/// The rank of each unranked argument.
+fn generics(function: &ExportedFunction) -> String {
+    let unranked = function.ty.inputs.iter().enumerate().filter(|(_, ty)| matches!(ty, Type::UnrankedMemRef(_)));
+    let ranks = join(unranked.map(|(number, _)| format!("const RANK{number}: usize")));
+    if ranks.is_empty() { ranks } else { format!("<{ranks}>") }
 }
 
 fn input(function: &ExportedFunction, number: usize) -> Option<Crossing> {

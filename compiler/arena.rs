@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-pub(super) struct Request {
+pub(crate) struct Request {
     pub bytes: u64,
     pub life: Range<usize>,
 }
 
-pub(super) struct Layout {
+pub(crate) struct Layout {
     /// One for each request.
     pub offsets: Vec<u64>,
     pub bytes: u64,
@@ -17,7 +17,7 @@ pub(super) struct Layout {
 }
 
 /// Each buffer gets, as its life begins, the smallest gap that holds it. No request is for zero bytes.
-pub(super) fn lay_out(requests: &[Request]) -> Layout {
+pub(crate) fn lay_out(requests: &[Request]) -> Layout {
     let mut by_start: Vec<_> = (0..requests.len()).collect();
     by_start.sort_by_key(|&number| requests[number].life.start);
     let mut layout = Layout { offsets: vec![0; requests.len()], bytes: 0, live_peak: 0 };

@@ -1,0 +1,37 @@
+!cache = tensor<1024x256xf32>
+!row = tensor<1x256xf32>
+
+func.func @scale(%x: !cache) -> !cache {
+  %y = call @twice(%x) : (!cache) -> !cache
+  return %y : !cache
+}
+
+func.func private @twice(%x: !cache) -> !cache {
+  %y = arith.addf %x, %x : !cache
+  return %y : !cache
+}
+
+// The results are in another order than the caches.
+func.func @append(%keys: !cache {bufferization.writable = true}, %values: !cache {bufferization.writable = true},
+                  %row: !row, %at: index) -> (!cache, !cache, f32) {
+  %c0 = arith.constant 0 : index
+  %twice = arith.addf %row, %row : !row
+  %k = tensor.insert_slice %row into %keys[%at, 0] [1, 256] [1, 1] : !row into !cache
+  %v = tensor.insert_slice %twice into %values[%at, 0] [1, 256] [1, 1] : !row into !cache
+  %oldest = tensor.extract %k[%c0, %c0] : !cache
+  return %v, %k, %oldest : !cache, !cache, f32
+}
+
+func.func @decode(%cache: !cache {tf.aliasing_output = 0 : i32}, %row: !row, %at: tensor<i32>) -> (!cache, tensor<256xf32>) {
+  %zero = stablehlo.constant dense<0> : tensor<i32>
+  %none = stablehlo.constant dense<0.0> : tensor<f32>
+  %new = stablehlo.dynamic_update_slice %cache, %row, %at, %zero : (!cache, !row, tensor<i32>, tensor<i32>) -> !cache
+  %sums = stablehlo.reduce(%new init: %none) applies stablehlo.add across dimensions = [0] : (!cache, tensor<f32>) -> tensor<256xf32>
+  return %new, %sums : !cache, tensor<256xf32>
+}
+
+func.func @kept(%x: tensor<4xf32> {bufferization.writable = false}, %y: tensor<4xf32> {jax.buffer_donor = true})
+    -> tensor<4xf32> {
+  %sum = arith.addf %x, %y : tensor<4xf32>
+  return %sum : tensor<4xf32>
+}
