@@ -145,7 +145,8 @@ impl<'a> Pipeline<'a> {
     /// Takes the program on into this process.
     pub fn mapping(&self, libraries: &Libraries) -> Result<Mapping, Error> {
         let codes = self.back_end(None)?;
-        let map = || load::map(&self.machine, &self.program, &codes, self.source, libraries);
+        let holders = &self.interface.memref_holders;
+        let map = || load::map(&self.machine, &self.program, &codes, holders, self.source, libraries);
         stage(self.progress, "load", map).map_err(|fault| self.error(fault))
     }
 

@@ -11,6 +11,7 @@ mod relocate;
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use cranelift_entity::SecondaryMap;
 use region::{Allocation, Protection};
@@ -20,7 +21,7 @@ pub(crate) use libraries::Libraries;
 
 use crate::codegen::{Code, Machine, Referent, Relocation};
 use crate::diagnostics::{ErrorKind, Fault, Result};
-use crate::lir::{Data, ItemId, Linkage, Program};
+use crate::lir::{Data, Definition, ItemId, Linkage, Program, Symbol};
 use crate::object::{Content, EntryId, Purpose, Symbols};
 use crate::target::Isa;
 use hooks::Hooks;
@@ -32,6 +33,8 @@ pub(crate) struct Mapping {
     memory: Allocation,
     exports: FxHashMap<Arc<str>, usize>,
     hooks: Hooks,
+    /// The addresses of the globals whose elements are memrefs.
+    memref_holders: Vec<Range<usize>>,
 }
 
 // SAFETY: the memory belongs to no thread, and only the loaded code writes to it.
@@ -43,6 +46,7 @@ pub(crate) fn map(
     machine: &Machine,
     program: &Program,
     codes: &SecondaryMap<ItemId, Option<Code>>,
+    memref_holders: &[ItemId],
     source: &[u8],
     libraries: &Libraries,
 ) -> Result<Mapping> {
@@ -62,13 +66,27 @@ pub(crate) fn map(
     let defined = exported.filter(|(_, entry)| !matches!(entry.content, Content::Import | Content::Placeholder));
     let exports = defined.map(|(id, entry)| (entry.name.clone(), linker.address(id))).collect();
     let hooks = Hooks::find(&symbols, |symbol| linker.address(symbols.id(symbol)));
-    Ok(Mapping { memory, exports, hooks })
+    let extent = |&item: &ItemId| {
+        let Definition::Data(data) = &program.items[item].definition else { return None };
+        let start = linker.address(symbols.id(&Symbol::Item(item)));
+        Some(start..start + data.bytes as usize)
+    };
+    Ok(Mapping { memory, exports, hooks, memref_holders: memref_holders.iter().filter_map(extent).collect() })
 }
 
 impl Mapping {
     /// The address of what the program is known to export.
     pub fn export(&self, name: &str) -> usize {
         self.exports[name]
+    }
+
+    /// Whether a descriptor in a global has `pointer` in it.
+    pub fn holds(&self, pointer: usize) -> bool {
+        let mut words = self.memref_holders.iter().flat_map(|global| global.clone().step_by(size_of::<usize>()));
+        // SAFETY: each is an aligned word of the mapping. Code on another thread may be writing it.
+        words.any(|word| {
+            unsafe { &*std::ptr::with_exposed_provenance::<AtomicUsize>(word) }.load(Ordering::Relaxed) == pointer
+        })
     }
 
     /// Runs the constructors. The destructors then run when this is dropped, or when the process exits.

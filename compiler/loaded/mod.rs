@@ -130,6 +130,11 @@ impl Loaded {
         self.index_bytes
     }
 
+    /// Whether a memref that is stored in a global has this allocated pointer. The caller is then not to free it.
+    pub fn holds(&self, allocated: *const c_void) -> bool {
+        self.mapping.holds(allocated.addr())
+    }
+
     /// The `free` that takes the allocated pointers of results. It may be called after this is dropped.
     pub fn deallocator(&self) -> unsafe extern "C" fn(*mut c_void) {
         self.deallocator

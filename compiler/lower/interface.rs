@@ -16,6 +16,8 @@ use crate::lir::{Definition, Item, ItemId, Linkage, Program};
 pub(crate) struct Interface {
     pub functions: Vec<ExportedFunction>,
     pub globals: Vec<ExportedGlobal>,
+    /// The globals whose elements are memrefs, private ones too.
+    pub memref_holders: Vec<ItemId>,
     /// Whether it has the functions that control the threads.
     pub has_pool: bool,
     /// The type of the function that `run` calls.
@@ -74,6 +76,10 @@ impl Interface {
     pub(super) fn add(&mut self, job: &Job<'_>, item: &Item, mut ownership: Vec<Ownership>) -> Result<()> {
         let name = item.name.clone();
         let is_weak = item.linkage == Linkage::Weak;
+        let global_type = || ["type", "global_type"].iter().find_map(|&name| job.op.attr(name)?.as_type());
+        if global_type().and_then(Type::element).is_some_and(Type::is_memref) {
+            self.memref_holders.push(job.item);
+        }
         match (&job.task, &item.definition) {
             _ if item.linkage == Linkage::Local => {}
             (&Task::Body { has_wrapper, .. }, _) => {
@@ -98,7 +104,7 @@ impl Interface {
             }
             (Task::Packed, _) => self.entry = Some(job.op.function_type()?.clone()),
             (_, Definition::Data(data)) => {
-                let ty = ["type", "global_type"].iter().find_map(|&name| job.op.attr(name)?.as_type());
+                let ty = global_type();
                 let constant = data.constant;
                 self.globals.extend(ty.map(|ty| ExportedGlobal { name, ty: ty.clone(), constant, is_weak }));
             }
