@@ -1,4 +1,4 @@
-//! The README's commands, and the projects in `examples/`.
+//! The README's commands, and the projects in `examples/`. Those in Python are run by `python/tests`.
 
 use crate::Shell;
 
@@ -53,12 +53,6 @@ fn cmake() {
 }
 
 #[test]
-#[ignore = "needs NumPy"]
-fn python() {
-    assert_eq!(checkout().run("python3 examples/python/main.py"), "[[5.0, 14.0], [14.0, 50.0]]\n");
-}
-
-#[test]
 #[ignore = "needs make, qemu and cross compilers"]
 fn cross() {
     for isa in ["aarch64", "riscv64", "s390x"] {
@@ -76,7 +70,7 @@ fn rust_and_rayon() {
         "ln -s \"$ROOT/compiler\" \"$ROOT/README.md\" \"$ROOT/Cargo.toml\" .; cp \"$ROOT/Cargo.lock\" examples/rust",
     );
     shell.run("cp \"$ROOT/Cargo.lock\" examples/rayon");
-    shell.run("ln -s \"$ROOT/tests\" \"$ROOT/benches\" .");
+    shell.run("ln -s \"$ROOT/tests\" \"$ROOT/benches\" \"$ROOT/python\" .");
     let run = format!("cd examples/rust; cargo run --quiet --target-dir '{}/rust'", env!("CARGO_TARGET_TMPDIR"));
     assert_eq!(shell.run(&run), "rows [6.0, 15.0]\ncolumns [5, 7, 9]\n");
     let kernel = String::from_utf8(shell.read("examples/rust/kernel.mlir")).unwrap();

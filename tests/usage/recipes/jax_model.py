@@ -26,7 +26,7 @@ def save_other_forms() -> None:
     assert module is not None
     with Path("model.mlirbc").open("wb") as file:
         module.operation.write_bytecode(file)
-    any_rows = jax.ShapeDtypeStruct(export.symbolic_shape("rows, 4"), jnp.float32)  # type: ignore[no-untyped-call]
+    any_rows = jax.ShapeDtypeStruct(export.symbolic_shape("rows, 4"), jnp.float32)
     exported = export.export(jax.jit(function))(any_rows)
     Path("symbolic.mlir").write_text(exported.mlir_module())
     Path("artifact.mlirbc").write_bytes(exported.mlir_module_serialized)
