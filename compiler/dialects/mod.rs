@@ -234,3 +234,25 @@ fn in_former_dialect(name: &str) -> Option<OpKind> {
     let mut names = std::iter::once(bare.to_string()).chain(heirs.iter().map(|heir| format!("{heir}.{bare}")));
     names.find_map(|name| TABLE.by_name.get(&*name).copied())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::syntax;
+
+    #[test]
+    fn every_op_is_in_some_run_test() {
+        let mut unused: BTreeSet<_> = op_names().collect();
+        let paths = walkdir::WalkDir::new("tests/run").into_iter().map(|entry| entry.unwrap().into_path());
+        for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "mlir")) {
+            let source = std::fs::read(&path).unwrap();
+            for chunk in syntax::chunks(&source) {
+                let Ok(module) = syntax::parse(&source, chunk, GRAMMAR) else { panic!("{}", path.display()) };
+                module.ops.keys().for_each(|op| _ = unused.remove(module.op(op).name()));
+            }
+        }
+        assert!(unused.is_empty(), "no test in tests/run has {unused:?}");
+    }
+}

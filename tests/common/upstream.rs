@@ -74,6 +74,11 @@ pub fn mlir_opt(source: &str, flags: &[&str]) -> io::Result<String> {
     pipe(Command::new("mlir-opt-22").args(flags), source)
 }
 
+/// From PyPI's `iree-base-compiler`.
+pub fn iree_opt(source: &str, flags: &[&str]) -> io::Result<String> {
+    pipe(Command::new("iree-opt").args(flags), source)
+}
+
 /// To the llvm dialect.
 fn lower(source: &str) -> io::Result<String> {
     if source.contains("spirv.module") || source.contains("spirv.func") {

@@ -1,6 +1,6 @@
 //! Has upstream MLIR confirm each run test's expected output, and respell the test in generic form.
 //!
-//! A file opts out of both with `// upstream: cannot, because ...`. Upstream also reads each one's `--emit ir`.
+//! A file opts out of the first with `// upstream: cannot, because ...`. Upstream also reads each one's `--emit ir`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -25,13 +25,40 @@ const NOT_MLIR_22: &[&str] = &[
     "vector/former",
 ];
 
+/// IREE has these dialects, and a later MLIR.
+const FOR_IREE: &[&str] = &["arith/later", "linalg/later", "linalg_ext", "llvm/alias_calls", "llvm/later", "stablehlo"];
+
+/// Neither tool reads these. Most are there for spellings of other versions, which the generic form would lose.
+const NOT_RESPELLED: &[&str] = &[
+    "linalg/former",
+    "linalg_ext/attention",
+    "linalg_ext/scatter",
+    "linalg_ext/sort",
+    "llvm/scalable",
+    "llvm/typed_pointers",
+    "memref/former-names",
+    "spirv/former_names",
+    "spirv/merges",
+    "stablehlo/control",
+    "syntax/former",
+    "syntax/later",
+    "tensor/former_names",
+    "tosa/leftovers",
+    "vector/former",
+];
+
 pub fn trials() -> impl Iterator<Item = Trial> {
     let opts_out = |text: String| directives(&text, "upstream").any(|why| why.starts_with("cannot, because "));
-    let paths = files("run").filter(move |path| !fs::read_to_string(path).is_ok_and(opts_out));
-    let confirmations =
-        paths.flat_map(|path| [trial("upstream/", path.clone(), confirm), trial("generic/", path, in_generic_form)]);
-    let is_current = |path: &PathBuf| !NOT_MLIR_22.iter().any(|name| path.ends_with(format!("{name}.mlir")));
-    confirmations.chain(files("run").filter(is_current).map(|path| trial("ir/", path, reads_our_ir)))
+    let confirmed = files("run").filter(move |path| !fs::read_to_string(path).is_ok_and(opts_out));
+    let all_but = |names| files("run").filter(move |path: &PathBuf| !is_among(path, names));
+    let confirmations = confirmed.map(|path| trial("upstream/", path, confirm));
+    let respellings = all_but(NOT_RESPELLED).map(|path| trial("generic/", path, in_generic_form));
+    confirmations.chain(respellings).chain(all_but(NOT_MLIR_22).map(|path| trial("ir/", path, reads_our_ir)))
+}
+
+/// Each of `names` is a test or a folder.
+fn is_among(path: &Path, names: &[&str]) -> bool {
+    names.iter().any(|name| path.with_extension("").starts_with(Path::new("tests/run").join(name)))
 }
 
 fn reads_our_ir(path: &Path) -> Verdict {
@@ -45,7 +72,9 @@ fn confirm(path: &Path) -> Verdict {
 
 fn in_generic_form(path: &Path) -> Verdict {
     let generic = tempfile::NamedTempFile::with_suffix(".mlir")?;
-    let flags = ["--mlir-print-op-generic", "--mlir-print-debuginfo", "--allow-unregistered-dialect"];
-    fs::write(&generic, upstream::mlir_opt(&fs::read_to_string(path)?, &flags)?)?;
+    let flags =
+        ["--mlir-print-op-generic", "--mlir-print-debuginfo", "--allow-unregistered-dialect", "--split-input-file"];
+    let respell = if is_among(path, FOR_IREE) { upstream::iree_opt } else { upstream::mlir_opt };
+    fs::write(&generic, respell(&fs::read_to_string(path)?, &flags)?)?;
     run::check_as(generic.path(), path)
 }

@@ -21,12 +21,11 @@ use libtest_mimic::{Arguments, Trial};
 use common::{Verdict, compare, directives, files};
 
 fn main() -> ExitCode {
-    let mut trials = vec![Trial::test("every_op_runs_in_some_test", run::covers_every_op)];
-    trials.extend(files("run").map(|path| trial("", path, run::check)));
+    let mut trials = Vec::from_iter(files("run").map(|path| trial("", path, run::check)));
     trials.extend(files("refuse").map(|path| trial("", path, refuse::check)));
     trials.extend(files("stop").map(|path| trial("", path, stop::check)));
     trials.extend(files("lir").map(|path| trial("", path, lir::check)));
-    // These need MLIR 22 and LLVM 22.
+    // These need MLIR 22, LLVM 22 and IREE.
     trials.extend(confirm::trials().map(|trial| trial.with_ignored_flag(true)));
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

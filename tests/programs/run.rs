@@ -2,11 +2,10 @@
 //! `--emit ir`.
 //! The text of each `// remark:` must be among the optimiser's remarks, after that of the one before it.
 
-use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-use crate::{Verdict, compare, directives, files, memrefc, output_of};
+use crate::{Verdict, compare, directives, memrefc, output_of};
 
 pub fn check(path: &Path) -> Verdict {
     check_as(path, path)?;
@@ -37,21 +36,4 @@ pub fn check_as(source: &Path, path: &Path) -> Verdict {
 
 pub fn emit_ir(path: &Path) -> Verdict<String> {
     output_of(memrefc(&["--emit", "ir"], &fs::read_to_string(path)?).arg(path))
-}
-
-pub fn covers_every_op() -> Verdict {
-    let texts = files("run").map(fs::read_to_string).collect::<Result<Vec<_>, _>>()?;
-    let code = texts.iter().flat_map(|text| text.lines()).map(|line| line.split("//").next().unwrap_or(line));
-    let is_gap = |letter: char| !letter.is_alphanumeric() && !"_.%@#!".contains(letter);
-    let words: HashSet<_> = code.flat_map(|line| line.split(is_gap)).collect();
-    // These two dialects' ops may be written without their prefix.
-    let is_used = |op: &&str| {
-        words.contains(op)
-            || ["func.", "builtin."]
-                .iter()
-                .any(|&dialect| op.strip_prefix(dialect).is_some_and(|short| words.contains(short)))
-    };
-    let ops = output_of(&mut memrefc(&["--list-ops"], ""))?;
-    let unused: Vec<_> = ops.lines().filter(|op| !is_used(op)).collect();
-    if unused.is_empty() { Ok(()) } else { Err(format!("no test in tests/run has {}", unused.join(", ")).into()) }
 }
