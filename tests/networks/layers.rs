@@ -6,8 +6,8 @@ use crate::network::{Network, Tensor, cells};
 const MOST_CELLS: i64 = 12_000;
 
 impl Network {
-    /// Writes the whole body, and gives its results.
-    pub fn write_body(&mut self) -> Vec<Tensor> {
+    /// Writes the whole body, with one of `lengths` layers, and gives its results.
+    pub fn write_body(&mut self, lengths: &[usize]) -> Vec<Tensor> {
         let mut size = |choices: &[i64]| self.pick(choices);
         let sizes = match size(&[0, 0, 0, 1, 2, 2, 3, 3, 4]) {
             0 => vec![size(&[1, 1, 2]), size(&[3, 12, 16]), size(&[1, 4, 5, 8]), size(&[1, 5, 6, 9])],
@@ -27,7 +27,7 @@ impl Network {
             }
         };
         let shape: Vec<_> = sizes.into_iter().map(|size| self.sized(size)).collect();
-        let (input, count) = (self.argument(&shape, "f32", 1.0), self.pick(&[2, 4, 7, 10, 12]));
+        let (input, count) = (self.argument(&shape, "f32", 1.0), self.pick(lengths));
         self.tensors.push(input.clone());
         let last = self.layers(input, count);
         let mut results = self.tensors[1..].to_vec();

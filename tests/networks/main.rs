@@ -4,6 +4,8 @@
 //! long. A network that fails is saved as a program: compare `memrefc run -O0` of it with the flags that the test names.
 
 mod control;
+#[cfg(target_os = "linux")]
+mod footprint;
 mod layers;
 mod network;
 mod parts;
@@ -28,10 +30,15 @@ const TOLERANCE: f32 = 1e-3;
 
 #[test]
 fn optimised_networks_agree_with_plain_ones() {
+    search(QUICK_RUN, failure_of);
+}
+
+/// Tries `count` seeds, unless the environment gives a time.
+fn search(count: u64, failure_of: fn(u64) -> Option<String>) {
     let setting = |name| env::var(name).ok().map(|text| text.parse::<u64>().expect("a setting is a whole number"));
     let first = setting("MEMREFC_SEED").unwrap_or(0);
     let deadline = setting("MEMREFC_SECONDS").map(|seconds| Instant::now() + Duration::from_secs(seconds));
-    let has_time = |done| deadline.map_or(done < QUICK_RUN, |deadline| done == 0 || Instant::now() < deadline);
+    let has_time = |done| deadline.map_or(done < count, |deadline| done == 0 || Instant::now() < deadline);
     let (mut done, mut failures) = (0, Vec::new());
     while has_time(done) && failures.len() < MOST_FAILURES {
         failures.extend(failure_of(first + done));
@@ -39,13 +46,13 @@ fn optimised_networks_agree_with_plain_ones() {
     }
     let summary = format!("{done} networks from seed {first}");
     assert!(failures.is_empty(), "{summary}:\n{}", failures.join("\n"));
-    println!("{summary}: all agree");
+    println!("{summary}: all pass");
 }
 
 /// Keeps the program if it fails.
 fn failure_of(seed: u64) -> Option<String> {
     let mut network = Network::new(seed);
-    let results = network.write_body();
+    let results = network.write_body(&[2, 4, 7, 10, 12]);
     let (path, is_smooth) =
         (Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("network-{seed}.mlir")), network.is_smooth);
     fs::write(&path, network.program(&results)).unwrap();

@@ -18,9 +18,10 @@ struct Footprint {
 fn footprint(source: &str, level: &str) -> Footprint {
     let shell = Shell::with("f.mlir", source);
     // Lazy binding would save the vector registers on the stack.
-    let link = "cc -I . $ROOT/tests/usage/footprint.c f.o -lm -pthread -Wl,--wrap=malloc,--wrap=free,-z,now";
+    let link = "cc -I . $ROOT/tests/common/footprint.c $ROOT/tests/usage/footprint.c f.o -lm -pthread \
+        -Wl,--wrap=malloc,--wrap=free,-z,now";
     let printed = shell.run(&format!("memrefc f.mlir {level} --header f.h; {link}; ./a.out"));
-    let [stack, heap, corner] = printed.split(' ').collect::<Vec<_>>()[..] else { panic!("{printed}") };
+    let [stack, heap, corner] = printed.split_whitespace().collect::<Vec<_>>()[..] else { panic!("{printed}") };
     Footprint { stack: stack.parse().unwrap(), heap: heap.parse().unwrap(), corner: corner.parse().unwrap() }
 }
 
