@@ -18,7 +18,7 @@ use crate::lower::{self, Interface, Role};
 use crate::object::{self, Image, Purpose};
 use crate::options::Options;
 use crate::progress::Progress;
-use crate::target::Format;
+use crate::target::Environment;
 use crate::{dialects, entries, flatten, legalize, limits, opt, pool, syntax};
 
 /// One source on its way to an object.
@@ -119,7 +119,7 @@ impl<'a> Pipeline<'a> {
         if options.runtime || has_pool {
             stage(progress, "runtime", || self.add_runtime(has_pool))?;
         }
-        self.support = flatten::Support::add_to(&mut self.program, options.parallel);
+        self.support = flatten::Support::add_to(&mut self.program, &self.machine.target, options.parallel);
         Ok(())
     }
 
@@ -189,7 +189,13 @@ impl<'a> Pipeline<'a> {
     /// The linker keeps one copy of a routine for all objects, so it is compiled for any CPU.
     fn add_runtime(&mut self, has_pool: bool) -> Result<()> {
         let target = self.machine.target;
-        let routine = |name: &Arc<str>| memrefc_rt::routine(name, target.index_bits, target.format == Format::Coff);
+        let system = match target.environment {
+            Environment::Android => memrefc_rt::System::Android,
+            Environment::Mingw | Environment::Msvc => memrefc_rt::System::Windows,
+            Environment::BareMetal => memrefc_rt::System::BareMetal,
+            _ => memrefc_rt::System::Posix,
+        };
+        let routine = |name: &Arc<str>| memrefc_rt::routine(name, target.index_bits, system);
         let texts: Vec<_> =
             imports(&self.program).iter().filter(|_| self.options.runtime).filter_map(routine).collect();
         if texts.is_empty() && !has_pool {
@@ -253,6 +259,10 @@ fn machine_for(options: &Options) -> Result<Machine> {
         return Err(Fault::new(ErrorKind::Invalid, None, format!("`index` has 32 or 64 bits, not {bits}")));
     }
     let machine = Machine::new(options.target.as_deref(), options.cpu.as_deref(), bits)?;
+    if options.parallel && machine.target.environment == Environment::BareMetal {
+        let message = format!("unsupported: --parallel for `{}`, which has no threads", machine.triple());
+        return Err(Fault::new(ErrorKind::Unsupported, None, message));
+    }
     if options.optimize { Ok(machine) } else { machine.with_fast_allocator() }
 }
 

@@ -17,9 +17,33 @@ pub(crate) enum Format {
     Coff,
 }
 
+/// The system and its C library.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Environment {
+    Gnu,
+    Musl,
+    Android,
+    MacOs,
+    Mingw,
+    Msvc,
+    /// There are no threads and no shared libraries.
+    BareMetal,
+}
+
+impl Environment {
+    pub fn format(self) -> Format {
+        match self {
+            Self::Gnu | Self::Musl | Self::Android | Self::BareMetal => Format::Elf,
+            Self::MacOs => Format::MachO,
+            Self::Mingw | Self::Msvc => Format::Coff,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Target {
     pub isa: Isa,
+    pub environment: Environment,
     pub format: Format,
     /// The width of `index`, and of a descriptor's offset, sizes and strides.
     pub index_bits: u32,

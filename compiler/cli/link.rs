@@ -13,10 +13,11 @@ use super::files::{Output, no_temporary_file};
 use crate::codegen::Machine;
 use crate::error::Error;
 use crate::object::Image;
-use crate::target::Format;
+use crate::target::{Environment, Format, Target};
 
 pub(super) struct Linker {
     program: PathBuf,
+    environment: Environment,
     format: Format,
     has_threads: bool,
 }
@@ -26,10 +27,10 @@ impl Linker {
         let program = program.map(PathBuf::from).unwrap_or_else(|| match machine.triple() {
             // `cc` links against this machine's C library, and no other.
             triple if host().is_some_and(|host| host.triple() == triple) => "cc".into(),
-            _ if machine.target.format == Format::Coff => "x86_64-w64-mingw32-gcc".into(),
-            triple => format!("{}-gcc", triple.replace("-unknown", "")).into(),
+            _ => machine.cross_compiler().into(),
         });
-        Self { program, format: machine.target.format, has_threads }
+        let Target { environment, format, .. } = machine.target;
+        Self { program, environment, format, has_threads }
     }
 
     pub fn link(&self, image: &Image<'_>, kind: Kind, destination: &Path) -> Result<Output, Error> {
@@ -53,6 +54,8 @@ impl Linker {
                 command.arg("-install_name").arg(OsString::from_iter(["@rpath/".as_ref(), name]));
             }
         }
+        // Devices may have pages of 16 KiB, and before r28 the NDK aligns to 4 KiB.
+        command.args((self.environment == Environment::Android).then_some("-Wl,-z,max-page-size=16384"));
         // Before 2.34, glibc had its threads in a library of their own.
         command.args((self.has_threads && self.format == Format::Elf).then_some("-pthread"));
         command.arg("-o").arg(&path).arg("-lm").stdin(Stdio::null());

@@ -63,7 +63,7 @@ impl Machine {
     /// Refuses a target whose code this process cannot call.
     pub fn expect_host(&self) -> Result<()> {
         let host = Triple::parse(&target_lexicon::HOST.to_string())?;
-        if (host.isa, host.format) != (self.triple.isa, self.triple.format) {
+        if (host.isa, host.environment.format()) != (self.triple.isa, self.target.format) {
             return Err(invalid(format!("this machine cannot run code for `{}`", self.triple.name)));
         }
         Ok(())
@@ -71,6 +71,10 @@ impl Machine {
 
     pub fn triple(&self) -> &'static str {
         self.triple.name
+    }
+
+    pub fn cross_compiler(&self) -> String {
+        self.triple.cross_compiler()
     }
 
     pub fn isa(&self) -> &dyn TargetIsa {
@@ -103,7 +107,8 @@ impl Machine {
         let wide_registers = [("has_avx512f", 64), ("has_avx", 32)].into_iter().find(|(flag, _)| has(&isa, flag));
         let target = Target {
             isa: triple.isa,
-            format: triple.format,
+            environment: triple.environment,
+            format: triple.environment.format(),
             index_bits,
             has_vectors: triple.isa != Isa::Riscv64 || has(&isa, "has_v"),
             has_shuffles: !is_x86 || has(&isa, "has_ssse3"),

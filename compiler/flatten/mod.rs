@@ -15,7 +15,7 @@ use crate::lir::{
     Build, Builder, DISOWN, Function, ItemId, Kind, OnFailure, Op, Program, Rewrite, Rewriter, Scalar, Stmt, Symbol,
     Type, Value, Values,
 };
-use crate::target::Target;
+use crate::target::{Environment, Target};
 
 /// What has been added to a program for its flat functions to call.
 #[derive(Clone, Copy, Default)]
@@ -27,9 +27,11 @@ pub(crate) struct Support {
 }
 
 impl Support {
-    pub fn add_to(program: &mut Program, has_threads: bool) -> Self {
+    pub fn add_to(program: &mut Program, target: &Target, has_threads: bool) -> Self {
         let stopping = has_threads.then(|| stop::add_flag(program));
-        Self { allocator: add_allocator(program), probe: add_probe(program), stopping }
+        // Every link with glibc has `getenv`, but a static one with musl only if something needs it. The pool does.
+        let may_lack_libc = target.environment == Environment::Gnu && !has_threads;
+        Self { allocator: add_allocator(program), probe: add_probe(program, may_lack_libc), stopping }
     }
 
     pub fn has(&self, function: ItemId) -> bool {
@@ -95,7 +97,7 @@ impl<'f> Rewrite<'f> for Flatten<'f> {
                     if let Some(flag) = pass.support.stopping {
                         stop::let_first_thread_stop(&mut pass.r.b, flag, pass.target);
                     }
-                    pass.message.stop(&mut pass.r.b, format, &args[1..]);
+                    pass.message.stop(&mut pass.r.b, format, &args[1..], pass.target);
                 }
                 Values::new()
             }),

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::diagnostics::Place;
 use crate::lir::{
-    Access, Build, Builder, Data, Definition, IntCond, Item, ItemId, KernelCall, Kind, Level, Linkage, Op, Program,
-    Recipe, Scalar, Signature, Stmt, Symbol, Type, Value, Values,
+    Access, Build, Builder, Data, Definition, Import, IntCond, Item, ItemId, KernelCall, Kind, Level, Linkage, Op,
+    Program, Recipe, Scalar, Signature, Stmt, Symbol, Type, Value, Values,
 };
 
 /// The level of a CPU that has none of the wide ones. Zero stands for one that is not known yet.
@@ -43,14 +43,17 @@ pub(super) struct Probe {
     pub function: ItemId,
 }
 
-/// Adds the probe, if any kernel has variants.
-pub(super) fn add_probe(program: &mut Program) -> Option<Probe> {
+/// Adds the probe, if any kernel has variants. If the link `may_lack_libc`, it does without `getenv` there.
+pub(super) fn add_probe(program: &mut Program, may_lack_libc: bool) -> Option<Probe> {
     let mut chooses = |stmt: &Stmt| matches!(&stmt.kind, Kind::Kernel(call) if !call.variants.is_empty());
     if !program.functions().flat_map(|(_, function)| &function.body.stmts).any(|stmt| stmt.any(&mut chooses)) {
         return None;
     }
     // Such a function takes the place of libc's, and may mean anything or run a kernel itself.
     let replaces_getenv = program.items.values().any(|item| &*item.name == "getenv" && item.linkage != Linkage::Local);
+    if may_lack_libc {
+        program.imports.entry("getenv".into()).or_insert(Import { is_weak: true, ..Import::default() });
+    }
     let mut add = |name: &str, definition| {
         program.items.push(Item { name: name.into(), linkage: Linkage::Local, place: Place::default(), definition })
     };
@@ -121,8 +124,16 @@ fn level_of_cpu(b: &mut Builder) -> Value {
 }
 
 fn level_allowed(b: &mut Builder) -> Value {
-    let name = b.address(Symbol::text(b"MEMREFC_CPU"));
-    let text = b.call_c("getenv", &[name], None, Some(Type::POINTER))[0];
+    let getenv = b.address(Symbol::Import("getenv".into()));
+    let is_linked = b.with(Op::Cmp(IntCond::Ne), getenv, 0);
+    let text = b.branch(is_linked, false, |b, is_linked| {
+        if !is_linked {
+            return Values::from_slice(&[b.i64(0)]);
+        }
+        let name = b.address(Symbol::text(b"MEMREFC_CPU"));
+        let signature = Arc::new(Signature::new([Type::POINTER], [Type::POINTER]));
+        b.call(None, signature, &[name, getenv])
+    })[0];
     let is_set = b.with(Op::Cmp(IntCond::Ne), text, 0);
     b.branch(is_set, false, |b, is_set| {
         let mut allowed = b.number(Type::I32, Level::Avx512Vnni as i64);

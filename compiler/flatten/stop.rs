@@ -7,7 +7,7 @@ use crate::lir::{
     Access, AtomicOp, Build, Builder, Data, Definition, Function, IntCond, Item, ItemId, Kind, Linkage, Op, Program,
     Recipe, Scalar, Symbol, Type, Value,
 };
-use crate::target::{Format, Target};
+use crate::target::{Environment, Format, Target};
 
 /// The most characters that `printf` makes of an `i64`.
 const NUMBER_CHARACTERS: usize = 20;
@@ -53,9 +53,12 @@ impl MessageBuffer {
     }
 
     /// Prints to standard error, whose `FILE` has a different name in each libc, and aborts.
-    pub fn stop(&mut self, b: &mut Builder, format: &str, numbers: &[Value]) {
-        let all_streams = b.i64(0);
-        b.call_c("fflush", &[all_streams], None, Some(Type::I32));
+    pub fn stop(&mut self, b: &mut Builder, format: &str, numbers: &[Value], target: &Target) {
+        // picolibc takes null for a stream, and faults.
+        if target.environment != Environment::BareMetal {
+            let all_streams = b.i64(0);
+            b.call_c("fflush", &[all_streams], None, Some(Type::I32));
+        }
         let (text, length) = self.format(b, &format!("{format}\n"), numbers);
         let standard_error = b.number(Type::I32, 2);
         b.call_c("write", &[standard_error, text, length], None, None);

@@ -16,6 +16,7 @@ use super::symbols::{Content, Entry, EntryId, Symbols};
 use super::{Position, Writer, local_symbol, plain};
 use crate::diagnostics::Result;
 use crate::lir::{Linkage, Selection, Visibility};
+use crate::target::Environment;
 
 /// `object` names a weak external's default after the object's first external definition, which is to be this.
 const DEFAULT_SUFFIX: &str = "default";
@@ -125,7 +126,7 @@ impl Writer<'_> {
 
     /// Options for the linker, for what a symbol has no field for.
     fn add_directives(&mut self) {
-        let is_mingw = self.machine.triple().ends_with("windows-gnu");
+        let is_mingw = self.machine.target.environment == Environment::Mingw;
         let mut directives = String::new();
         for (id, entry) in self.symbols.entries.iter().filter(|(_, entry)| !entry.name.contains('"')) {
             let common = self.layout.homes[id].filter(|_| entry.attributes.is_common);

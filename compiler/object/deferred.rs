@@ -144,6 +144,7 @@ fn flags(format: Format, kind: Reloc) -> Result<RelocationFlags> {
         (Reloc::Aarch64Ld64GotLo12Nc, Format::MachO) => in_macho(macho::ARM64_RELOC_GOT_LOAD_PAGEOFF12, false),
         (Reloc::RiscvCallPlt, _) => in_elf(elf::R_RISCV_CALL_PLT),
         (Reloc::RiscvGotHi20, _) => in_elf(elf::R_RISCV_GOT_HI20),
+        (Reloc::RiscvPCRelHi20, _) => in_elf(elf::R_RISCV_PCREL_HI20),
         (Reloc::RiscvPCRelLo12I, _) => in_elf(elf::R_RISCV_PCREL_LO12_I),
         (Reloc::S390xPCRel32Dbl, _) => in_elf(elf::R_390_PC32DBL),
         (Reloc::S390xPLTRel32Dbl, _) => in_elf(elf::R_390_PLT32DBL),

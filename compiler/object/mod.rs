@@ -26,9 +26,9 @@ pub(crate) use image::Image;
 pub(crate) use symbols::{Content, Entry, EntryId, Symbols};
 
 use crate::codegen::{Code, Machine};
-use crate::diagnostics::{Fault, Place, Result};
+use crate::diagnostics::{ErrorKind, Fault, Place, Result};
 use crate::lir::{ItemId, Program};
-use crate::target::{Format, Isa};
+use crate::target::{Environment, Format, Isa};
 use layout::Layout;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,6 +48,11 @@ pub(crate) fn build<'s>(
     debug: Option<&str>,
     purpose: Purpose,
 ) -> Result<Image<'s>> {
+    let is_bare_metal = machine.target.environment == Environment::BareMetal;
+    if is_bare_metal && purpose == Purpose::SharedLibrary {
+        let message = format!("unsupported: a shared library for `{}`, which has no loader", machine.triple());
+        return Err(Fault::new(ErrorKind::Unsupported, None, message));
+    }
     let symbols = Symbols::collect(machine, program, &codes, source, purpose)?;
     let layout = Layout::new(machine, &symbols, source)?;
     let module::Product { object, ids, deferred } = module::build(machine, &symbols, &layout, source)?;
@@ -57,7 +62,10 @@ pub(crate) fn build<'s>(
     let plans = writer.place_data();
     writer.bind()?;
     writer.functions = writer.placed_functions();
-    writer.add_unwind_tables()?;
+    // On bare metal only a debugger reads them, and a linker script may have no place for them.
+    if !is_bare_metal || debug.is_some() {
+        writer.add_unwind_tables()?;
+    }
     if let Some(path) = debug {
         writer.add_line_tables(path, source)?;
     }

@@ -16,7 +16,7 @@ use super::symbols::{Content, Entry, EntryId, Symbols};
 use crate::codegen::{Code, Machine, Referent};
 use crate::diagnostics::{Fault, Result};
 use crate::lir::{Data, Keeping, Linkage, Symbol, Visibility};
-use crate::target::Format;
+use crate::target::{Environment, Format};
 
 pub(super) struct Product {
     pub object: Object<'static>,
@@ -110,7 +110,11 @@ impl Builder<'_> {
                 Referent::Symbol(symbol) => self.reach(symbol, relocation.kind)?,
             };
             if kind == Reloc::Aarch64AddAbsLo12Nc && relocation.kind == Reloc::Aarch64Ld64GotLo12Nc {
-                load_to_sum(&mut bytes.to_mut()[relocation.at as usize..]);
+                load_to_sum(&mut bytes.to_mut()[relocation.at as usize..], AARCH64_SUM);
+            }
+            if kind == Reloc::RiscvPCRelHi20 && relocation.kind == Reloc::RiscvGotHi20 {
+                // The load follows the `auipc`.
+                load_to_sum(&mut bytes.to_mut()[relocation.at as usize + 4..], RISCV_SUM);
             }
             relocations.push(ModuleReloc { offset: relocation.at, kind, name, addend: relocation.addend });
         }
@@ -125,8 +129,12 @@ impl Builder<'_> {
     fn reach(&mut self, symbol: &Symbol, kind: Reloc) -> Result<(Reloc, ModuleRelocTarget)> {
         let format = self.machine.target.format;
         let referent = self.referent(symbol, kind);
-        let is_local = self.symbols.entries[referent].linkage == Linkage::Local;
-        let needs_no_got = format == Format::Elf && is_local && self.layout.all_is_near;
+        let Entry { linkage, content, .. } = self.symbols.entries[referent];
+        let is_local = format == Format::Elf && linkage == Linkage::Local;
+        // Some linker scripts forbid a GOT. A null address may be out of reach without one.
+        let may_be_null = linkage == Linkage::Weak && matches!(content, Content::Import);
+        let is_static = self.machine.target.environment == Environment::BareMetal && !may_be_null;
+        let needs_no_got = (is_local || is_static) && self.layout.all_is_near;
         let kind = match kind {
             // COFF has no GOT, and `object` would make a section for each address. For far data,
             // GNU ld would turn the load into an address that is out of reach.
@@ -136,6 +144,7 @@ impl Builder<'_> {
             // A static glibc limits the GOT to 4096 entries here.
             Reloc::Aarch64AdrGotPage21 if needs_no_got => Reloc::Aarch64AdrPrelPgHi21,
             Reloc::Aarch64Ld64GotLo12Nc if needs_no_got => Reloc::Aarch64AddAbsLo12Nc,
+            Reloc::RiscvGotHi20 if needs_no_got && is_static => Reloc::RiscvPCRelHi20,
             _ => kind,
         };
         Ok((kind, self.names[referent].clone()))
@@ -217,10 +226,17 @@ impl Builder<'_> {
     }
 }
 
-/// Turns aarch64's `ldr xD, [xN, #offset]`, at the start of `code`, into `add xD, xN, #offset`.
-fn load_to_sum(code: &mut [u8]) {
-    const ADD_IMMEDIATE: u32 = 0x9100_0000;
-    const REGISTERS: u32 = 0x3ff;
+/// The instruction that adds an offset to a register. A load has its two registers in the same bits.
+struct Sum {
+    opcode: u32,
+    registers: u32,
+}
+
+const AARCH64_SUM: Sum = Sum { opcode: 0x9100_0000, registers: 0x3ff };
+const RISCV_SUM: Sum = Sum { opcode: 0x13, registers: 0xf_8f80 };
+
+/// Makes the load at the start of `code` give the address that it would read.
+fn load_to_sum(code: &mut [u8], sum: Sum) {
     let load = code.first_chunk_mut().expect("a relocation lies in an instruction");
-    *load = (u32::from_le_bytes(*load) & REGISTERS | ADD_IMMEDIATE).to_le_bytes();
+    *load = (u32::from_le_bytes(*load) & sum.registers | sum.opcode).to_le_bytes();
 }

@@ -9,7 +9,7 @@ use super::Purpose;
 use crate::codegen::{Code, Machine, Referent};
 use crate::diagnostics::{ErrorKind, Fault, Place, Result};
 use crate::lir::{Attributes, Data, Definition, ItemId, Linkage, Pointer, Program, Symbol, Visibility};
-use crate::target::Format;
+use crate::target::{Environment, Format};
 
 /// As its headers do. Those of `msvcrt.dll` predate C99, and print `1.#INF` and `1e+009`.
 const MINGW_REPLACES: &[&str] = &["printf", "fprintf", "sprintf", "snprintf"];
@@ -181,7 +181,7 @@ impl<'p> Symbols<'p> {
                 if let Symbol::Import(name) = symbol
                     && !matches!(entry.content, Content::Import)
                     && !entry.attributes.is_runtime
-                    && memrefc_rt::routine(name, 64, false).is_none()
+                    && memrefc_rt::routine(name, 64, memrefc_rt::System::Posix).is_none()
                 {
                     return Err(captures_calls(entry));
                 }
@@ -201,7 +201,7 @@ impl<'p> Symbols<'p> {
             Symbol::Import(name) => {
                 let import = program.imports.get(name).copied().unwrap_or_default();
                 let linkage = if import.is_weak { Linkage::Weak } else { Linkage::Export };
-                let is_replaced = machine.triple().ends_with("windows-gnu") && MINGW_REPLACES.contains(&&**name);
+                let is_replaced = machine.target.environment == Environment::Mingw && MINGW_REPLACES.contains(&&**name);
                 let name = if is_replaced { format!("__mingw_{name}").into() } else { name.clone() };
                 Entry { visibility: import.visibility, ..Entry::new(name, linkage, Content::Import) }
             }

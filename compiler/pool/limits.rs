@@ -4,7 +4,7 @@ use super::memory::{MOST_THREADS, State, is_not_zero};
 use super::system::System;
 use super::{Pool, Routine};
 use crate::lir::{Access, Build, Builder, IntCond, Op, Scalar, Symbol, Type, Value, Values};
-use crate::target::Format;
+use crate::target::{Environment, Format};
 
 /// A mask for 8,192 CPUs, as many as Linux can have.
 const MASK_WORDS: i64 = 128;
@@ -75,7 +75,8 @@ fn available_cores(b: &mut Builder, system: System) -> Value {
         let ones = b.apply(Op::CountOnes, &[word]);
         [b.add(cores[0], ones)][..].into()
     })[0];
-    if system.is_windows() { cores } else { within_cgroups(b, cores) }
+    // Android logs each attempt of an app to read the cgroups' files.
+    if system.is_windows() || system.environment == Environment::Android { cores } else { within_cgroups(b, cores) }
 }
 
 /// Version 2 has a limit at each level of the process's path. For version 1, a container shows its own at the top.

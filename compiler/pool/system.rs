@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::memory::{Seat, State, is_not_zero, is_zero};
 use crate::lir::{Build, Builder, IntCond, Op, Scalar, Signature, Symbol, Type, Value, Values};
-use crate::target::{Format, Isa, Target};
+use crate::target::{Environment, Format, Isa, Target};
 
 /// That of a main thread on Linux, since the source's own loops may run on a worker.
 const STACK_BYTES: i64 = 8 << 20;
@@ -14,12 +14,13 @@ const OPAQUE_BYTES: u32 = 128;
 #[derive(Clone, Copy)]
 pub(super) struct System {
     isa: Isa,
+    pub environment: Environment,
     pub format: Format,
 }
 
 impl System {
     pub fn of(target: &Target) -> Self {
-        Self { isa: target.isa, format: target.format }
+        Self { isa: target.isa, environment: target.environment, format: target.format }
     }
 
     pub fn is_windows(self) -> bool {

@@ -37,4 +37,4 @@ pub use failure::Failure;
 pub use owned::OwnedMemRef;
 pub use pool::{Job, Pool, Task};
 #[doc(hidden)]
-pub use routines::routine;
+pub use routines::{System, routine};

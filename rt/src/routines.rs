@@ -7,8 +7,21 @@ macro_rules! pieces {
     ($($path:literal),+) => { concat!($(include_str!(concat!("../routines/", $path, ".mlir"))),+) };
 }
 
+/// The C libraries that the routines tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum System {
+    /// Any but those below.
+    Posix,
+    /// Bionic, from API level 21.
+    Android,
+    /// That of Microsoft or of mingw-w64.
+    Windows,
+    /// Such as newlib and picolibc.
+    BareMetal,
+}
+
 /// The module that defines the symbol `name`, if that is a routine of the runtime.
-pub fn routine(name: &str, index_bits: u32, windows: bool) -> Option<String> {
+pub fn routine(name: &str, index_bits: u32, system: System) -> Option<String> {
     let plain = name.strip_prefix("_mlir_ciface_");
     let (current, by_pointer) = (current_name(plain.unwrap_or(name)), plain.is_some());
     let index = if index_bits == 32 { "i32" } else { "i64" };
@@ -17,11 +30,13 @@ pub fn routine(name: &str, index_bits: u32, windows: bool) -> Option<String> {
     } else if let Some(suffix) = current.strip_prefix("verifyMemRef") {
         verify_memref(suffix, by_pointer, index)?
     } else if by_pointer {
-        pointer_routine(&current, windows)?
+        pointer_routine(&current, system)?
     } else {
-        plain_routine(&current, index, windows)?
+        plain_routine(&current, index, system)?
     };
-    Some(text.replace("$NAME", name).replace("$INDEX", index))
+    // Null stands for all streams, but picolibc faults on it.
+    let flush = if system == System::BareMetal { "" } else { "%flushed = llvm.call @fflush(%0) : (i64) -> i32" };
+    Some(text.replace("$NAME", name).replace("$INDEX", index).replace("$FLUSH", flush))
 }
 
 /// Until MLIR 15, `printMemrefF32` was `print_memref_f32`.
@@ -34,7 +49,7 @@ fn current_name(name: &str) -> String {
     letters.map(|(letter, capital)| if capital { letter.to_ascii_uppercase() } else { letter }).collect()
 }
 
-fn plain_routine(name: &str, index: &'static str, windows: bool) -> Option<String> {
+fn plain_routine(name: &str, index: &'static str, system: System) -> Option<String> {
     let mark = |text| pieces!("print/mark").replace("$MARK", text);
     let free = |function| pieces!("system/free").replace("$FREE", function);
     let aligned = |function, operands| {
@@ -51,27 +66,29 @@ fn plain_routine(name: &str, index: &'static str, windows: bool) -> Option<Strin
         "printNewline" => mark("\\0A"),
         "printString" => pieces!("print/string").into(),
         "printFlops" => pieces!("common/to_stderr", "print/flops").into(),
-        "rtclock" => [clock(windows), pieces!("system/seconds")].concat(),
+        "rtclock" => [clock(system), pieces!("system/seconds")].concat(),
         "rtsrand" => pieces!("random/seed").into(),
         "rtrand" => pieces!("random/uniform", "random/number").into(),
         "memrefCopy" => pieces!("common/descriptor", "system/copy").into(),
         "mlirAlloc" => pieces!("system/allocate").into(),
-        "mlirAlignedAlloc" if windows => aligned("_aligned_malloc", "%size, %align"),
+        "mlirAlignedAlloc" if system == System::Windows => aligned("_aligned_malloc", "%size, %align"),
+        // Android has had `aligned_alloc` only since API level 28.
+        "mlirAlignedAlloc" if system == System::Android => aligned("memalign", "%align, %size"),
         "mlirAlignedAlloc" => aligned("aligned_alloc", "%align, %size"),
-        "mlirAlignedFree" if windows => free("_aligned_free"),
+        "mlirAlignedFree" if system == System::Windows => free("_aligned_free"),
         "mlirAlignedFree" | "mlirFree" | "rtdrand" => free("free"),
         _ => return None,
     })
 }
 
 /// The routines that exist only under their `_mlir_ciface_` name.
-fn pointer_routine(name: &str, windows: bool) -> Option<String> {
+fn pointer_routine(name: &str, system: System) -> Option<String> {
     let sort = |part, bytes, less| {
         let text = pieces!("common/descriptor", "system/sort");
         text.replace("$PART", part).replace("$BYTES", bytes).replace("$LESS", less)
     };
     Some(match name {
-        "nanoTime" => [clock(windows), pieces!("system/nanoseconds")].concat(),
+        "nanoTime" => [clock(system), pieces!("system/nanoseconds")].concat(),
         "shuffle" => pieces!("common/descriptor", "random/uniform", "random/shuffle").into(),
         "stdSortI64" => sort("i64", "8", "arith.cmpi slt"),
         "stdSortF32" => sort("f32", "4", "arith.cmpf olt"),
@@ -80,8 +97,8 @@ fn pointer_routine(name: &str, windows: bool) -> Option<String> {
     })
 }
 
-fn clock(windows: bool) -> &'static str {
-    if windows { pieces!("system/clock_windows") } else { pieces!("system/clock_posix") }
+fn clock(system: System) -> &'static str {
+    if system == System::Windows { pieces!("system/clock_windows") } else { pieces!("system/clock_posix") }
 }
 
 /// `rest` is like `F32`, `ShapeF32`, `2dF32` or `Vector4x4xf32`.

@@ -37,12 +37,15 @@ fn gnu_ld() {
 #[cfg(unix)]
 #[ignore = "needs qemu, cross compilers and lld"]
 fn lld() {
-    let use_lld = |shop: &Workshop| {
-        let found = succeed(Command::new("which").arg("ld.lld-22"));
-        _ = std::os::unix::fs::symlink(found.trim(), shop.path("ld.lld"));
-        vec!["-fuse-ld=lld".into(), format!("-B{}", shop.folder.path().display())]
-    };
     EMULATED.into_iter().for_each(|platform| check_kinds(platform, use_lld));
+}
+
+/// The flags that make the C compiler link with lld.
+#[cfg(unix)]
+pub fn use_lld(shop: &Workshop) -> Vec<String> {
+    let found = succeed(Command::new("which").arg("ld.lld-22"));
+    _ = std::os::unix::fs::symlink(found.trim(), shop.path("ld.lld"));
+    vec!["-fuse-ld=lld".into(), format!("-B{}", shop.folder.path().display())]
 }
 
 #[test]

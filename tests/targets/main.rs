@@ -2,6 +2,7 @@
 //!
 //! `cargo test --test targets -- --ignored` needs the tools that `docs/targets.md` lists.
 
+mod android;
 mod binding;
 mod calling;
 #[path = "../common/mod.rs"]

@@ -31,9 +31,17 @@ fn triples_are_read_as_other_compilers_spell_them() {
         ("x86_64-pc-windows-msvc19.33.0", X86_64, Coff),
         ("amd64-unknown-windows-gnullvm", X86_64, Coff),
         ("aarch64-linux-gnu", Aarch64, Elf),
+        ("aarch64-linux-android24", Aarch64, Elf),
+        ("aarch64-none-linux-android", Aarch64, Elf),
+        ("aarch64-elf", Aarch64, Elf),
+        ("aarch64-unknown-none", Aarch64, Elf),
+        ("aarch64-unknown-none-elf", Aarch64, Elf),
         ("arm64-apple-macos", Aarch64, MachO),
         ("arm64-apple-darwin23.4.0", Aarch64, MachO),
         ("riscv64gc-unknown-linux-gnu", Riscv64, Elf),
+        ("riscv64gc-unknown-none-elf", Riscv64, Elf),
+        ("riscv64-unknown-unknown-elf", Riscv64, Elf),
+        ("riscv64-none-elf", Riscv64, Elf),
         ("s390x-ibm-linux", S390x, Elf),
         ("systemz--linux-gnu", S390x, Elf),
     ] {
@@ -60,12 +68,51 @@ fn the_triple_gives_the_oldest_macos() {
 
 #[test]
 #[cfg(all(target_arch = "x86_64", target_env = "gnu", target_os = "linux"))]
-fn a_program_for_musl_is_not_linked_against_glibc() {
+fn another_c_library_has_another_linker() {
     let shop = Workshop::new(HOST);
-    let flags = ["--target", "x86_64-linux-musl", "--emit", "exe", "-o"];
-    let output = finish(memrefc().arg(sample("debugging.mlir")).args(flags).arg(shop.path("a")).env("PATH", ""));
-    let said = String::from_utf8(output.stderr).unwrap();
-    assert!(said.contains("`x86_64-linux-musl-gcc "), "{said}");
+    for (triple, words) in [
+        ("x86_64-linux-musl", "`x86_64-linux-musl-gcc "),
+        ("aarch64-linux-android", "`aarch64-linux-android21-clang "),
+        ("aarch64-linux-android34", "`aarch64-linux-android34-clang "),
+        ("aarch64-linux-android", " -Wl,-z,max-page-size=16384 "),
+        ("aarch64-unknown-none", "`aarch64-none-elf-gcc "),
+        ("riscv64gc-unknown-none-elf", "`riscv64-unknown-elf-gcc "),
+    ] {
+        let flags = ["--target", triple, "--emit", "exe", "-o"];
+        let output = finish(memrefc().arg(sample("debugging.mlir")).args(flags).arg(shop.path("a")).env("PATH", ""));
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert!(said.contains(words), "{said}");
+    }
+}
+
+#[test]
+fn bare_metal_has_float_registers_but_no_threads_and_no_loader() {
+    for triple in ["aarch64-unknown-none-softfloat", "riscv64imac-unknown-none-elf"] {
+        assert!(refusal("", &["--target", triple]).contains("no float registers"), "{triple}");
+    }
+    for triple in ["aarch64-none-elf", "riscv64-unknown-elf"] {
+        assert!(refusal("", &["--target", triple, "--parallel"]).contains("unsupported: --parallel"));
+        assert!(refusal("", &["--target", triple, "--emit", "shared"]).contains("unsupported: a shared library"));
+    }
+}
+
+#[test]
+fn an_object_for_bare_metal_flushes_no_stream_and_has_unwind_tables_only_to_debug() {
+    let shop = Workshop::new(HOST);
+    let source = r#"func.func private @printMemrefF32(memref<*xf32>)
+        func.func @f(%holds: i1, %cells: memref<*xf32>) {
+          cf.assert %holds, "no"
+          call @printMemrefF32(%cells) : (memref<*xf32>) -> ()
+          return
+        }"#;
+    let source = shop.write("a.mlir", source);
+    for debug in [&[][..], &["-g"]] {
+        let flags = [&["--target", "riscv64-unknown-elf"], debug].concat();
+        let bytes = std::fs::read(shop.compile(&source, &flags)).unwrap();
+        let file = object::File::parse(&*bytes).unwrap();
+        assert!(file.symbol_by_name("abort").is_some() && file.symbol_by_name("fflush").is_none());
+        assert_eq!(file.section_by_name(".eh_frame").is_some(), !debug.is_empty());
+    }
 }
 
 #[test]
@@ -99,7 +146,8 @@ fn all_that_is_listed_compiles() {
 
 #[test]
 fn refusals_list_what_is_known() {
-    for triple in ["", "mips-linux-gnu", "x86_64-linux-gnux32", "arm64-apple-ios", "aarch64-pc-windows-msvc"] {
+    for triple in ["", "riscv64", "mips-linux-gnu", "x86_64-linux-gnux32", "arm64-apple-ios", "aarch64-pc-windows-msvc"]
+    {
         let message = refusal("", &["--target", triple]);
         assert!(message.contains(&format!("`{triple}`")) && message.contains("s390x-unknown-linux-gnu"), "{message}");
     }

@@ -82,6 +82,15 @@ fn the_widest_variant_runs_unless_a_level_is_named() {
     assert!(backtrace(&shop, &program, "x86-64-v2")[0].function.ends_with(ENDINGS[0]));
 }
 
+/// The reference to `getenv` is weak, and so takes nothing from an archive.
+#[test]
+fn a_level_can_be_named_in_a_static_program() {
+    let shop = Workshop::new(HOST);
+    let object = shop.compile(&sample("variants.mlir"), &[]);
+    let program = shop.link("program", &[&sample("variants.c"), &object], &["-static"]);
+    assert!(backtrace(&shop, &program, LEVELS[0])[0].function.ends_with(ENDINGS[0]));
+}
+
 #[test]
 #[ignore = "needs qemu"]
 fn older_cpus_get_what_they_can_run() {

@@ -17,7 +17,7 @@ func.func private @print(%rank: i64, %descriptor: !llvm.ptr) {
   call @slice(%rank, %descriptor, %0, %offset) : (i64, !llvm.ptr, i64, i64) -> ()
   %after = llvm.mlir.addressof @after : !llvm.ptr
   call @put_i64(%after, %0, %0) : (!llvm.ptr, i64, i64) -> ()
-  %flushed = llvm.call @fflush(%0) : (i64) -> i32
+  $FLUSH
   return
 }
 
