@@ -61,6 +61,6 @@ where
 
 fn describe<T, const N: usize>(first: *mut T, shape: &[usize], strides: &[isize]) -> Descriptor<T, N> {
     let (sizes, strides) =
-        (std::array::from_fn(|dim| shape[dim] as i64), std::array::from_fn(|dim| strides[dim] as i64));
+        (core::array::from_fn(|dim| shape[dim] as i64), core::array::from_fn(|dim| strides[dim] as i64));
     Descriptor { allocated: first, aligned: first, offset: 0, sizes, strides }
 }

@@ -1,7 +1,8 @@
 //! Memrefs that borrow their elements.
 
-use std::marker::PhantomData;
-use std::ops::Deref;
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+use core::ops::Deref;
 
 use crate::descriptor::{Descriptor, ShapeError, row_major_strides};
 
@@ -38,12 +39,12 @@ pub struct MemRefMut<'a, T, const N: usize> {
 impl<'a, T, const N: usize> MemRef<'a, T, N> {
     /// Views `data` in row-major order. It must have exactly as many elements as `shape`.
     pub fn new(data: &'a [T], shape: [usize; N]) -> Result<Self, ShapeError> {
-        Descriptor::row_major(std::ptr::from_ref(data).cast_mut(), shape).map(Self::of)
+        Descriptor::row_major(core::ptr::from_ref(data).cast_mut(), shape).map(Self::of)
     }
 
     /// Views `data` from `offset` on, with `strides` in elements. The view must stay inside `data`.
     pub fn strided(data: &'a [T], offset: usize, shape: [usize; N], strides: [isize; N]) -> Result<Self, ShapeError> {
-        Descriptor::strided(std::ptr::from_ref(data).cast_mut(), offset, shape, strides).map(Self::of)
+        Descriptor::strided(core::ptr::from_ref(data).cast_mut(), offset, shape, strides).map(Self::of)
     }
 
     /// Views what `descriptor` describes, such as a result that is part of an argument or a global.
@@ -94,7 +95,7 @@ impl<'a, T, const N: usize> MemRef<'a, T, N> {
         T: Clone,
     {
         let (shape, spans) = (self.shape(), row_major_strides(self.descriptor.sizes));
-        let indices = |position: usize| std::array::from_fn(|dim| position / spans[dim] as usize % shape[dim]);
+        let indices = |position: usize| core::array::from_fn(|dim| position / spans[dim] as usize % shape[dim]);
         // SAFETY: each index is a remainder of its size.
         let element = |position| unsafe { self.get_unchecked(indices(position)) }.clone();
         self.as_slice().map_or_else(|| (0..self.descriptor.len()).map(element).collect(), <[T]>::to_vec)

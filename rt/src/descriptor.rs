@@ -1,7 +1,9 @@
 //! Memrefs as compiled code sees them.
 
-use std::ffi::c_void;
-use std::fmt::{self, Display, Formatter};
+use alloc::format;
+use alloc::string::String;
+use core::ffi::c_void;
+use core::fmt::{self, Display, Formatter};
 
 /// A memref of rank `N` in MLIR's layout. It neither owns nor borrows its elements.
 ///
@@ -38,7 +40,7 @@ pub struct ShapeError(String);
 impl<T, const N: usize> Descriptor<T, N> {
     /// This memref without its rank, valid for as long as `self` stays where it is.
     pub fn unranked(&self) -> UnrankedDescriptor {
-        UnrankedDescriptor { rank: N as i64, descriptor: std::ptr::from_ref(self).cast_mut().cast() }
+        UnrankedDescriptor { rank: N as i64, descriptor: core::ptr::from_ref(self).cast_mut().cast() }
     }
 
     pub(crate) fn row_major(data: *mut [T], shape: [usize; N]) -> Result<Self, ShapeError> {
@@ -87,8 +89,8 @@ impl<T, const N: usize> Descriptor<T, N> {
     /// All elements, if they lie side by side in row-major order.
     pub(crate) fn slice(&self) -> Option<*mut [T]> {
         // An empty buffer's address may be null.
-        let first = if self.len() == 0 { std::ptr::dangling_mut() } else { self.first() };
-        self.has_strides(row_major_strides(self.sizes)).then(|| std::ptr::slice_from_raw_parts_mut(first, self.len()))
+        let first = if self.len() == 0 { core::ptr::dangling_mut() } else { self.first() };
+        self.has_strides(row_major_strides(self.sizes)).then(|| core::ptr::slice_from_raw_parts_mut(first, self.len()))
     }
 }
 
@@ -99,7 +101,7 @@ fn sizes_of<const N: usize>(shape: [usize; N]) -> Option<[i64; N]> {
 }
 
 pub(crate) fn row_major_strides<const N: usize>(sizes: [i64; N]) -> [i64; N] {
-    std::array::from_fn(|dim| sizes[dim + 1..].iter().product())
+    core::array::from_fn(|dim| sizes[dim + 1..].iter().product())
 }
 
 impl<T, const N: usize> Clone for Descriptor<T, N> {
@@ -116,7 +118,7 @@ impl Display for ShapeError {
     }
 }
 
-impl std::error::Error for ShapeError {}
+impl core::error::Error for ShapeError {}
 
 #[cfg(test)]
 mod tests {

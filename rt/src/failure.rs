@@ -1,6 +1,7 @@
 //! What `NAME_checked` and `NAME_into` give instead of stopping the program.
 
-use std::fmt;
+use alloc::string::String;
+use core::fmt;
 
 /// An argument that does not suit its type, or a failed assert, bounds check or allocation. It displays the message.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,4 +13,4 @@ impl fmt::Display for Failure {
     }
 }
 
-impl std::error::Error for Failure {}
+impl core::error::Error for Failure {}

@@ -1,6 +1,7 @@
 //! What generated bindings call to check an argument against its MLIR type.
 
-use std::ffi::{CStr, c_char};
+use alloc::format;
+use core::ffi::{CStr, c_char};
 
 use crate::borrowed::MemRef;
 use crate::descriptor::{Descriptor, row_major_strides};
@@ -26,7 +27,7 @@ pub fn strided<T, const N: usize>(
 ) -> Descriptor<T, N> {
     let given = *memref.descriptor();
     let [sizes, strides] = [(sizes, given.sizes), (strides, given.strides)]
-        .map(|(stated, given)| std::array::from_fn(|dim| if stated[dim] == ANY { given[dim] } else { stated[dim] }));
+        .map(|(stated, given)| core::array::from_fn(|dim| if stated[dim] == ANY { given[dim] } else { stated[dim] }));
     assert!(sizes == given.sizes, "{what} must have the shape {sizes:?}, but has {:?}", given.sizes);
     assert!(given.has_strides(strides), "{what} must have the strides {strides:?}, but has {:?}", given.strides);
     Descriptor { strides, ..at_offset(memref, offset) }

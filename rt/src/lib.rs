@@ -16,9 +16,12 @@
 //! # Ok::<(), memrefc_rt::ShapeError>(())
 //! ```
 //!
-//! With the feature `ndarray`, these convert from and to that crate's views.
+//! With the feature `ndarray`, these convert from and to that crate's views. It needs `alloc`, but not `std`.
 
+#![no_std]
 #![warn(missing_docs)]
+
+extern crate alloc;
 
 #[cfg(feature = "ndarray")]
 mod arrays;

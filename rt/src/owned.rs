@@ -1,7 +1,7 @@
 //! Memrefs that own a buffer from `malloc`.
 
-use std::ffi::c_void;
-use std::ops::Deref;
+use core::ffi::c_void;
+use core::ops::Deref;
 
 use crate::borrowed::{MemRef, MemRefMut};
 use crate::descriptor::{Descriptor, ShapeError};
@@ -23,7 +23,7 @@ unsafe extern "C" {
 pub struct OwnedMemRef<T: Copy + 'static, const N: usize> {
     view: MemRef<'static, T, N>,
     /// It can be written, so `T` must not vary.
-    elements: std::marker::PhantomData<&'static mut T>,
+    elements: core::marker::PhantomData<&'static mut T>,
 }
 
 impl<T: Copy, const N: usize> OwnedMemRef<T, N> {
@@ -32,7 +32,7 @@ impl<T: Copy, const N: usize> OwnedMemRef<T, N> {
         let descriptor = *MemRef::new(data, shape)?.descriptor();
         let block = malloc(size_of_val(data) + align_of::<T>());
         if block.is_null() {
-            std::alloc::handle_alloc_error(std::alloc::Layout::for_value(data));
+            alloc::alloc::handle_alloc_error(core::alloc::Layout::for_value(data));
         }
         let aligned = block.map_addr(|address| address.next_multiple_of(align_of::<T>())).cast::<T>();
         // SAFETY: the block is new, and has room for the elements after any padding.
@@ -49,12 +49,12 @@ impl<T: Copy, const N: usize> OwnedMemRef<T, N> {
     /// `allocated` must come from `malloc`, the elements must be initialised, and nothing else may use either.
     pub unsafe fn from_raw(descriptor: Descriptor<T, N>) -> Self {
         // SAFETY: the view is only ever lent for as long as `self` is.
-        Self { view: unsafe { MemRef::from_raw(descriptor) }, elements: std::marker::PhantomData }
+        Self { view: unsafe { MemRef::from_raw(descriptor) }, elements: core::marker::PhantomData }
     }
 
     /// Gives up the buffer, as for a function that deallocates its argument.
     pub fn into_raw(self) -> Descriptor<T, N> {
-        *std::mem::ManuallyDrop::new(self).descriptor()
+        *core::mem::ManuallyDrop::new(self).descriptor()
     }
 
     /// Lends the buffer for writing.

@@ -1,6 +1,6 @@
 //! The hook through which code compiled with `--parallel` uses a pool of the host program's.
 
-use std::ffi::c_void;
+use core::ffi::c_void;
 
 /// It must call `task(job, chunk)` once for each chunk in `0..chunks`, on any threads, and return when all have. A
 /// task may call the pool again. `user` is what `memrefc_set_pool` was given.

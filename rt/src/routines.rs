@@ -3,6 +3,8 @@
 //! A routine is a few pieces from `routines/` with their `$BLANKS` filled in. It has one public
 //! function and needs nothing but libc, so any copy of it that the linker keeps is whole.
 
+use alloc::string::String;
+
 macro_rules! pieces {
     ($($path:literal),+) => { concat!($(include_str!(concat!("../routines/", $path, ".mlir"))),+) };
 }
@@ -44,7 +46,7 @@ fn current_name(name: &str) -> String {
     if !name.starts_with("print_memref_") && name != "print_flops" && name != "nano_time" {
         return name.into();
     }
-    let follows_gap = std::iter::once('.').chain(name.chars()).map(|previous| previous == '_');
+    let follows_gap = core::iter::once('.').chain(name.chars()).map(|previous| previous == '_');
     let letters = name.chars().zip(follows_gap).filter(|&(letter, _)| letter != '_');
     letters.map(|(letter, capital)| if capital { letter.to_ascii_uppercase() } else { letter }).collect()
 }

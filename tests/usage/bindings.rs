@@ -99,6 +99,23 @@ fn rust_declares_a_weak_definition_of_two_files_once() {
     shell.run("rustc --edition 2024 --crate-type lib --emit metadata weak.rs");
 }
 
+/// If anything brought in `std`, there would be two handlers.
+#[test]
+fn rust_needs_no_std_on_bare_metal() {
+    let user = r#"#![no_std]
+        include!("bare.rs");
+        #[panic_handler]
+        fn stop(_: &core::panic::PanicInfo) -> ! { loop {} }"#;
+    let shell = Shell::with("user.rs", user);
+    let options = memrefc::Options::new().target("aarch64-unknown-none");
+    let build = memrefc::Build::new().file("tests/usage/bindings.mlir").options(options);
+    build.out_dir(shell.path("")).compile("bare").unwrap();
+    let check = "rustc --edition 2024 --crate-type lib --emit metadata";
+    shell.run(&format!(
+        "{check} --crate-name memrefc_rt \"$ROOT/rt/src/lib.rs\"; {check} -L . --extern memrefc_rt user.rs"
+    ));
+}
+
 #[test]
 fn rust_calls_what_build_makes() {
     let shell = Shell::new();
