@@ -8,6 +8,7 @@ mod calling;
 #[path = "../common/mod.rs"]
 mod common;
 mod debugging;
+mod freestanding;
 mod globals;
 mod instructions;
 #[path = "../common/levels.rs"]

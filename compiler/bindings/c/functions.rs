@@ -5,6 +5,8 @@ use crate::bindings::{BAD_NAME, Obstacle, no_type_for, obstacle, signature};
 use crate::ir::Type;
 use crate::lower::{ExportedFunction, Ownership, WRAPPER_PREFIX, returns_struct};
 
+const FREE: &str = "MEMREFC_LIBC(free)";
+
 /// How a wrapper gives its results.
 enum Results {
     /// As C's own result, which may be `void`.
@@ -112,16 +114,15 @@ impl Header {
         let fresh = function.ownership.iter().enumerate().filter(|(_, ownership)| **ownership == Ownership::Fresh);
         let is_alone = function.ty.results.len() == 1;
         let member = |number: usize| if is_alone { String::new() } else { format!("result{number}.") };
-        let free = self.libc("free");
         let call = |(number, _): (usize, _)| match function.ty.results[number] {
             // At any rank, `allocated` is the descriptor's first field.
             Type::UnrankedMemRef(_) => {
                 format!(
-                    "  {free}(*(void **)result->{0}descriptor);\n  {free}(result->{0}descriptor);\n",
+                    "  {FREE}(*(void **)result->{0}descriptor);\n  {FREE}(result->{0}descriptor);\n",
                     member(number)
                 )
             }
-            _ => format!("  {free}(result->{}allocated);\n", member(number)),
+            _ => format!("  {FREE}(result->{}allocated);\n", member(number)),
         };
         let calls: String = fresh.map(call).collect();
         self.frees = true;
@@ -160,7 +161,7 @@ impl Header {
                     Ownership::Fresh => {
                         let count = result.row_major_sizes()?.into_iter().fold(1, u64::saturating_mul);
                         let copied = format!("result{number}, {field}.aligned, {count} * sizeof *result{number}");
-                        format!("  {}({copied});\n  {}({field}.allocated);\n", self.libc("memcpy"), self.libc("free"))
+                        format!("  MEMREFC_LIBC(memcpy)({copied});\n  {FREE}({field}.allocated);\n")
                     }
                     _ => return None,
                 };

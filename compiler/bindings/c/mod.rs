@@ -12,10 +12,10 @@ use super::{BAD_NAME, Obstacle, array_of, comment, no_type_for, signature};
 use crate::lower::{ExportedGlobal, Interface, WRAPPER_PREFIX};
 use types::Types;
 
-const LIBRARY: &str = "#include <stdlib.h>\n#include <string.h>\n";
+const LIBRARY: &str = "#if __STDC_HOSTED__\n#include <stdlib.h>\n#include <string.h>\n#endif\n";
 
 /// The C library's headers take hundreds of names, such as `index` and `random`, which differ from one system to the
-/// next. A header that has globals does without them where it can.
+/// next. A header that has globals does without them where it can, and so does a freestanding program.
 const BUILT_IN_LIBRARY: &str = "\
 #ifdef __GNUC__
 #define MEMREFC_LIBC(name) __builtin_##name
@@ -73,13 +73,8 @@ void memrefc_set_pool(memrefc_pool *, void *);
 pub(crate) fn header(interface: &Interface, index_bits: u32) -> String {
     let wrappers = interface.functions.iter().map(|function| format!("{WRAPPER_PREFIX}{}", function.name));
     let has_globals = !interface.globals.is_empty();
-    let mut header = Header {
-        types: Types::new(index_bits),
-        taken: wrappers.collect(),
-        exports: interface.names(),
-        has_globals,
-        frees: false,
-    };
+    let mut header =
+        Header { types: Types::new(index_bits), taken: wrappers.collect(), exports: interface.names(), frees: false };
     let mut declarations = String::from(if interface.has_pool { POOL } else { "" });
     for function in &interface.functions {
         declarations += &header.function(function).unwrap_or_else(|why| left_out(&signature(function), &why));
@@ -98,9 +93,9 @@ pub(crate) fn header(interface: &Interface, index_bits: u32) -> String {
         declarations += AFTER_GLOBALS;
     }
     let library = match header.frees {
-        true if has_globals => BUILT_IN_LIBRARY,
-        true => LIBRARY,
-        false => "",
+        true if has_globals => BUILT_IN_LIBRARY.into(),
+        true => [LIBRARY, BUILT_IN_LIBRARY].concat(),
+        false => String::new(),
     };
     let body = header.types.definitions() + &declarations;
     // Named by the contents, since no path may enter the output.
@@ -120,7 +115,6 @@ struct Header {
     /// The names of the wrappers, and of the inline functions and structs so far.
     taken: FxHashSet<String>,
     exports: FxHashSet<String>,
-    has_globals: bool,
     /// Whether an inline function needs the C library.
     frees: bool,
 }
@@ -140,11 +134,6 @@ impl Header {
         let declaration = format!("extern {}{element} {name}{bounds};", if global.constant { "const " } else { "" });
         let guarded = format!("#if !MEMREFC_IS_BUILT_IN({name})\n{declaration}\n#endif");
         Ok(if names::may_be_macro(name) { format!("#ifndef {name}\n{guarded}\n#endif") } else { guarded })
-    }
-
-    /// How an inline function calls `routine` of the C library.
-    fn libc(&self, routine: &str) -> String {
-        if self.has_globals { format!("MEMREFC_LIBC({routine})") } else { routine.into() }
     }
 }
 
