@@ -21,7 +21,6 @@ pub(super) fn is_to_got(kind: Reloc) -> bool {
 
 /// Code that goes to `address`, however far that is. It changes only the register that an entry of a PLT may.
 pub(super) fn jump(isa: Isa, address: usize) -> Vec<u8> {
-    let words = |instructions: &[u32]| instructions.iter().copied().flat_map(u32::to_le_bytes).collect();
     let mut code: Vec<u8> = match isa {
         // jmp [rip]
         Isa::X86_64 => vec![0xff, 0x25, 0, 0, 0, 0],
@@ -34,6 +33,10 @@ pub(super) fn jump(isa: Isa, address: usize) -> Vec<u8> {
     };
     code.extend(address.to_ne_bytes());
     code
+}
+
+fn words(instructions: &[u32]) -> Vec<u8> {
+    instructions.iter().copied().flat_map(u32::to_le_bytes).collect()
 }
 
 /// `code` is a function that lies at `start`.
@@ -82,4 +85,41 @@ fn signed(number: i64, bits: u32) -> Result<u32> {
         return Err(Fault::new(ErrorKind::Unsupported, None, message));
     }
     Ok(number as u32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const START: usize = 0x1_0000;
+    const FAR: i64 = 0x123_7ff8;
+
+    /// Each site is a kind, an offset and a target.
+    fn applied(mut code: Vec<u8>, sites: &[(Reloc, usize, i64)]) -> Result<Vec<u8>> {
+        let sites: Vec<_> = sites.iter().map(|&(kind, at, target)| Site { kind, at, target }).collect();
+        apply(&mut code, START, &sites).map(|()| code)
+    }
+
+    /// The expected instructions are GNU ld's.
+    #[test]
+    fn other_machines_get_what_a_linker_writes() {
+        use Reloc::*;
+        let sites = [(Arm64Call, 0, FAR), (Aarch64AdrGotPage21, 4, FAR), (Aarch64Ld64GotLo12Nc, 8, FAR)];
+        let aarch64 = applied(words(&[0x9400_0000, 0x9000_0001, 0xf940_0021]), &sites);
+        assert_eq!(aarch64.unwrap(), words(&[0x9448_9ffe, 0xf000_9121, 0xf947_fc21]));
+
+        let sites = [(RiscvCallPlt, 0, FAR), (RiscvGotHi20, 8, FAR), (RiscvPCRelLo12I, 12, START as i64 + 8)];
+        let riscv64 = applied(words(&[0x0000_0097, 0x0000_80e7, 0x0000_0517, 0x0005_3503]), &sites);
+        assert_eq!(riscv64.unwrap(), words(&[0x0122_8097, 0xff80_80e7, 0x0122_8517, 0xff05_3503]));
+
+        let s390x = applied(vec![0xc0, 0xe5, 0, 0, 0, 0], &[(S390xPLTRel32Dbl, 2, FAR + 2)]);
+        assert_eq!(s390x.unwrap(), [0xc0, 0xe5, 0x00, 0x91, 0x3f, 0xfc]);
+    }
+
+    #[test]
+    fn a_target_out_of_reach_is_refused() {
+        let call = |distance: i64| applied(words(&[0x9400_0000]), &[(Reloc::Arm64Call, 0, START as i64 + distance)]);
+        assert_eq!(call(-(1 << 27)).unwrap(), words(&[0x9600_0000]));
+        assert_eq!(call(1 << 27).unwrap_err().0.kind, ErrorKind::Unsupported);
+    }
 }

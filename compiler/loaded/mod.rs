@@ -2,7 +2,7 @@
 
 mod description;
 
-use std::ffi::{c_char, c_void};
+use std::ffi::{CStr, c_char, c_void};
 use std::fmt::{self, Debug, Formatter};
 use std::sync::OnceLock;
 
@@ -201,9 +201,25 @@ impl Function {
     pub unsafe fn call(&self, arguments: &[*const c_void], results: &[*mut c_void]) -> Result<(), String> {
         let mut numbers = [0; 8];
         // SAFETY: the caller answers for the pointers.
-        let _format = unsafe { (self.entry)(arguments.as_ptr(), results.as_ptr(), &raw mut numbers) };
-        Ok(())
+        let format = unsafe { (self.entry)(arguments.as_ptr(), results.as_ptr(), &raw mut numbers) };
+        if format.is_null() {
+            return Ok(());
+        }
+        // SAFETY: it is one of the code's constants.
+        Err(message(&unsafe { CStr::from_ptr(format) }.to_string_lossy(), numbers))
     }
+}
+
+/// As `printf` would make it. A check's format has only `%lld` and `%%`.
+fn message(format: &str, numbers: [i64; 8]) -> String {
+    let mut numbers = numbers.into_iter();
+    let fill = |text: &str| {
+        let mut pieces = text.split("%lld");
+        let mut filled = pieces.next().unwrap_or_default().to_owned();
+        filled.extend(pieces.zip(&mut numbers).map(|(piece, number)| format!("{number}{piece}")));
+        filled
+    };
+    format.split("%%").map(fill).collect::<Vec<_>>().join("%")
 }
 
 /// A public global of a [`Loaded`].

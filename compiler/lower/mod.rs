@@ -181,7 +181,7 @@ pub(crate) fn lower(
     interface.add_entries(&jobs, program)?;
     addresses::mark_handed_out(program);
     if settings.role == Role::Loaded {
-        packed::hide_functions(program, &jobs);
+        packed::make_entries(program, &jobs);
     }
     if settings.role == Role::Loaded || interface.functions.iter().any(|function| function.has_wrapper) {
         interface.find_writes(program);

@@ -8,17 +8,21 @@ use super::symbols::{Job, Task};
 use super::{Cx, Role};
 use crate::diagnostics::Result;
 use crate::ir::{OpRef, Type};
-use crate::lir::{self, Access, Function, Linkage, Program, Signature, Value, Values};
+use crate::lir::{self, Access, Entry, Function, Linkage, Program, Signature, Value, Values};
 
 /// The symbol of the wrapper of `function`.
 pub(crate) fn packed_name(function: &str) -> String {
     format!("memrefc.packed.{function}")
 }
 
-/// Once the interface is known, loaded code exports no function but these wrappers.
-pub(super) fn hide_functions(program: &mut Program, jobs: &[Job<'_>]) {
-    for job in jobs.iter().filter(|job| matches!(job.task, Task::Body { .. } | Task::CalledFromC)) {
-        program.items[job.item].linkage = Linkage::Local;
+/// Once the interface is known, loaded code exports no function but these wrappers, whose failures return.
+pub(super) fn make_entries(program: &mut Program, jobs: &[Job<'_>]) {
+    for job in jobs {
+        match job.task {
+            Task::Packed => program.attributes[job.item].entry = Some(Entry::Reported),
+            Task::Data(_) => {}
+            _ => program.items[job.item].linkage = Linkage::Local,
+        }
     }
 }
 

@@ -1,15 +1,17 @@
-//! `tests/run/NAME.mlir` has a `@main`, which prints `NAME.out` both plain and optimised, and again from its
-//! `--emit ir`.
+//! `tests/run/NAME.mlir` has a `@main`, which prints `NAME.out` both plain and optimised, as an executable
+//! too, and again from its `--emit ir`.
 //! The text of each `// remark:` must be among the optimiser's remarks, after that of the one before it.
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use crate::{Verdict, compare, directives, memrefc, output_of};
 
 pub fn check(path: &Path) -> Verdict {
     check_as(path, path)?;
     let text = fs::read_to_string(path)?;
+    check_linked(path, &text)?;
     let printed = tempfile::NamedTempFile::with_suffix(".mlir")?;
     fs::write(&printed, emit_ir(path)?)?;
     compare(&output_of(memrefc(&["run", "-O0"], &text).arg(printed.path()))?, path, "--emit ir")?;
@@ -32,6 +34,14 @@ pub fn check_as(source: &Path, path: &Path) -> Verdict {
         let printed = output_of(memrefc(&["run", level], &text).arg(source))?;
         compare(&printed, path, level)
     })
+}
+
+/// `run` writes no object.
+fn check_linked(path: &Path, text: &str) -> Verdict {
+    let folder = tempfile::tempdir()?;
+    let program = folder.path().join("program");
+    output_of(memrefc(&["--emit", "exe"], text).arg(path).arg("-o").arg(&program))?;
+    compare(&output_of(&mut Command::new(program))?, path, "--emit exe")
 }
 
 pub fn emit_ir(path: &Path) -> Verdict<String> {

@@ -84,6 +84,17 @@ fn each_load_has_its_own_globals() {
 }
 
 #[test]
+fn a_failed_check_returns_its_message() {
+    let loaded = load(SOURCE, &Options::new()).unwrap();
+    assert_eq!(call::<i16>(&loaded, "pick", 1), Err("100% wrong: %lld".into()));
+    assert_eq!(call(&loaded, "pick", 2), Ok(3_i16));
+
+    let loaded = load(SOURCE, &Options::new().check_bounds(true).file_name("5%.mlir")).unwrap();
+    let message = call::<i16>(&loaded, "pick", -7).unwrap_err();
+    assert!(message.starts_with("5%.mlir:") && message.contains("-7") && message.ends_with('3'), "{message}");
+}
+
+#[test]
 fn errors_have_a_kind() {
     let error =
         load("func.func private @absent()\nfunc.func @f() { call @absent() : () -> () return }", &Options::new());
