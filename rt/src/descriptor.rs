@@ -122,6 +122,8 @@ impl core::error::Error for ShapeError {}
 
 #[cfg(test)]
 mod tests {
+    use alloc::vec;
+
     use crate::MemRef;
 
     #[test]
