@@ -6,7 +6,8 @@ pub struct Input {
     pub text: String,
 }
 
-const MATRIX: &str = "memref<?x?xf32>";
+/// A function, and then the loop nests that it may hold.
+const TEMPLATES: &str = include_str!("nests.mlir.in");
 
 impl Input {
     /// Every line but a few holds one op.
@@ -35,34 +36,21 @@ pub fn weights(size: usize) -> Input {
 }
 
 fn function(number: usize, body: &str) -> String {
-    format!(
-        "func.func @f{number}(%a: {MATRIX}, %b: {MATRIX}, %c: {MATRIX}) {{
-          %c0 = arith.constant 0 : index
-          %c1 = arith.constant 1 : index
-          %rows = memref.dim %c, %c0 : {MATRIX}
-          %columns = memref.dim %c, %c1 : {MATRIX}
-          {body}
-          func.return
-        }}\n"
-    )
+    templates()[0].replace("$number", &number.to_string()).replace("$body", body)
 }
 
-/// Mostly elementwise loops, no two alike, and now and then a matrix product.
+/// No two are alike. Each reads `$x` and `$y` and updates `$z`, so none is dead.
 fn nest(number: usize) -> String {
-    if number % 5 == 4 {
-        return format!("linalg.matmul ins(%a, %b : {MATRIX}, {MATRIX}) outs(%c : {MATRIX})\n");
-    }
-    let op = ["addf", "subf", "divf", "maximumf"][number % 5];
-    format!(
-        "scf.for %i = %c0 to %rows step %c1 {{
-          scf.for %j = %c0 to %columns step %c1 {{
-            %factor = arith.constant {number}.5 : f32
-            %x = memref.load %a[%i, %j] : {MATRIX}
-            %y = memref.load %c[%i, %j] : {MATRIX}
-            %scaled = arith.mulf %x, %factor : f32
-            %z = arith.{op} %scaled, %y : f32
-            memref.store %z, %c[%i, %j] : {MATRIX}
-          }}
-        }}\n"
-    )
+    let nests = &templates()[1..];
+    let matrix = |offset: usize| format!("%m{}", (number + offset) % 3);
+    nests[number % nests.len()]
+        .replace("$x", &matrix(0))
+        .replace("$y", &matrix(1))
+        .replace("$z", &matrix(2))
+        .replace("$number", &number.to_string())
+        .replace("$size", &(32 + number % 31).to_string())
+}
+
+fn templates() -> Vec<&'static str> {
+    TEMPLATES.split("// -----").collect()
 }

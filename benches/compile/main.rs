@@ -1,4 +1,4 @@
-//! How fast the compiler is: each stage, and whole compiles. `cargo bench --bench compile -- parse` picks some.
+//! How fast each stage of the compiler is. `cargo bench --bench compile -- parse` picks some.
 
 mod inputs;
 
@@ -20,21 +20,15 @@ fn stages(criterion: &mut Criterion) {
     // One thread, so that the figures are of work done.
     let options = Options::new().threads(1);
     for stage in ["parse", "verify", "lower", "optimize"] {
-        measure(criterion, stage, &code, &options, Some(stage));
+        measure(criterion, stage, &code, &options, stage);
     }
     for stage in ["parse", "write"] {
-        measure(criterion, stage, &weights, &options, Some(stage));
+        measure(criterion, stage, &weights, &options, stage);
     }
     for (isa, cpu) in MACHINES {
         let options = options.clone().target(format!("{isa}-linux-gnu")).cpu(cpu);
-        measure(criterion, &format!("codegen-{isa}"), &code, &options, Some("codegen"));
+        measure(criterion, &format!("codegen-{isa}"), &code, &options, "codegen");
     }
-}
-
-fn whole_compiles(criterion: &mut Criterion) {
-    let inputs: Vec<_> = code().into_iter().chain(WEIGHT_SIZES.map(inputs::weights)).collect();
-    measure(criterion, "whole-O0", &inputs, &Options::new().optimize(false), None);
-    measure(criterion, "whole-O2", &inputs, &Options::new(), None);
 }
 
 fn code() -> Vec<Input> {
@@ -42,12 +36,12 @@ fn code() -> Vec<Input> {
 }
 
 /// A stage needs those before it, so every iteration is a whole compile, of which one stage's time counts.
-fn measure(criterion: &mut Criterion, name: &str, inputs: &[Input], options: &Options, stage: Option<&str>) {
+fn measure(criterion: &mut Criterion, name: &str, inputs: &[Input], options: &Options, stage: &str) {
     let mut group = criterion.benchmark_group(name);
     group.sampling_mode(SamplingMode::Flat);
     for input in inputs {
-        let by_bytes = stage == Some("parse") || input.kind == "weights";
-        let time_of = |stage: &str| {
+        let by_bytes = stage == "parse" || input.kind == "weights";
+        let time = || {
             let times = memrefc::time_stages(input.text.as_bytes(), options).unwrap();
             times.into_iter().find(|&(name, _)| name == stage).expect("the stage has run").1
         };
@@ -56,9 +50,8 @@ fn measure(criterion: &mut Criterion, name: &str, inputs: &[Input], options: &Op
         } else {
             Throughput::Elements(input.ops())
         });
-        group.bench_function(BenchmarkId::new(input.kind, input.size), |bencher| match stage {
-            Some(stage) => bencher.iter_custom(|iterations| (0..iterations).map(|_| time_of(stage)).sum()),
-            None => bencher.iter(|| memrefc::compile(&input.text, options).unwrap()),
+        group.bench_function(BenchmarkId::new(input.kind, input.size), |bencher| {
+            bencher.iter_custom(|iterations| (0..iterations).map(|_| time()).sum());
         });
     }
 }
@@ -66,6 +59,6 @@ fn measure(criterion: &mut Criterion, name: &str, inputs: &[Input], options: &Op
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(500)).measurement_time(Duration::from_secs(2));
-    targets = stages, whole_compiles
+    targets = stages
 }
 criterion_main!(benches);

@@ -2,7 +2,7 @@
 //!
 //! A tool that is not installed gives an error of the kind `NotFound`.
 
-#![allow(dead_code, reason = "each test and benchmark that includes this file uses a part of it")]
+#![allow(dead_code, reason = "each test that includes this file uses a part of it")]
 
 use std::io::{self, Seek, Write};
 use std::path::Path;
@@ -56,13 +56,6 @@ pub fn run(source: &str) -> io::Result<String> {
 pub fn compile_with_llc(source: &str, flags: &[&str], object: &Path) -> io::Result<()> {
     let mut command = Command::new("llc-22");
     command.args(["-filetype=obj", "-relocation-model=pic"]).args(flags).arg("-o").arg(object);
-    pipe(&mut command, &llvm_ir(source)?).map(drop)
-}
-
-/// Writes an object with `clang`, whose `flags` name the level and the target.
-pub fn compile_with_clang(source: &str, flags: &[&str], object: &Path) -> io::Result<()> {
-    let mut command = Command::new("clang-22");
-    command.args(["-c", "-fPIC", "-Wno-override-module", "-x", "ir", "-"]).args(flags).arg("-o").arg(object);
     pipe(&mut command, &llvm_ir(source)?).map(drop)
 }
 

@@ -1,0 +1,1 @@
+"""Races memrefc against onnxruntime, XLA and upstream MLIR, for the figures of docs/performance.md."""
