@@ -84,6 +84,9 @@ fn verify_static_bits(op: OpRef<'_>) -> Result<()> {
 /// The state is a key and a counter. Philox's counter may have two words.
 pub fn verify_bits(op: OpRef<'_>) -> Result<()> {
     let (state, lengths) = (tensor(op.operand(0)?)?, if is_threefry(op)? { 2..=2 } else { 2..=3 });
+    if state.shape == [None] {
+        return Err(op.unsupported("a generator's state of symbolic size"));
+    }
     let fits =
         matches!(state.shape[..], [Some(length)] if lengths.contains(&length)) && state.element == unsigned_type(64);
     op.operand(0)?.expect_that(|_| fits, "a state of two `ui64`, or for Philox three")?;

@@ -2,7 +2,7 @@
 
 use super::checks::{expect_integers, expect_like, expect_tensor, list, tensor};
 use super::maps::{clamped, entries, refined, scalar};
-use super::syntax::{parse_keyed, parse_plain, parse_types};
+use super::syntax::{eat_key, parse_plain, parse_types, parse_value};
 use super::{leading, operands, result, row};
 use crate::diagnostics::Result;
 use crate::dialects::OpDef;
@@ -97,8 +97,14 @@ pub fn slice_along(b: &mut Builder, whole: ValueId, dim: usize, start: ValueId, 
     slice(b, whole, [&offsets, &sizes, &ones])
 }
 
+/// `%a, %i, %j, sizes = [1, 2] {attributes} : types`. Where there are no starts, both commas are still printed.
 fn parse_dynamic_slice(p: &mut Parser<'_>, draft: &mut Draft) -> Result<()> {
-    parse_keyed(p, draft, &[("sizes", "slice_sizes")])
+    let operands = p.operands()?;
+    p.eat(",");
+    if eat_key(p, "sizes")? {
+        draft.attrs.set("slice_sizes", parse_value(p)?);
+    }
+    parse_types(p, draft, &operands)
 }
 
 /// Checks that `part` fits into `whole`, and the start of each dimension.

@@ -127,6 +127,14 @@ func.func @f(%a: tensor<2x3xf32>, %b: tensor<2xf32>) {
 
 // -----
 
+func.func @f(%a: tensor<?xui64>) {
+  %0:2 = stablehlo.rng_bit_generator %a, algorithm = PHILOX // error: a generator's state of symbolic size
+    : (tensor<?xui64>) -> (tensor<?xui64>, tensor<2xf32>)
+  return
+}
+
+// -----
+
 func.func @f(%a: tensor<3xui64>) {
   %0:2 = stablehlo.rng_bit_generator %a, algorithm = THREE_FRY // error: needs a state of two `ui64`
     : (tensor<3xui64>) -> (tensor<3xui64>, tensor<2xf32>)

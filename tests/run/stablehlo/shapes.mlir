@@ -2,7 +2,7 @@
 // not for: linux windows, because only `memrefc run` prints tensors
 
 func.func @main() -> (tensor<4x3xi32>, tensor<2x2xi32>, tensor<2x2xi32>, tensor<3x2xi32>, tensor<2x2x1xi32>,
-    tensor<2x3xi32>, tensor<2x4xi32>, tensor<2x2xi32>, tensor<3x4xi32>) {
+    tensor<2x3xi32>, tensor<2x4xi32>, tensor<2x2xi32>, tensor<3x4xi32>, tensor<i32>) {
   %flat = stablehlo.iota dim = 0 : tensor<12xi32>
   %grid = stablehlo.reshape %flat : (tensor<12xi32>) -> tensor<3x4xi32>
   %turned = stablehlo.transpose %grid, dims = [1, 0] : (tensor<3x4xi32>) -> tensor<4x3xi32>
@@ -26,7 +26,8 @@ func.func @main() -> (tensor<4x3xi32>, tensor<2x2xi32>, tensor<2x2xi32>, tensor<
   %size = stablehlo.get_dimension_size %grid, dim = 1 : (tensor<3x4xi32>) -> tensor<i32>
   %updated = stablehlo.dynamic_update_slice %grid, %part, %filler, %size
     : (tensor<3x4xi32>, tensor<2x2xi32>, tensor<i32>, tensor<i32>) -> tensor<3x4xi32>
-  return %turned, %corners, %mirrored, %spread, %twice, %joined, %padded, %part, %updated
+  %whole = stablehlo.dynamic_slice %size, , sizes = [] : (tensor<i32>) -> tensor<i32>
+  return %turned, %corners, %mirrored, %spread, %twice, %joined, %padded, %part, %updated, %whole
     : tensor<4x3xi32>, tensor<2x2xi32>, tensor<2x2xi32>, tensor<3x2xi32>, tensor<2x2x1xi32>, tensor<2x3xi32>,
-      tensor<2x4xi32>, tensor<2x2xi32>, tensor<3x4xi32>
+      tensor<2x4xi32>, tensor<2x2xi32>, tensor<3x4xi32>, tensor<i32>
 }
