@@ -1,6 +1,7 @@
 """Rewrites a graph of PyTorch in the ops that torch-mlir knows."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -8,13 +9,14 @@ from torch.fx.experimental.proxy_tensor import make_fx
 from torch.nn import functional
 from torch_mlir.extras.fx_decomp_util import get_decomposition_table
 
+aten = torch.ops.aten
+
 # The `mask_type` of a mask that has a row of keys for each sequence. The others broadcast as they are.
 KEY_PADDING = 1
 
 
 def decompose(graph: torch.fx.GraphModule, inputs: Sequence[Tensor]) -> torch.fx.GraphModule:
     """`graph` has no side effects, and is changed too."""
-    aten = torch.ops.aten
     # The parts of an op may give other strides than the whole, which a view then cannot take.
     for node in graph.graph.nodes:
         if node.target in (aten.view.default, aten._unsafe_view.default):
@@ -27,8 +29,29 @@ def decompose(graph: torch.fx.GraphModule, inputs: Sequence[Tensor]) -> torch.fx
         aten._transformer_encoder_layer_fwd.default: encoder_layer,
     }
     simple = make_fx(graph, table, tracing_mode="fake", _allow_non_fake_inputs=True)(*inputs)
-    simple.graph.eliminate_dead_code()
-    return simple
+    checked = make_fx(
+        lambda *args: CheckedIndices(simple).run(*args), tracing_mode="fake", _allow_non_fake_inputs=True
+    )(*inputs)
+    checked.graph.eliminate_dead_code()
+    return checked
+
+
+class CheckedIndices(torch.fx.Interpreter):
+    """torch-mlir checks the indices of `gather`, but would read out of bounds in `x[indices]` and `index_select`."""
+
+    def call_function(self, target: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        if target == aten.index_select.default and args[0].dim() > 0:
+            x, dimension, indices = args
+            args = (x, dimension, _checked(indices, x.shape[dimension]))
+        elif target == aten.index.Tensor:
+            x, lists = args
+            pairs = zip(lists, x.shape, strict=False)
+            args = (x, [it if it is None else _checked(it.where(it >= 0, it + size), size) for it, size in pairs])
+        return super().call_function(target, args, kwargs)
+
+
+def _checked(indices: Tensor, size: int) -> Tensor:
+    return torch.arange(size).gather(0, indices.long().reshape(-1)).reshape(indices.shape)
 
 
 def attention(

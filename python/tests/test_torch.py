@@ -71,6 +71,22 @@ def test_a_wrong_token_raises(token):
     assert_close(compiled(torch.tensor([1, 9])), model(torch.tensor([1, 9])))
 
 
+@pytest.mark.parametrize(
+    ("function", "right", "wrong"),
+    [
+        (lambda x, at: x[:, at], [2, -3], [0, 3]),
+        (lambda x, at: x[at, at], [1, -2], [0, -4]),
+        (lambda x, at: x.index_select(1, at.int()), [2, 0], [0, -1]),
+        (lambda x, at: x.take(at), [11, -1], [0, 12]),
+    ],
+)
+def test_a_wrong_index_raises(function, right, wrong):
+    compiled, x = torch.compile(function, backend="memrefc"), torch.arange(12.0).view(4, 3)
+    assert_close(compiled(x, torch.tensor(right)), function(x, torch.tensor(right)))
+    with pytest.raises(memrefc.CheckError, match="index"):
+        compiled(x, torch.tensor(wrong))
+
+
 @pytest.mark.parametrize("mode", [torch.no_grad, torch.inference_mode, torch.enable_grad])
 def test_new_weights_are_seen(mode, compiles):
     model = nn.Sequential(nn.Conv2d(2, 3, 3), nn.BatchNorm2d(3), nn.ReLU(), nn.Flatten(), nn.Linear(12, 2)).eval()
