@@ -17,7 +17,8 @@ use crate::object::{Content, Entry, EntryId, Symbols};
 /// The process need not have linked libm. On Unix, libc is found through it.
 const SYSTEM: &[&str] = cfg_select! {
     all(windows, target_env = "msvc") => &["ucrtbase.dll", "kernel32.dll"],
-    windows => &["msvcrt.dll", "kernel32.dll"],
+    // The first predates C99, and lacks much of libm.
+    windows => &["msvcrt.dll", "ucrtbase.dll", "kernel32.dll"],
     target_vendor = "apple" => &["libSystem.B.dylib"],
     target_os = "android" => &["libm.so"],
     _ => &["libm.so.6"],
