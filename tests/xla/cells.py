@@ -127,7 +127,13 @@ def binary_function(p: Program) -> list[Array]:
     return p.approximately(chosen.__name__, chosen(settled(x), settled(p.like(x))), 4)
 
 
+def hurwitz(p: Program) -> list[Array]:
+    x, chosen = p.operand(WIDE_FLOATS), p.choice([lax.zeta, lax.polygamma])
+    # XLA's series does not hold for negative arguments.
+    return p.approximately(chosen.__name__, chosen(abs(tamed(p.like(x))) + 2, abs(tamed(x)) + 0.25), 256)
+
+
 STEPS: list[Step] = [
     *(unary, unary, binary, binary, binary, binary, select, clamp),
-    *(convert, convert, convert_to_narrow, bitcast, reduce_precision, function, binary_function),
+    *(convert, convert, convert_to_narrow, bitcast, reduce_precision, function, binary_function, hurwitz),
 ]

@@ -94,6 +94,15 @@ pub fn cube_root(x: Term<'_>) -> Term<'_> {
     (size * angle.apply("math.cos")).and_imaginary(size * angle.apply("math.sin"))
 }
 
+pub fn log_plus_one(x: Term<'_>) -> Term<'_> {
+    if !x.is_complex() {
+        return x.apply("math.log1p");
+    }
+    // Near -1 the sum is exact, and `complex.log1p` loses its digits.
+    let sum = (x.re() + 1.0).and_imaginary(x.im());
+    x.apply("complex.log1p").unless(sum.abs().is("lt", 0.5), sum.log())
+}
+
 /// The neighbour of `x` on the side of `y`.
 pub fn next_after<'t>(x: Term<'t>, y: Term<'t>) -> Term<'t> {
     let (bits, grows) = (x.signed_bits(), x.is("lt", y) ^ x.is("lt", 0));

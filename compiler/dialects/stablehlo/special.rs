@@ -50,8 +50,20 @@ pub fn digamma(x: Term<'_>) -> Term<'_> {
     positive.unless(x.is("lt", 0), reflected).unless(x.is("le", 0) & is_integer(x), f64::NAN)
 }
 
-/// Hurwitz's function: some terms of its sum, and the Euler-Maclaurin formula for the rest.
+/// Hurwitz's function. Its terms with a negative base are the difference of two sums with positive ones.
 pub fn zeta<'t>(x: Term<'t>, q: Term<'t>) -> Term<'t> {
+    let (is_negative, is_even) = (q.is("lt", 0), is_integer(x / 2.0));
+    let positive = sum_of_powers(x, q.unless(is_negative, q - q.apply("math.floor")));
+    let [mirrored, beyond] = [q.apply("math.ceil") - q, 1.0 - q].map(|first| sum_of_powers(x, first));
+    let reflected = (positive - mirrored + beyond).unless(is_even, positive + mirrored - beyond);
+    let sum = positive.unless(is_negative, reflected);
+    let at_pole = x.constant(f64::NAN).unless(is_even, f64::INFINITY);
+    let sum = sum.unless(q.is("le", 0) & !is_integer(x), f64::NAN).unless(q.is("le", 0) & is_integer(q), at_pole);
+    sum.unless(x.is("lt", 1), f64::NAN).unless(x.is("eq", 1), f64::INFINITY)
+}
+
+/// `zeta` for a positive `q`: some terms of its sum, and the Euler-Maclaurin formula for the rest.
+fn sum_of_powers<'t>(x: Term<'t>, q: Term<'t>) -> Term<'t> {
     let power = |base: Term<'t>| base.with("math.powf", -x);
     let first = (1..SHIFT).fold(power(q), |sum, step| sum + power(q + step));
     let z = q + SHIFT;
@@ -61,10 +73,7 @@ pub fn zeta<'t>(x: Term<'t>, q: Term<'t>) -> Term<'t> {
         rest = rest + factor * number;
         factor = factor * (x + (n - 1)) / z * (x + n) / (z * ((n + 1) * (n + 2)));
     }
-    let sum = first + rest.unless(last.is("eq", 0), 0);
-    let at_pole = x.constant(f64::NAN).unless(is_integer(x / 2.0), f64::INFINITY);
-    let sum = sum.unless(q.is("le", 0) & !is_integer(x), f64::NAN).unless(q.is("le", 0) & is_integer(q), at_pole);
-    sum.unless(x.is("lt", 1), f64::NAN).unless(x.is("eq", 1), f64::INFINITY)
+    first + rest.unless(last.is("eq", 0), 0)
 }
 
 pub fn polygamma<'t>(n: Term<'t>, x: Term<'t>) -> Term<'t> {

@@ -1,4 +1,4 @@
-//! CHLO's inverse and hyperbolic functions of complex numbers.
+//! Circular and hyperbolic functions of complex numbers, and their inverses.
 //!
 //! The inverses are those of Kahan's "Branch Cuts for Complex Elementary Functions", which keep the signs of zeros.
 
@@ -48,11 +48,28 @@ pub fn atan(z: Term<'_>) -> Term<'_> {
 }
 
 pub fn sinh(z: Term<'_>) -> Term<'_> {
-    swapped(swapped(z).apply("complex.sin"))
+    with_angle(z, ["math.sinh", "math.cosh"])
 }
 
 pub fn cosh(z: Term<'_>) -> Term<'_> {
-    swapped(z).apply("complex.cos").conjugate()
+    with_angle(z, ["math.cosh", "math.sinh"])
+}
+
+/// Two functions of the real part, times the cosine and the sine of the imaginary part.
+fn with_angle<'t>(z: Term<'t>, functions: [&'static str; 2]) -> Term<'t> {
+    let ([first, second], angle) = (functions.map(|name| z.re().apply(name)), z.im());
+    // On the real axis, an overflow would give a NaN.
+    let second = second.unless(angle.is("eq", 0), z.re().constant(1).with("math.copysign", second));
+    (first * angle.apply("math.cos")).and_imaginary(second * angle.apply("math.sin"))
+}
+
+/// `complex.sin` and `complex.cos` subtract two exponentials, which leaves no digits near the real axis.
+pub fn sin(z: Term<'_>) -> Term<'_> {
+    swapped(sinh(swapped(z)))
+}
+
+pub fn cos(z: Term<'_>) -> Term<'_> {
+    cosh(swapped(z)).conjugate()
 }
 
 /// Exchanging the parts before and after an odd function turns it into its hyperbolic twin.
