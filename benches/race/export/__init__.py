@@ -1,4 +1,4 @@
-"""Writes the models that are raced. Their files take 2.5 GB, and some weights come from Hugging Face."""
+"""Writes the models that are raced. Their files take 2.3 GB, and some weights come from Hugging Face."""
 
 import torch
 
