@@ -79,14 +79,26 @@ impl Data {
             }
     }
 
-    /// The same bytes in short pieces, if the recipe can make part of them.
-    pub fn pieces(&self) -> Vec<Self> {
-        let (length, step) = match &self.recipe {
-            Recipe::Splat(one) => (self.bytes as usize, PIECE_BYTES.next_multiple_of(one.len().max(1))),
-            Recipe::Hex { reversed, .. } => (self.bytes as usize, PIECE_BYTES.next_multiple_of(*reversed)),
-            _ => return vec![self.clone()],
+    /// Hands the bytes to `take` in order, in short pieces if the recipe can make part of them.
+    pub fn each_piece<E>(&self, source: &[u8], mut take: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
+        let length = self.bytes as usize;
+        let step = match &self.recipe {
+            Recipe::Splat(one) => PIECE_BYTES.next_multiple_of(one.len().max(1)),
+            Recipe::Hex { reversed, .. } => PIECE_BYTES.next_multiple_of(*reversed),
+            Recipe::Rearranged { source: inner, cell, moves } if let Some(slab) = slab_bytes(moves, *cell) => {
+                let (from, first) = inner.contents_for(moves, *cell, source);
+                let (step, mut piece) = (PIECE_BYTES.next_multiple_of(slab as usize), Vec::new());
+                return (0..length).step_by(step).try_for_each(|start| {
+                    piece.clear();
+                    piece.resize(step.min(length - start), 0);
+                    let own = moves.iter().filter_map(|it| it.within(start as i64..(start + step) as i64, slab));
+                    own.for_each(|it| it.copy(&from, first, &mut piece, *cell));
+                    take(&piece)
+                });
+            }
+            _ => return take(&self.contents(source)),
         };
-        (0..length).step_by(step).map(|start| self.piece(start, length.min(start + step))).collect()
+        (0..length).step_by(step).try_for_each(|start| take(&self.piece(start, length.min(start + step)).contents(source)))
     }
 
     /// Whole elements of a splat, or of hex digits.
@@ -131,18 +143,54 @@ impl Data {
             }
             Recipe::Rearranged { source: inner, cell, moves } => {
                 let ((from, start), mut to) = (inner.contents_for(moves, *cell, source), vec![0; length]);
-                for Move { from: read, to: write, axes } in moves {
-                    // A size known at compile time makes each copy one instruction.
-                    match cell {
-                        1 => copy_box::<1>(&from, read - start, &mut to, *write, axes, 1),
-                        2 => copy_box::<2>(&from, read - start, &mut to, *write, axes, 2),
-                        4 => copy_box::<4>(&from, read - start, &mut to, *write, axes, 4),
-                        _ => copy_box::<0>(&from, read - start, &mut to, *write, axes, *cell),
-                    }
-                }
+                moves.iter().for_each(|it| it.copy(&from, start, &mut to, *cell));
                 to
             }
         })
+    }
+}
+
+/// The longest stride in the new bytes, if it cuts them into slabs that each move fills one at a time.
+fn slab_bytes(moves: &[Move], cell: usize) -> Option<i64> {
+    let strides = moves.iter().flat_map(|it| &it.axes).filter(|axis| axis.count > 1).map(|axis| axis.to);
+    let slab = strides.clone().max().filter(|_| strides.clone().all(|stride| stride > 0))?;
+    let fits = |it: &Move| {
+        let inner = it.axes.iter().enumerate().filter(|&(number, _)| Some(number) != it.across(slab));
+        it.to % slab + inner.map(|(_, axis)| (axis.count - 1).max(0) * axis.to).sum::<i64>() + cell as i64 <= slab
+    };
+    // Each piece looks at all moves.
+    Some(slab).filter(|_| moves.len() <= 64 && moves.iter().all(fits))
+}
+
+impl Move {
+    /// The axis that leads from one slab to the next.
+    fn across(&self, slab: i64) -> Option<usize> {
+        self.axes.iter().position(|axis| axis.to == slab && axis.count > 1)
+    }
+
+    /// The part that writes `bytes`, which are whole slabs, with positions from their start.
+    fn within(&self, bytes: Range<i64>, slab: i64) -> Option<Self> {
+        let mut part = Self { to: self.to - bytes.start, ..self.clone() };
+        let Some(axis) = self.across(slab).map(|number| &mut part.axes[number]) else {
+            return bytes.contains(&self.to).then_some(part);
+        };
+        let [first, end] = [bytes.start, bytes.end].map(|at| (at / slab - self.to / slab).clamp(0, axis.count));
+        axis.count = end - first;
+        part.from += first * axis.from;
+        part.to += first * slab;
+        (first < end).then_some(part)
+    }
+
+    /// `from` holds the old bytes from `start` on.
+    fn copy(&self, from: &[u8], start: i64, to: &mut [u8], cell: usize) {
+        // A size known at compile time makes each copy one instruction.
+        let copy = match cell {
+            1 => copy_box::<1>,
+            2 => copy_box::<2>,
+            4 => copy_box::<4>,
+            _ => copy_box::<0>,
+        };
+        copy(from, self.from - start, to, self.to, &self.axes, cell);
     }
 }
 
@@ -182,5 +230,25 @@ impl Symbol {
     pub fn text(text: &[u8]) -> Self {
         let bytes = [text, &[0]].concat();
         Self::Constant(Arc::new(Data::constant(bytes.len() as u64, 1, Recipe::Bytes(Arc::new(bytes)))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Arc, Data, Move, Recipe, Stride};
+
+    #[test]
+    fn the_pieces_of_packed_weights_make_the_whole() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let (rows, columns) = (700, 16 * 30 + 5);
+        let bytes: Vec<_> = std::iter::repeat_with(|| random.u8(..)).take(4 * rows as usize * columns as usize).collect();
+        let source = Arc::new(Data::constant(bytes.len() as u64, 4, Recipe::Bytes(Arc::new(bytes))));
+        let panel = |width| vec![Stride { count: rows, from: 4 * columns, to: 64 }, Stride { count: width, from: 4, to: 4 }];
+        let whole = Move { from: 0, to: 0, axes: [vec![Stride { count: 30, from: 64, to: 64 * rows }], panel(16)].concat() };
+        let rest = Move { from: 30 * 64, to: 30 * 64 * rows, axes: panel(5) };
+        let packed = Data::constant(31 * 64 * rows as u64, 64, Recipe::Rearranged { source, cell: 4, moves: vec![whole, rest] });
+        let mut pieces = Vec::new();
+        packed.each_piece(&[], |piece| { pieces.push(piece.to_vec()); Ok::<_, ()>(()) }).unwrap();
+        assert!(pieces.len() > 4 && pieces.concat() == *packed.contents(&[]));
     }
 }

@@ -9,6 +9,7 @@ mod layout;
 mod libraries;
 mod relocate;
 
+use std::convert::Infallible;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -174,10 +175,11 @@ impl Linker<'_> {
             return;
         }
         let mut filled = 0;
-        for piece in data.pieces() {
-            put(&mut memory[filled..], &piece.contents(self.source));
-            filled += piece.bytes as usize;
-        }
+        let Ok(()) = data.each_piece(self.source, |piece| {
+            put(&mut memory[filled..], piece);
+            filled += piece.len();
+            Ok::<_, Infallible>(())
+        });
         for pointer in &data.pointers {
             let address = self.address(self.symbols.id(&pointer.target)).wrapping_add(pointer.addend as usize);
             put(&mut memory[pointer.at as usize..], &address.to_ne_bytes());

@@ -61,10 +61,6 @@ impl Cx<'_> {
             let is_possible = self.b.with(Op::Cmp(IntCond::BelowEq), rank, limits::RANK as i64);
             self.b.check(is_possible, &format!("{what} has a rank outside 0 to {}", limits::RANK), &[]);
             self.expect_address(parts[1], &format!("the descriptor of {what}"));
-            if stated.is_tensor() {
-                let is_row_major = self.is_row_major(ty, &parts);
-                self.b.check(is_row_major, &format!("{what} is not row-major from offset 0, as `{shown}` is"), &[]);
-            }
             return Ok(parts);
         };
         let mut view = self.view_of_parts(&memref.element, &parts);
@@ -117,22 +113,5 @@ impl Cx<'_> {
         }
         view.strides = wanted;
         is_same
-    }
-
-    /// Whether an unranked memref is empty, or row-major from offset 0.
-    fn is_row_major(&mut self, ty: &Type, unranked: &[Value]) -> Value {
-        let (rank, zero, one) = (self.widen_index(unranked[0]), self.b.i64(0), self.b.i64(1));
-        let offset = self.assume_rank(ty.element().unwrap_or(ty), unranked, 0).offset;
-        let (last, starts_at_zero) = (self.b.sub(rank, one), self.b.cmp(IntCond::Eq, offset, zero));
-        let found = self.for_loop([zero, rank, one], &[one, starts_at_zero], |cx, inner_dims, inner| {
-            let dim = cx.b.sub(last, inner_dims);
-            let fields = [dim, cx.b.add(rank, dim)];
-            let [size, stride] = fields.map(|field| cx.load_descriptor_field(unranked[1], field));
-            let (is_unused, agrees) = (cx.b.cmp(IntCond::Eq, size, one), cx.b.cmp(IntCond::Eq, stride, inner[0]));
-            let is_fine = cx.b.or(is_unused, agrees);
-            Values::from_slice(&[cx.b.mul(inner[0], size), cx.b.and(inner[1], is_fine)])
-        });
-        let is_empty = self.b.cmp(IntCond::Eq, found[0], zero);
-        self.b.or(is_empty, found[1])
     }
 }

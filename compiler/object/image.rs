@@ -42,7 +42,7 @@ impl Plan {
         let mut written = 0;
         for (offset, data) in &self.globals {
             pad(output, offset - written)?;
-            data.pieces().iter().try_for_each(|piece| output.write_all(&piece.contents(source)))?;
+            data.each_piece(source, |piece| output.write_all(piece))?;
             written = offset + data.bytes;
         }
         pad(output, self.bytes - written)

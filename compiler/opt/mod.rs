@@ -222,7 +222,7 @@ fn finish_caller<'k>(
         buffers::drop_unread(&mut function, program);
         function = buffers::plan_memory(&function, &Roots::of(&function, program), allocators).unwrap_or(function);
     }
-    function
+    scalar::unroll(&function).unwrap_or(function)
 }
 
 fn explain(callers: &[(&Caller, &Vec<usize>)], shared: &[Shared], program: &Program, source: &[u8]) -> Explanation {

@@ -48,8 +48,8 @@ static void layouts(void) {
     memref_2d_f32 x = {cells, cells, 1, {2, 3}, {6, 2}}, column = {cells, cells, 0, {3, 1}, {1, 99}};
     memref_unranked any = {2, &column};
     REQUIRE(!first_checked(&result, &x, &any) && result == 7);
-    column.strides[0] = 2;
-    REQUIRE(says(first_checked(&result, &x, &any), "argument 1 is not row-major"));
+    any.descriptor = NULL;
+    REQUIRE(says(first_checked(&result, &x, &any), "the descriptor of argument 1 is null"));
     any.rank = -1;
     REQUIRE(says(first_checked(&result, &x, &any), "argument 1 has a rank outside"));
     x.strides[1] = 1;

@@ -5,7 +5,9 @@ mod elementary;
 mod facts;
 mod finish;
 mod simplify;
+mod unroll;
 
 pub(super) use elementary::is_inlined;
 pub(super) use finish::{Runs, finish};
 pub(super) use simplify::simplify;
+pub(super) use unroll::unroll;

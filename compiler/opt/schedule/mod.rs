@@ -125,13 +125,11 @@ impl Planner<'_> {
             Some(seed) => search::random_schedule(self.kernel, &cpu, seed),
             None => search::search(self.kernel, &cpu, shared),
         };
-        let guards = legality::check(self.kernel, &outcome.schedule).unwrap_or_else(|obstacle| {
+        let (mut kernel, guards) = legality::check(self.kernel, &outcome.schedule).unwrap_or_else(|obstacle| {
             debug_assert!(false, "the search chose an illegal schedule for\n{}", self.kernel);
             outcome = Outcome { reasons: vec![Reason::Illegal(obstacle)], ..Outcome::default() };
-            self.kernel.assumptions.guards(&self.kernel.scope())
+            (self.kernel.clone(), self.kernel.assumptions.guards(&self.kernel.scope()))
         });
-        let mut kernel = self.kernel.clone();
-        outcome.schedule.0.iter().for_each(|step| transform::transform(&mut kernel, step));
         kernel.drop_dead_stores();
         Variant { cpu, outcome, cost: cost::of_kernel(&kernel, &cpu), kernel, guards }
     }

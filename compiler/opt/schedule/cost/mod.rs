@@ -104,21 +104,26 @@ pub(super) fn with_traffic(cost: Cost, profile: &Profile, cpu: &Cpu, tiling: &Ti
 pub(super) fn estimate(profile: &Profile, cpu: &Cpu, tiling: &Tiling) -> Cost {
     let costs = cpu.costs;
     let mut total = Price::default();
+    // Neighbours mostly lie in the same loops.
+    let mut last = None;
     let mut add = |price: Price, around, varies| {
-        let count = executions(profile, tiling, around, varies);
-        total.arithmetic += price.arithmetic * count;
-        total.memory += price.memory * count;
-        total.instructions += price.instructions * repetitions(profile, tiling, around, varies);
+        let counts = || [executions, repetitions].map(|count| count(profile, tiling, around, varies));
+        let known = last.filter(|&(loops, _)| loops == (around, varies));
+        let (_, [runs, copies]) = *last.insert(known.unwrap_or_else(|| ((around, varies), counts())));
+        total.arithmetic += price.arithmetic * runs;
+        total.memory += price.memory * runs;
+        total.instructions += price.instructions * copies;
     };
-    for (number, operation) in profile.operations.iter().enumerate() {
-        let price = price(cpu, tiling, operation);
-        let Some(pack) = tiling.packs.iter().find(|pack| pack.load == number) else {
-            add(price, operation.around, operation.varies);
-            continue;
-        };
+    for (operation, count) in profile.unpacked(&tiling.packs) {
+        let Price { arithmetic, memory, instructions } = price(cpu, tiling, operation);
+        let all = Price { arithmetic: count * arithmetic, memory: count * memory, instructions: count * instructions };
+        add(all, operation.around, operation.varies);
+    }
+    for pack in &tiling.packs {
+        let operation = &profile.operations[pack.load];
         add(Price { arithmetic: 0.0, memory: costs.load, instructions: 1.0 }, operation.around, operation.varies);
         let along_sum = operation.around.innermost().filter(|_| cpu.level.is_some());
-        let price = self::price(cpu, &Tiling { square: along_sum, ..tiling.clone() }, operation);
+        let price = price(cpu, &Tiling { square: along_sum, ..tiling.clone() }, operation);
         add(Price { memory: price.memory + costs.store, ..price }, pack.copied_in, operation.varies);
     }
     // The lanes of a sum are added up after each run of its loop.
@@ -207,8 +212,7 @@ fn streams(profile: &Profile, cpu: &Cpu, tiling: &Tiling) -> f64 {
         let has_lanes = tiling.sides.iter().any(|side| side.lanes > 1 && access.varies.has(side.level));
         tiling.sides.iter().map(of_side).product::<usize>() * if has_lanes { 3 } else { 1 }
     };
-    let is_in_place = |&(number, _): &(usize, _)| tiling.packs.iter().all(|pack| pack.load != number);
-    let accesses = profile.operations.iter().enumerate().filter(is_in_place).map(|(_, operation)| operation);
+    let accesses = profile.unpacked(&tiling.packs).map(|(operation, _)| operation);
     accesses.filter(|operation| matches!(operation.work, Work::Access { .. })).map(of_access).max().unwrap_or(0) as f64
 }
 

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Pack;
 use crate::lir::{Linear, Op, Type, Value, ValueTable};
 use crate::opt::cpu::Cpu;
 use crate::opt::nest::{Axis, Loop, Memory, Node, Scope, Variables, all_loops};
@@ -55,6 +56,8 @@ pub(crate) struct Profile<'n> {
     /// The nest's loops, each before those inside it.
     pub levels: Vec<Level<'n>>,
     pub operations: Vec<Operation<'n>>,
+    /// Operations that cost the same in any tile, by the first of them and their number. A search prices each once.
+    kinds: Vec<(usize, usize)>,
 }
 
 pub(crate) struct Level<'n> {
@@ -96,6 +99,17 @@ impl<'n> Operation<'n> {
         if let Work::Access { memory, writes: false, .. } = self.work { Some(memory) } else { None }
     }
 
+    fn costs_as(&self, other: &Self) -> bool {
+        let is_same_work = || match (&self.work, &other.work) {
+            (Work::Compute(op), Work::Compute(other)) => op == other,
+            (Work::Access { memory, writes, strides }, Work::Access { memory: its, writes: it_writes, strides: steps }) => {
+                writes == it_writes && memory.predicate.is_some() == its.predicate.is_some() && strides == steps
+            }
+            _ => false,
+        };
+        (self.ty, self.varies, self.around) == (other.ty, other.varies, other.around) && is_same_work()
+    }
+
     /// `None` if it is irregular.
     pub fn stride(&self, level: usize) -> Option<i64> {
         match &self.work {
@@ -111,10 +125,26 @@ impl<'n> Profile<'n> {
         if all_loops(&nest.body).count() >= u64::BITS as usize {
             return None;
         }
-        let profile = Self { levels: Vec::new(), operations: Vec::new() };
+        let profile = Self { levels: Vec::new(), operations: Vec::new(), kinds: Vec::new() };
         let mut profiler = Profiler { scope, cpu, varying: nest.variables(), varies: FxHashMap::default(), profile };
         profiler.add_loop(nest, Loops::NONE);
+        let Self { operations, kinds, .. } = &mut profiler.profile;
+        for (number, operation) in operations.iter().enumerate() {
+            match kinds.iter_mut().find(|(first, _)| operations[*first].costs_as(operation)) {
+                Some((_, count)) => *count += 1,
+                None => kinds.push((number, 1)),
+            }
+        }
         Some(profiler.profile)
+    }
+
+    /// One operation of each kind, with how many it stands for, leaving out the `packed` ones.
+    pub fn unpacked(&self, packed: &[Pack]) -> impl Iterator<Item = (&Operation<'n>, f64)> {
+        self.kinds.iter().filter_map(move |&(first, count)| {
+            let operation = &self.operations[first];
+            let left = count - packed.iter().filter(|pack| self.operations[pack.load].costs_as(operation)).count();
+            (left > 0).then_some((operation, left as f64))
+        })
     }
 
     /// How many points those loops have.

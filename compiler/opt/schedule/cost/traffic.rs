@@ -11,13 +11,12 @@ use super::{Loops, Operation, Profile, Tiling, Work};
 const USABLE: f64 = 0.75;
 
 pub(super) fn traffic(profile: &Profile, tiling: &Tiling, cache_bytes: i64, line_bytes: i64) -> f64 {
+    let in_place = profile.unpacked(&tiling.packs).filter(|(it, _)| matches!(it.work, Work::Access { .. }));
+    let packed = tiling.packs.iter().map(|pack| (&profile.operations[pack.load], 1.0, 0));
+    let accesses: SmallVec<[_; 8]> = in_place.map(|(access, count)| (access, count, line_bytes)).chain(packed).collect();
     let touched = |inside| {
-        let accesses = profile.operations.iter().enumerate().filter(|(_, it)| matches!(it.work, Work::Access { .. }));
-        let of_access = |(number, access)| {
-            let is_packed = tiling.packs.iter().any(|pack| pack.load == number);
-            footprint(profile, tiling, access, inside, if is_packed { 0 } else { line_bytes })
-        };
-        accesses.map(of_access).sum::<f64>()
+        let bytes = accesses.iter().map(|&(access, count, line)| count * footprint(profile, tiling, access, inside, line));
+        bytes.sum::<f64>()
     };
     let mut outer: SmallVec<[_; 8]> =
         tiling.order.iter().copied().chain(tiling.order.len()..profile.levels.len()).collect();

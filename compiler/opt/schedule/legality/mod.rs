@@ -25,8 +25,8 @@ use crate::lir::Value;
 use crate::opt::kernel::{Guard, Kernel, Located};
 use crate::opt::nest::{Mode, cells};
 
-/// The guards are made of the terms that the kernel has once the schedule is applied.
-pub(super) fn check(kernel: &Kernel, schedule: &Schedule) -> Verdict<Vec<Guard>> {
+/// Gives the kernel as the schedule leaves it, and the guards, which are made of its terms.
+pub(super) fn check(kernel: &Kernel, schedule: &Schedule) -> Verdict<(Kernel, Vec<Guard>)> {
     let mut guards: IndexSet<_, FxBuildHasher> = kernel.assumptions.guards(&kernel.scope()).into_iter().collect();
     let mut scheduled = kernel.clone();
     for step in &schedule.0 {
@@ -34,7 +34,7 @@ pub(super) fn check(kernel: &Kernel, schedule: &Schedule) -> Verdict<Vec<Guard>>
         transform(&mut scheduled, step);
     }
     check_modes(&scheduled)?;
-    Ok(guards.into_iter().collect())
+    Ok((scheduled, guards.into_iter().collect()))
 }
 
 /// A step that passes may be handed to `transform`. `check_modes` must still pass afterwards.
