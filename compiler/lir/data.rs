@@ -98,7 +98,9 @@ impl Data {
             }
             _ => return take(&self.contents(source)),
         };
-        (0..length).step_by(step).try_for_each(|start| take(&self.piece(start, length.min(start + step)).contents(source)))
+        (0..length)
+            .step_by(step)
+            .try_for_each(|start| take(&self.piece(start, length.min(start + step)).contents(source)))
     }
 
     /// Whole elements of a splat, or of hex digits.
@@ -241,14 +243,23 @@ mod tests {
     fn the_pieces_of_packed_weights_make_the_whole() {
         let mut random = fastrand::Rng::with_seed(1);
         let (rows, columns) = (700, 16 * 30 + 5);
-        let bytes: Vec<_> = std::iter::repeat_with(|| random.u8(..)).take(4 * rows as usize * columns as usize).collect();
+        let bytes: Vec<_> =
+            std::iter::repeat_with(|| random.u8(..)).take(4 * rows as usize * columns as usize).collect();
         let source = Arc::new(Data::constant(bytes.len() as u64, 4, Recipe::Bytes(Arc::new(bytes))));
-        let panel = |width| vec![Stride { count: rows, from: 4 * columns, to: 64 }, Stride { count: width, from: 4, to: 4 }];
-        let whole = Move { from: 0, to: 0, axes: [vec![Stride { count: 30, from: 64, to: 64 * rows }], panel(16)].concat() };
+        let panel =
+            |width| vec![Stride { count: rows, from: 4 * columns, to: 64 }, Stride { count: width, from: 4, to: 4 }];
+        let whole =
+            Move { from: 0, to: 0, axes: [vec![Stride { count: 30, from: 64, to: 64 * rows }], panel(16)].concat() };
         let rest = Move { from: 30 * 64, to: 30 * 64 * rows, axes: panel(5) };
-        let packed = Data::constant(31 * 64 * rows as u64, 64, Recipe::Rearranged { source, cell: 4, moves: vec![whole, rest] });
+        let packed =
+            Data::constant(31 * 64 * rows as u64, 64, Recipe::Rearranged { source, cell: 4, moves: vec![whole, rest] });
         let mut pieces = Vec::new();
-        packed.each_piece(&[], |piece| { pieces.push(piece.to_vec()); Ok::<_, ()>(()) }).unwrap();
+        packed
+            .each_piece(&[], |piece| {
+                pieces.push(piece.to_vec());
+                Ok::<_, ()>(())
+            })
+            .unwrap();
         assert!(pieces.len() > 4 && pieces.concat() == *packed.contents(&[]));
     }
 }

@@ -6,7 +6,7 @@ use super::{Cx, View, returns_struct};
 use crate::diagnostics::Result;
 use crate::ir::{FunctionType, Layout, MemRefType, OpRef, Type};
 use crate::limits;
-use crate::lir::{self, Access, Build, Builder, Function, IntCond, Op, Signature, Value, Values};
+use crate::lir::{self, Access, Builder, Function, IntCond, Op, Signature, Value, Values};
 
 /// Whether a function of this type can have a `NAME_checked`.
 pub(super) fn may_be_checked(ty: &FunctionType) -> bool {

@@ -36,7 +36,9 @@ fn choose(stmts: &[Stmt], values: &ValueTable, runs: i64, chosen: &mut Vec<Value
 fn pays(source: &ForLoop<'_>, values: &ValueTable) -> bool {
     let is_quick = |stmt: &Stmt| match stmt.kind {
         Kind::Let if let Some((op, _)) = values.applied(stmt.results[0]) => {
-            !op.is_division() && !matches!(op, Op::Math(_) | Op::FDiv | Op::Sqrt) && !values.ty(stmt.results[0]).is_vector()
+            !op.is_division()
+                && !matches!(op, Op::Math(_) | Op::FDiv | Op::Sqrt)
+                && !values.ty(stmt.results[0]).is_vector()
         }
         Kind::Load(_) | Kind::Store(_) => !values.ty(stmt.accessed()).is_vector(),
         _ => false,
@@ -87,7 +89,9 @@ impl<'f> Rewrite<'f> for Unroll<'f> {
         let carried = self.for_loop([lower, middle, stride], &inits, |pass, first, carried| {
             pass.iterations(&source, first, TIMES, carried)
         });
-        self.for_loop([middle, upper, step], &carried, |pass, counter, carried| pass.iterations(&source, counter, 1, carried))
+        self.for_loop([middle, upper, step], &carried, |pass, counter, carried| {
+            pass.iterations(&source, counter, 1, carried)
+        })
     }
 }
 

@@ -102,9 +102,10 @@ impl<'n> Operation<'n> {
     fn costs_as(&self, other: &Self) -> bool {
         let is_same_work = || match (&self.work, &other.work) {
             (Work::Compute(op), Work::Compute(other)) => op == other,
-            (Work::Access { memory, writes, strides }, Work::Access { memory: its, writes: it_writes, strides: steps }) => {
-                writes == it_writes && memory.predicate.is_some() == its.predicate.is_some() && strides == steps
-            }
+            (
+                Work::Access { memory, writes, strides },
+                Work::Access { memory: its, writes: it_writes, strides: steps },
+            ) => writes == it_writes && memory.predicate.is_some() == its.predicate.is_some() && strides == steps,
             _ => false,
         };
         (self.ty, self.varies, self.around) == (other.ty, other.varies, other.around) && is_same_work()

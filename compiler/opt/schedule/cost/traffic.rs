@@ -13,9 +13,11 @@ const USABLE: f64 = 0.75;
 pub(super) fn traffic(profile: &Profile, tiling: &Tiling, cache_bytes: i64, line_bytes: i64) -> f64 {
     let in_place = profile.unpacked(&tiling.packs).filter(|(it, _)| matches!(it.work, Work::Access { .. }));
     let packed = tiling.packs.iter().map(|pack| (&profile.operations[pack.load], 1.0, 0));
-    let accesses: SmallVec<[_; 8]> = in_place.map(|(access, count)| (access, count, line_bytes)).chain(packed).collect();
+    let accesses: SmallVec<[_; 8]> =
+        in_place.map(|(access, count)| (access, count, line_bytes)).chain(packed).collect();
     let touched = |inside| {
-        let bytes = accesses.iter().map(|&(access, count, line)| count * footprint(profile, tiling, access, inside, line));
+        let bytes =
+            accesses.iter().map(|&(access, count, line)| count * footprint(profile, tiling, access, inside, line));
         bytes.sum::<f64>()
     };
     let mut outer: SmallVec<[_; 8]> =
