@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::effects::{calls_import, frees};
 use super::record::Call;
 use super::workspace::{ALIGNMENT, Home, Placed, Plan};
@@ -56,6 +58,32 @@ impl Build for Copier<'_> {
 impl<'f> Rewrite<'f> for Copier<'f> {
     fn rewriter(&mut self) -> &mut Rewriter<'f> {
         &mut self.r
+    }
+
+    /// What a call gives, and the same block goes on to free, is a temporary wherever it comes from.
+    fn stmts(&mut self, stmts: &'f [Stmt]) {
+        let is_freed = |stmt: &&Stmt| self.memory == Memory::Heap && frees(stmt);
+        let freed: FxHashSet<_> = stmts.iter().filter(is_freed).map(|stmt| stmt.args[0]).collect();
+        let mut result_memory = None;
+        for stmt in stmts {
+            self.r.b.place = stmt.place;
+            let results = self.stmt(stmt);
+            self.r.set_all(&stmt.results, &results);
+            let is_result = match &stmt.kind {
+                Kind::Call(_, signature) => {
+                    result_memory = signature.result_pointer.then(|| stmt.args[0]);
+                    true
+                }
+                Kind::Load(from) => Some(from.base) == result_memory,
+                _ => false,
+            };
+            for (_, &block) in stmt.results.iter().zip(&results).filter(|(old, _)| is_result && freed.contains(old)) {
+                self.shared.blocks.forget(&mut self.r.b, self.call, block);
+                let listed = self.shared.blocks.remember(&mut self.r.b, self.call, block);
+                let is_listed = self.r.b.cmp(IntCond::Eq, listed, block);
+                self.check(is_listed, "cannot allocate the list of temporaries", &[]);
+            }
+        }
     }
 
     fn stmt(&mut self, stmt: &'f Stmt) -> Values {

@@ -11,10 +11,11 @@ pub(super) struct Effects<'p> {
     pub program: &'p Program,
     /// The functions that a call through an address may reach.
     addressed: Vec<ItemId>,
-    /// Each of these three has the callers of its functions too.
+    /// Each of these four has the callers of its functions too.
     checks: EntitySet<ItemId>,
     allocates: EntitySet<ItemId>,
     uses_heap: EntitySet<ItemId>,
+    imports: EntitySet<ItemId>,
 }
 
 pub(super) fn calls_import(stmt: &Stmt, name: &str) -> bool {
@@ -28,21 +29,24 @@ pub(super) fn frees(stmt: &Stmt) -> bool {
 
 impl<'p> Effects<'p> {
     pub fn of(program: &'p Program) -> Self {
-        let (addressed, checks, allocates, uses_heap) = Default::default();
-        let mut effects = Self { program, addressed, checks, allocates, uses_heap };
+        let (addressed, checks, allocates, uses_heap, imports) = Default::default();
+        let mut effects = Self { program, addressed, checks, allocates, uses_heap, imports };
         effects.addressed = effects.find_addressed();
         let mut callers = SecondaryMap::<ItemId, Vec<ItemId>>::new();
-        let (mut checks, mut allocates, mut uses_heap) = (Vec::new(), Vec::new(), Vec::new());
+        let [mut checks, mut allocates, mut uses_heap, mut imports] = [const { Vec::new() }; 4];
         for (item, function) in program.functions().filter(|&(item, _)| !program.attributes[item].is_kernel) {
             function.body.walk(&mut |stmt| match stmt.kind {
                 Kind::Check(_) => checks.push(item),
                 Kind::Alloc { .. } => allocates.push(item),
                 _ if frees(stmt) || calls_import(stmt, DISOWN) => uses_heap.push(item),
+                Kind::Call(Some(Symbol::Import(ref name)), _) if program.imports.contains_key(name) => {
+                    imports.push(item)
+                }
                 _ => effects.callees(function, stmt).into_iter().for_each(|callee| callers[callee].push(item)),
             });
         }
         uses_heap.extend(&allocates);
-        let [checks, allocates, uses_heap] = [checks, allocates, uses_heap].map(|mut pending| {
+        let [checks, allocates, uses_heap, imports] = [checks, allocates, uses_heap, imports].map(|mut pending| {
             let mut found = EntitySet::new();
             while let Some(item) = pending.pop() {
                 if found.insert(item) {
@@ -51,7 +55,7 @@ impl<'p> Effects<'p> {
             }
             found
         });
-        Self { checks, allocates, uses_heap, ..effects }
+        Self { checks, allocates, uses_heap, imports, ..effects }
     }
 
     fn find_addressed(&self) -> Vec<ItemId> {
@@ -114,6 +118,11 @@ impl<'p> Effects<'p> {
 
     pub fn uses_heap(&self, item: ItemId) -> bool {
         self.uses_heap.contains(item)
+    }
+
+    /// Whether it may call a function that the source only declares.
+    pub fn imports(&self, item: ItemId) -> bool {
+        self.imports.contains(item)
     }
 
     /// That of the function's copy, if its caller's has `outer`.

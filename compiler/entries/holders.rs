@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::effects::calls_import;
+use super::effects::Effects;
 use crate::lir::{Access, Block, Exit, Expr, Function, Kind, Op, Stmt, Symbol, Type, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,6 +16,7 @@ pub(super) enum Held {
     Parameter(usize),
     /// Something from memory, or from a function that is not followed.
     Foreign,
+    Global,
     /// A stack slot. Whatever is in the slot is held too.
     Slot,
 }
@@ -40,6 +41,7 @@ pub(super) struct Source<'p> {
 
 pub(super) struct Holders<'f> {
     function: &'f Function,
+    effects: &'f Effects<'f>,
     sources: &'f FxHashMap<*const Stmt, Source<'f>>,
     values: FxHashMap<Value, Holds>,
     /// By slot and offset. `None` stands for any.
@@ -49,9 +51,13 @@ pub(super) struct Holders<'f> {
 }
 
 impl<'f> Holders<'f> {
-    pub fn of(function: &'f Function, sources: &'f FxHashMap<*const Stmt, Source<'f>>) -> Self {
+    pub fn of(
+        function: &'f Function,
+        effects: &'f Effects<'f>,
+        sources: &'f FxHashMap<*const Stmt, Source<'f>>,
+    ) -> Self {
         let (values, cells, slots) = Default::default();
-        let mut holders = Self { function, sources, values, cells, slots, has_grown: true };
+        let mut holders = Self { function, effects, sources, values, cells, slots, has_grown: true };
         for (number, &param) in function.body.params.iter().enumerate() {
             holders.add(param, &[Held::Parameter(number)]);
         }
@@ -126,6 +132,7 @@ impl<'f> Holders<'f> {
         let (values, blocks) = (&self.function.values, &stmt.blocks);
         match &stmt.kind {
             Kind::Let => match values.expr(stmt.results[0]) {
+                Some(Expr::Address(_)) => self.add(stmt.results[0], &[Held::Global]),
                 Some(Expr::Apply(Op::Offset, args, _)) => self.flow(args, &stmt.results),
                 _ => values.each_operand(stmt.results[0], |operand| self.flow(&[operand], &stmt.results)),
             },
@@ -189,13 +196,11 @@ impl<'f> Holders<'f> {
         let memory = stmt.args.first().map(|&first| self.function.values.root(first));
         let Some(&Source { first_site, outputs: Some(outputs) }) = self.sources.get(&std::ptr::from_ref(stmt)) else {
             // It may give back anything that it has got.
-            let mut holds = Holds::from_slice(&[Held::Foreign]);
+            let is_ours = matches!(stmt.kind, Kind::Call(Some(Symbol::Item(item)), _) if !self.effects.imports(item));
+            let mut holds = Holds::from_slice(&[if is_ours { Held::Global } else { Held::Foreign }]);
             stmt.args.iter().for_each(|&arg| _ = merge(&mut holds, &self.get(arg)));
-            if matches!(&stmt.kind, Kind::Call(Some(Symbol::Item(_)), _)) {
-                holds.retain(|held| *held != Held::Foreign);
-            }
             stmt.results.iter().for_each(|&result| self.add(result, &holds));
-            if let Some(memory) = memory.filter(|_| has_result_pointer || calls_import(stmt, "memmove")) {
+            if let Some(memory) = memory.filter(|_| has_result_pointer || !is_ours) {
                 holds.retain(|held| *held != Held::Slot);
                 self.store(memory, None, &holds);
             }

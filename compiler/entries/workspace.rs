@@ -132,9 +132,14 @@ impl Plans {
             sites.insert(key(stmt), first_site..sizes.len());
             sources.insert(std::ptr::from_ref(stmt), Source { first_site, outputs });
         }
-        let holders = Holders::of(function, &sources);
-        if stmts.iter().any(|stmt| frees(stmt) && holders.get(stmt.args[0]).contains(&Held::Foreign)) {
-            return Err("it frees a buffer that comes from memory or from another object");
+        let holders = Holders::of(function, effects, &sources);
+        let is_delivery = |stmt: &Stmt| is_entry && (stmt.kind == Kind::Copy || calls_import(stmt, "memmove"));
+        let mut given_up = stmts.iter().filter_map(|stmt| match stmt {
+            _ if frees(stmt) => Some(stmt.args[0]),
+            _ => is_delivery(stmt).then(|| stmt.args[1]),
+        });
+        if given_up.any(|buffer| holders.get(buffer).contains(&Held::Foreign)) {
+            return Err("it frees or returns a buffer that comes from memory or from another object");
         }
         let mut lives =
             Lives { function, holders: &holders, sites: &sites, time: 0, around: Vec::new(), of: Vec::new() };

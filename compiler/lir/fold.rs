@@ -156,6 +156,16 @@ impl Builder {
         if op.is_commutative() && (self.is_constant(a), a) > (self.is_constant(b), b) {
             return Some(self.apply(op, &[b, a]));
         }
+        // A step of a CRC or of a shift register, whose chain is shorter with a conditional move.
+        if op == And
+            && !self.ty(a).is_vector()
+            && let Some((Sub, &[zero, bit])) = self.applied(a)
+            && self.bits(zero) == Some(0)
+            && self.split_constant(And, bit).is_some_and(|(_, mask)| self.bits(mask) == Some(1))
+        {
+            let is_set = self.cmp(IntCond::Ne, bit, zero);
+            return Some(self.select(is_set, b, zero));
+        }
         let Some(constant) = self.bits(b) else {
             return match op {
                 Sub | Xor if a == b => Some(self.like(a, 0)),

@@ -8,7 +8,7 @@ use super::layout::take_parts;
 use super::prototypes::Description;
 use super::{Cx, View};
 use crate::diagnostics::Result;
-use crate::ir::{Attr, CONSUMED, FunctionType, OpRef, Type};
+use crate::ir::{Attr, CONSUMED, FunctionType, Module, OpRef, Type};
 use crate::lir::{self, Access, Build, Function, IntCond, Kind, Op, Signature, Symbol, Value, Values};
 
 /// A cache line, as for other buffers of tensors.
@@ -18,6 +18,14 @@ const ALIGNMENT: u32 = 64;
 pub(super) fn takes_arrays(ty: &FunctionType) -> bool {
     let mut memrefs = ty.inputs.iter().chain(&ty.results).filter(|ty| ty.is_memref()).peekable();
     memrefs.peek().is_some() && memrefs.all(|ty| ty.row_major_sizes().is_some())
+}
+
+pub(super) fn may_see_addresses(module: &Module<'_>) -> bool {
+    module.ops.keys().map(|op| module.op(op)).any(|op| {
+        let is_declaration = op.is_function() && op.regions().all(|body| body.entry().is_none());
+        is_declaration && op.function_type().is_ok_and(|ty| ty.inputs.iter().any(Type::is_memref))
+            || matches!(op.verb(), "extract_aligned_pointer_as_index" | "unrealized_conversion_cast")
+    })
 }
 
 /// The arguments whose buffers the function's body takes for its own.
@@ -33,7 +41,11 @@ fn is_updated_in_place(function: OpRef<'_>, argument: usize, result: usize) -> b
         return false;
     };
     let returned = body.last_op().and_then(|last| last.operand(result).ok());
-    returned.is_some_and(|returned| returned.id == body.arguments()[argument].id)
+    let mut sources = std::iter::successors(returned, |view| {
+        let is_reshape = |op: &OpRef<'_>| matches!(op.verb(), "expand_shape" | "collapse_shape" | "reshape" | "cast");
+        view.defining_op().filter(is_reshape)?.operand(0).ok()
+    });
+    sources.any(|source| source.id == body.arguments()[argument].id)
 }
 
 /// For each result, the donated argument whose array it may share.
@@ -207,6 +219,11 @@ impl Cx<'_> {
             let own = take_parts(&mut returned, ty);
             match donors[number] {
                 _ if !ty.is_memref() => self.store(ty, own, &Access::raw(to, 0)),
+                // The caller's array may be less aligned than the program has asked for.
+                None if !function.stated_type()?.results[number].is_tensor() && self.may_see_addresses() => {
+                    let array = self.array(ty, own[1]);
+                    self.move_array(array, to);
+                }
                 None => {
                     let bytes = self.array(ty, to).bytes;
                     self.b.push(Kind::Copy, &[to, own[1], bytes], [], Vec::new());

@@ -137,6 +137,11 @@ impl<'a> Cx<'a> {
         self.layouts.parts(ty).into_iter().map(|part| self.b.zero(part)).collect()
     }
 
+    /// Whether the source takes the address of a memref as a number, or hands one to other code.
+    pub(super) fn may_see_addresses(&self) -> bool {
+        self.shared.may_see_addresses
+    }
+
     /// What the function or global `definition` is in the program.
     pub fn symbol(&self, definition: OpRef<'_>) -> Result<Symbol> {
         let symbol = self.shared.symbols.get(&(self.module, definition.id)).cloned();

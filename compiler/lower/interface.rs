@@ -38,7 +38,7 @@ pub(crate) struct ExportedFunction {
     /// One for each argument, if the function has a wrapper: whether it is a memref that is only read.
     pub only_reads: Vec<bool>,
     pub has_checked: bool,
-    /// If it takes arrays, and its results are new buffers.
+    /// If arrays can stand for its memrefs.
     pub into: Option<IntoEntry>,
     item: ItemId,
     /// It takes each memref as one pointer.
@@ -113,20 +113,16 @@ impl Interface {
         Ok(())
     }
 
-    /// Drops each `NAME_into` of a function that may return a view.
-    pub(super) fn add_entries(&mut self, jobs: &[Job<'_>], program: &mut Program) -> Result<()> {
+    pub(super) fn add_entries(&mut self, jobs: &[Job<'_>]) -> Result<()> {
         for job in jobs {
             let (Task::Checked { of } | Task::Into { of, .. }) = job.task else { continue };
             let number = self.functions.binary_search_by_key(&of, |function| function.item);
             let function = &mut self.functions[number.expect("it is exported")];
-            let mut results = function.ty.results.iter().zip(&function.ownership);
             if let Task::Checked { .. } = job.task {
                 function.has_checked = true;
-            } else if results.all(|(ty, ownership)| !ty.is_memref() || *ownership == Ownership::Fresh) {
+            } else {
                 function.into =
                     Some(IntoEntry { workspace_bytes: Ok(0), donors: arrays::donors(job.op)?, item: job.item });
-            } else {
-                program.items[job.item].linkage = Linkage::Local;
             }
         }
         Ok(())

@@ -155,6 +155,8 @@ struct Shared<'a> {
     symbols: Symbols,
     /// Only where messages at run time need them.
     lines: Option<Lines<'a>>,
+    /// Only where there are entries.
+    may_see_addresses: bool,
 }
 
 /// Adds verified `modules`, all from one source, to `program`.
@@ -166,7 +168,8 @@ pub(crate) fn lower(
 ) -> Result<Interface> {
     let (symbols, jobs) = symbols::declare(program, modules, settings, table)?;
     let lines = modules.first().filter(|_| settings.check_bounds).map(|module| Lines::new(module.source));
-    let shared = Shared { settings, table, symbols, lines };
+    let may_see_addresses = settings.has_entries() && modules.iter().any(arrays::may_see_addresses);
+    let shared = Shared { settings, table, symbols, lines, may_see_addresses };
     let guarded = |job: &Job<'_>| {
         guard(format_args!("lowering `@{}`", program.items[job.item].name.escape_debug()), || define(&shared, job))
     };
@@ -178,7 +181,7 @@ pub(crate) fn lower(
         program.items[job.item].definition = definition;
         interface.add(job, &program.items[job.item], ownership)?;
     }
-    interface.add_entries(&jobs, program)?;
+    interface.add_entries(&jobs)?;
     addresses::mark_handed_out(program);
     if settings.role == Role::Loaded {
         packed::make_entries(program, &jobs);

@@ -33,6 +33,9 @@ int main(void) {
     append_plain(keys, values, row, 6, other[0], other[1], &oldest);
     REQUIRE(other[0][6 * ROW] == 6 && other[1][5 * ROW] == 0 && keys[6 * ROW] == 0 && live == 0);
 
+    REQUIRE(!reshaped_into(NULL, keys, values, 7, keys, values) && keys[5] == 7);
+    REQUIRE(!either_into(workspace, true, sums) && sums[1] == 1 && !either_into(workspace, false, sums) && sums[1] == 8);
+
     // An array needs only its element's alignment.
     REQUIRE(!scale_into(NULL, keys, other[0] + 1) && other[0][1 + ROW] == 4);
 

@@ -35,3 +35,24 @@ func.func @kept(%x: tensor<4xf32> {bufferization.writable = false}, %y: tensor<4
   %sum = arith.addf %x, %y : tensor<4xf32>
   return %sum : tensor<4xf32>
 }
+
+func.func @reshaped(%cache: !cache {jax.buffer_donor = true}, %other: !cache {jax.buffer_donor = true}, %x: f32) -> (!cache, !cache) {
+  %c5 = arith.constant 5 : index
+  %flat = tensor.collapse_shape %cache [[0, 1]] : !cache into tensor<262144xf32>
+  %changed = tensor.insert %x into %flat[%c5] : tensor<262144xf32>
+  %first = tensor.expand_shape %changed [[0, 1]] output_shape [1024, 256] : tensor<262144xf32> into !cache
+  %flat_other = tensor.collapse_shape %other [[0, 1]] : !cache into tensor<262144xf32>
+  %second = tensor.expand_shape %flat_other [[0, 1]] output_shape [1024, 256] : tensor<262144xf32> into !cache
+  return %first, %second : !cache, !cache
+}
+
+memref.global "private" constant @table : memref<2xf32> = dense<[7.0, 8.0]>
+
+func.func @either(%is_new: i1) -> memref<2xf32> {
+  %one = arith.constant 1.0 : f32
+  %table = memref.get_global @table : memref<2xf32>
+  %new = memref.alloc() : memref<2xf32>
+  linalg.fill ins(%one : f32) outs(%new : memref<2xf32>)
+  %chosen = arith.select %is_new, %new, %table : memref<2xf32>
+  return %chosen : memref<2xf32>
+}

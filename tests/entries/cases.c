@@ -16,6 +16,11 @@
 
 void _mlir_ciface_look(const void *buffer) {}
 
+void _mlir_ciface_make(memref_1d_f32 *made) {
+    float *cells = malloc(4 * sizeof *cells);
+    *made = (memref_1d_f32){cells, cells, 0, {4}, {1}};
+}
+
 static void lookups(void) {
     static float table[8][512];
     static int32_t ids[300];
@@ -61,6 +66,11 @@ static void calls_and_globals(void) {
     UNTIL_IT_HAS_MEMORY(descend_checked(&sum, 100, 7));
     REQUIRE(sum == 5057);
     REQUIRE(says(descend_checked(&sum, 100, 0), "100% %lld wrong") && live == 0);
+    REQUIRE(says(receive_checked(0), "wrong") && !receive_checked(1) && live == 0);
+    static _Alignas(64) float array[17];
+    static char workspace[aligned_workspace_bytes];
+    int64_t rest = 1;
+    REQUIRE(!aligned_into(workspace, array + 1, &rest) && rest == 0);
     REQUIRE(says(keep_checked(-5), "wrong") && live == 1);
     REQUIRE(!release_checked(&sum) && sum == -5);
 }

@@ -98,3 +98,21 @@ func.func @product(%a: tensor<96x200xf32>, %b: tensor<200x200xf32>) -> tensor<96
     outs(%zeros : tensor<96x200xf32>) -> tensor<96x200xf32>
   return %c : tensor<96x200xf32>
 }
+
+func.func private @make() -> memref<4xf32> attributes {llvm.emit_c_interface}
+
+// The buffer is from C.
+func.func @receive(%x: i32) {
+  %made = call @make() : () -> memref<4xf32>
+  %lanes = call @expect_positive(%x) : (i32) -> vector<8xi32>
+  memref.dealloc %made : memref<4xf32>
+  return
+}
+
+func.func @aligned() -> (memref<16xf32>, index) {
+  %c64 = arith.constant 64 : index
+  %buffer = memref.alloc() {alignment = 64} : memref<16xf32>
+  %address = memref.extract_aligned_pointer_as_index %buffer : memref<16xf32> -> index
+  %rest = arith.remui %address, %c64 : index
+  return %buffer, %rest : memref<16xf32>, index
+}

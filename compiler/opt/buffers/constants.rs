@@ -63,6 +63,19 @@ impl Evaluator<'_> {
         Some(self.decode(base.data.contents(self.source).get(first..first + used_bytes(ty))?))
     }
 
+    /// The bits of every cell that `from` can read, in a splat.
+    pub fn any_cell(&self, ty: Type, from: &Access, base: &ConstantPointer) -> Option<u128> {
+        let is_whole_cell = from.cell == ty.bytes() && from.offset == 0 && base.offset % i64::from(ty.bytes()) == 0;
+        match &base.data.recipe {
+            _ if ty.is_vector() => None,
+            Recipe::Zeros => Some(0),
+            Recipe::Splat(one) if is_whole_cell && one.len() == ty.bytes() as usize => {
+                Some(self.decode(&one[..used_bytes(ty)]))
+            }
+            _ => None,
+        }
+    }
+
     /// A copy in another order needs no bytes now, however large it is.
     fn rearrange(
         &self,

@@ -171,12 +171,12 @@ impl<'f> KnownContents<'f> {
         Some(from.map(|value| subscript(value).map_or(value, |(_, read)| read.index)))
     }
 
-    /// The bits of a load, if it has constant subscripts in a constant.
+    /// The bits of a load from a constant, if it has constant subscripts or all cells are alike.
     pub fn constant(&self, ty: Type, from: &Access) -> Option<u128> {
-        if !from.dims.iter().all(|dim| self.values.is_constant(dim.index)) {
-            return None;
-        }
-        self.evaluator.load(ty, from, &self.constant_at(from.base)?)
+        let base = self.constant_at(from.base)?;
+        let has_constant_subscripts = || from.dims.iter().all(|dim| self.values.is_constant(dim.index));
+        let any = self.evaluator.any_cell(ty, from, &base);
+        any.or_else(|| has_constant_subscripts().then(|| self.evaluator.load(ty, from, &base))?)
     }
 
     fn constant_at(&self, pointer: Value) -> Option<ConstantPointer> {

@@ -227,7 +227,10 @@ impl Selector<'_> {
             }
             _ => {
                 let mask = if self.has_avx512 { Arg::Mask(mask) } else { Arg::Read(mask, width) };
-                let args = [self.read(no, width), self.packed_operand(yes), mask];
+                // The mask would mask a load too, which is very slow on a page that has never been touched.
+                let may_merge = !self.has_avx512 || self.values.is_constant(yes);
+                let no = self.read(no, width);
+                let args = [no, if may_merge { self.packed_operand(yes) } else { self.read(yes, width) }, mask];
                 self.vector(BLEND[row], width, &args)
             }
         }
