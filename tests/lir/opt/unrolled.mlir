@@ -1,5 +1,5 @@
 // A short scalar loop of unknown length does four iterations at a time, and then the rest.
-// check: step 4
+// check: , 4, 0 (
 // check: store
 // check: store
 // check: store
