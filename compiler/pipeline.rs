@@ -68,9 +68,13 @@ impl<'a> Pipeline<'a> {
             (options.optimize && !options.check_bounds).then_some(Rewriting { fast_math: options.fast_math });
         // The printed module has to mean what the source does.
         let donates = options.c_wrappers && role == Role::Object && !options.print_ir;
+        let asserts_lookups = (donates || role == Role::Loaded) && !options.check_bounds;
         let bufferizing = bufferize::Settings { in_place: options.in_place, rewriting, donates };
         let on_buffers = |mut module| {
             dialects::prepare(&mut module)?;
+            if asserts_lookups {
+                dialects::assert_lookups(&mut module);
+            }
             if options.parallel {
                 dialects::keep_tensor_loops_in_sequence(&mut module);
             }

@@ -41,6 +41,7 @@ pub(crate) use attributes::fit_target;
 pub(crate) use generic::{print, respell};
 pub(crate) use scf::parallel::keep_tensor_loops_in_sequence;
 pub(crate) use stablehlo::prepare;
+pub(crate) use tensor::assert_lookups;
 pub(crate) use verifier::verify;
 
 use crate::bufferize::{self, BecomesFn, OnTensors};

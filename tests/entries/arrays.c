@@ -41,6 +41,9 @@ int main(void) {
 
     float x[4] = {1, 2, 3, 4}, y[4] = {1, 1, 1, 1};
     REQUIRE(!kept_into(workspace, x, y, y) && y[3] == 5);
+    REQUIRE(!embed_into(workspace, x, (int64_t[]){3, 0}, sums) && sums[0] == 4);
+    REQUIRE(says(embed_into(workspace, x, (int64_t[]){0, 4}, sums), "out of bounds"));
+    REQUIRE(says(embed_into(workspace, x, (int64_t[]){-1, 0}, sums), "out of bounds"));
     REQUIRE(says(kept_into(workspace, x, y, x), "overlaps"));
     REQUIRE(says(scale_into(NULL, other[0], other[0] + 1), "overlaps"));
     REQUIRE(says(append_into(workspace, keys, values, row, 0, keys, values, &oldest), "overlaps"));

@@ -56,3 +56,14 @@ func.func @either(%is_new: i1) -> memref<2xf32> {
   %chosen = arith.select %is_new, %new, %table : memref<2xf32>
   return %chosen : memref<2xf32>
 }
+
+// As ONNX's Gather, with no assert.
+func.func @embed(%table: tensor<4xf32>, %ids: tensor<2xi64>) -> tensor<2xf32> {
+  %blank = tensor.empty() : tensor<2xf32>
+  %rows = linalg.map ins(%ids : tensor<2xi64>) outs(%blank : tensor<2xf32>) (%id: i64, %old: f32) {
+    %row = arith.index_cast %id : i64 to index
+    %x = tensor.extract %table[%row] : tensor<4xf32>
+    linalg.yield %x : f32
+  }
+  return %rows : tensor<2xf32>
+}

@@ -40,7 +40,14 @@ pub fn check_as(source: &Path, path: &Path) -> Verdict {
 fn check_linked(path: &Path, text: &str) -> Verdict {
     let folder = tempfile::tempdir()?;
     let program = folder.path().join("program");
-    output_of(memrefc(&["--emit", "exe"], text).arg(path).arg("-o").arg(&program))?;
+    let linked = memrefc(&["--emit", "exe"], text).arg(path).arg("-o").arg(&program).output()?;
+    let said = String::from_utf8_lossy(&linked.stderr);
+    match linked.status.success() {
+        true => {}
+        // Only `run` prints the tensors that a function gives.
+        false if said.contains("starting an executable from a function of type") => return Ok(()),
+        false => return Err(said.into()),
+    }
     compare(&output_of(&mut Command::new(program))?, path, "--emit exe")
 }
 
