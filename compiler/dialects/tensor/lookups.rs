@@ -27,7 +27,8 @@ pub(crate) fn assert_lookups(module: &mut Module<'_>) {
                 let operands = &b.op(op).data().operands;
                 let (tensor, index) = (operands[0], operands[1 + dim]);
                 let size = b.size(tensor, dim);
-                let is_inside = b.compare("ult", index, size);
+                let (is_from_start, is_before_end) = (b.compare("ge", index, 0), b.compare("lt", index, size));
+                let is_inside = b.and(is_from_start, is_before_end);
                 let message = Attr::string("the index of a lookup, such as a token id, is out of bounds");
                 b.perform("cf.assert", &[is_inside], [("msg", message)]);
             }
