@@ -2,7 +2,7 @@
 
 A seed decides one program. `MEMREFC_SEED` is the first seed, and with `MEMREFC_SECONDS` the search goes on for that
 long. The arguments are a folder, and the levels of CPU to try. A program that fails is saved in that folder, with its
-inputs and XLA's results.
+inputs and XLA's results. XLA has faults too, so the specification of StableHLO decides who is right.
 """
 
 import os

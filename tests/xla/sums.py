@@ -110,7 +110,8 @@ def select_and_scatter(p: Program) -> list[Array]:
     window, strides, widths = steps(p, x.ndim, 0.6), steps(p, x.ndim, 0.4), padding(p, x.shape, 0)
     first, combine = p.choice([(-math.inf, lax.max), (math.inf, lax.min)])
     pooled, pull_back = jax.vjp(lambda x: lax.reduce_window(x, first, combine, window, strides, widths), x)
-    return [settled(pull_back(tamed(p.like(pooled)))[0])]
+    # XLA reads a cell even of an empty source.
+    return [settled(pull_back(tamed(p.like(pooled)))[0])] if pooled.size else []
 
 
 def accumulator(p: Program, dtype: Type) -> Type:
