@@ -80,13 +80,18 @@ impl<'a> Pipeline<'a> {
             }
             bufferize(&mut module, dialects::BUFFERIZING, bufferizing).map(|()| module)
         };
-        let modules = stage(progress, "bufferize", || in_order(modules.into_par_iter().map(on_buffers)))?;
+        let mut modules = stage(progress, "bufferize", || in_order(modules.into_par_iter().map(on_buffers)))?;
         self.interface = stage(progress, "lower", || {
             let settings = settings(options, &self.machine, role);
             let interface = lower::lower(&mut self.program, &modules, &settings, dialects::lowering)?;
-            self.ir = respelled(modules, options.print_ir)?;
+            self.ir = respelled(&mut modules, options.print_ir)?;
             check_all(&self.program, "lowering").map(|()| interface)
         })?;
+        rayon::join(|| drop(modules), || self.middle_end(has_pool)).1
+    }
+
+    fn middle_end(&mut self, has_pool: bool) -> Result<()> {
+        let Self { source, options, progress, .. } = *self;
         if options.parallel {
             stage(progress, "share", || {
                 opt::share_loops(&mut self.program, options.optimize);
@@ -284,7 +289,7 @@ fn verified(mut module: Module<'_>) -> Result<Module<'_>> {
 }
 
 /// The text of bufferized modules, if it is wanted. Debug builds verify them in any case.
-fn respelled(mut modules: Vec<Module<'_>>, wants_text: bool) -> Result<String> {
+fn respelled(modules: &mut [Module<'_>], wants_text: bool) -> Result<String> {
     if wants_text || cfg!(debug_assertions) {
         modules.iter_mut().try_for_each(dialects::respell)?;
     }

@@ -74,10 +74,16 @@ impl<'a> Job<'a> {
         role: Role,
         finish: impl FnOnce(&Pipeline<'j>) -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
+        let is_last_step = !role.is_loaded();
         let compile = || {
             let pipeline = Pipeline::start(&self.source, &self.options, role, self.progress)?;
             let remarks = if self.flags.remarks { pipeline.remarks() } else { Vec::new() };
-            Ok((finish(&pipeline)?, remarks))
+            let finished = finish(&pipeline)?;
+            if is_last_step {
+                // The process ends sooner than it could free all this.
+                std::mem::forget(pipeline);
+            }
+            Ok((finished, remarks))
         };
         let (finished, remarks) = report::while_showing(self.progress, &self.options.file_name, || {
             jobserver::with_threads(self.options.threads, &self.source, |granted| {

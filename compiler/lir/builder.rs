@@ -82,6 +82,13 @@ impl Builder {
         table
     }
 
+    /// Makes room for so many values.
+    pub fn reserve(&mut self, values: usize) {
+        self.values.0.reserve(values);
+        self.homes.resize(self.values.len() + values);
+        self.known.reserve(values);
+    }
+
     /// A value of a table that has no expression.
     pub fn variable(&mut self, ty: Type) -> Value {
         self.new_value(ty, None, 0)

@@ -70,6 +70,8 @@ pub(crate) trait Rewrite<'f>: Build {
 
     fn run(mut self, function: &'f Function) -> Function {
         let r = self.rewriter();
+        r.map.resize(function.values.len());
+        r.b.reserve(function.values.len());
         let params: Values = r.types(&function.body.params).into_iter().map(|ty| r.b.param(0, ty)).collect();
         let results = self.block(&function.body, &params);
         std::mem::replace(&mut self.rewriter().b, Builder::new(Place::default()))

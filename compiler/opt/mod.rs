@@ -99,10 +99,16 @@ pub(crate) fn optimize(program: &mut Program, settings: &Settings) -> Result<Exp
         finish_caller(caller, numbers.iter().map(|&number| &shared[number]), program, &allocators, &cpu)
     };
     let finished = in_parallel(&numbered, program, |(caller, _)| caller.item, finish)?;
-    for (caller, function) in callers.iter().zip(finished) {
-        program.items[caller.item].definition = Definition::Function(function);
-    }
-    Ok(if settings.explains { explain(&numbered, &shared, program, settings.source) } else { Explanation::default() })
+    let replace = |(caller, function): (&Caller, _)| {
+        std::mem::replace(&mut program.items[caller.item].definition, Definition::Function(function))
+    };
+    let originals: Vec<_> = callers.iter().zip(finished).map(replace).collect();
+    let explanation = settings.explains.then(|| explain(&numbered, &shared, program, settings.source));
+    // All this has long left the caches, so freeing it takes a while.
+    originals.into_par_iter().for_each(drop);
+    shared.into_par_iter().for_each(drop);
+    callers.into_par_iter().for_each(drop);
+    Ok(explanation.unwrap_or_default())
 }
 
 /// A fault names the function that `item` gives, and is the first in order whichever thread came to its own first.
