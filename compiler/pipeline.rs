@@ -75,6 +75,9 @@ impl<'a> Pipeline<'a> {
             if asserts_lookups {
                 dialects::assert_lookups(&mut module);
             }
+            if role == Role::Loaded && !options.check_bounds {
+                dialects::assert_sizes(&mut module);
+            }
             if options.parallel {
                 dialects::keep_tensor_loops_in_sequence(&mut module);
             }

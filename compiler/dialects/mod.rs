@@ -3,6 +3,7 @@
 mod affine;
 mod algorithms;
 mod arith;
+mod asserts;
 mod attributes;
 mod bufferization;
 mod build;
@@ -37,11 +38,11 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use asserts::{assert_lookups, assert_sizes};
 pub(crate) use attributes::fit_target;
 pub(crate) use generic::{print, respell};
 pub(crate) use scf::parallel::keep_tensor_loops_in_sequence;
 pub(crate) use stablehlo::prepare;
-pub(crate) use tensor::assert_lookups;
 pub(crate) use verifier::verify;
 
 use crate::bufferize::{self, BecomesFn, OnTensors};

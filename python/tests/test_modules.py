@@ -195,3 +195,17 @@ def test_shared_libs(tmp_path):
     with pytest.raises(memrefc.CompileError, match="answer"):
         memrefc.compile(caller)
     assert memrefc.compile(caller, shared_libs=[tmp_path / "answer.so"]).ask() == 42
+
+
+def test_dynamic_sizes_that_do_not_agree_raise():
+    module = memrefc.compile("""
+        !matrix = tensor<?x?xf32>
+        func.func @product(%a: !matrix, %b: !matrix, %c: !matrix) -> !matrix {
+          %twice = linalg.add ins(%a, %a : !matrix, !matrix) outs(%a : !matrix) -> !matrix
+          %d = linalg.matmul ins(%twice, %b : !matrix, !matrix) outs(%c : !matrix) -> !matrix
+          return %d : !matrix
+        }""")
+    a, b, c = (np.ones(shape, np.float32) for shape in [(2, 3), (3, 5), (2, 5)])
+    assert (module.product(a, b, c) == 7).all()
+    with pytest.raises(memrefc.CheckError, match="sizes of two tensors"):
+        module.product(a, c, c)

@@ -3,12 +3,10 @@
 mod elements;
 pub(super) mod expansions;
 mod gather;
-mod lookups;
 pub(super) mod new;
 mod slices;
 mod views;
 
-pub(crate) use lookups::assert_lookups;
 pub(super) use new::padding;
 
 use super::OpDef;
