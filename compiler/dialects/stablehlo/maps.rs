@@ -173,7 +173,7 @@ pub fn clamped(b: &mut Builder, number: ValueId, least: ValueId, most: ValueId) 
     if b.known(least).is_some() && b.known(least) == b.known(most) {
         return least;
     }
-    if b.known(number).is_some() {
+    if b.known(number).is_some_and(|number| i32::try_from(number).is_ok()) {
         let index = b.resize(number, &Type::Index);
         let raised = b.max(index, least);
         return b.min(raised, most);
