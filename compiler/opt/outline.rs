@@ -2,6 +2,7 @@
 //!
 //! They then compile in parallel, each with the registers to itself, and equal ones compile once.
 
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use cranelift_entity::SecondaryMap;
@@ -29,9 +30,19 @@ type Map = SecondaryMap<Value, PackedOption<Value>>;
 
 /// A nest as a function.
 struct Outlined {
-    function: Function,
+    function: Hashed,
     /// What a call passes to it.
     args: Values,
+}
+
+/// Its hash is computed beforehand, on the thread that has built it.
+#[derive(PartialEq, Eq)]
+struct Hashed(u64, Function);
+
+impl Hash for Hashed {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
 }
 
 /// Those of the first nest that a new function stands for.
@@ -42,19 +53,23 @@ struct Label {
 
 pub(crate) fn outline(program: &mut Program) {
     let first_new_item = program.items.len();
-    let mut distinct = IndexMap::<Function, Label, FxBuildHasher>::default();
+    let mut distinct = IndexMap::<Hashed, Label, FxBuildHasher>::default();
     for item in large_functions(program) {
         let definition = std::mem::replace(&mut program.items[item].definition, Definition::Absent);
         let Definition::Function(mut function) = definition else { continue };
-        let roots = Roots::of(&function, program);
+        let mut is_slot = |stmt: &Stmt| matches!(stmt.kind, Kind::Slot { .. });
+        let has_slots = function.body.stmts.iter().any(|stmt| stmt.any(&mut is_slot));
+        let roots = has_slots.then(|| Roots::of(&function, program));
         let mut nests = Vec::new();
         find_nests(&mut function.body, &mut nests);
-        let outlined: Vec<_> =
-            nests.par_iter().map_init(Map::new, |map, nest| extract(nest, &function.values, &roots, map)).collect();
+        let take_out = |map: &mut Map, nest: &mut &mut Stmt| {
+            extract(nest, &function.values, roots.as_ref(), map).inspect(|_| nest.blocks = Vec::new())
+        };
+        let outlined: Vec<_> = nests.par_iter_mut().map_init(Map::new, take_out).collect();
 
         for (nest, outlined) in nests.into_iter().zip(outlined) {
             let Some(Outlined { function, args }) = outlined else { continue };
-            let signature = function.signature.clone();
+            let signature = function.1.signature.clone();
             let entry = distinct.entry(function);
             let number = entry.index();
             entry.or_insert_with(|| Label {
@@ -64,12 +79,11 @@ pub(crate) fn outline(program: &mut Program) {
             let callee = Symbol::Item(ItemId::from_u32((first_new_item + number) as u32));
             nest.kind = Kind::Call(Some(callee), signature);
             nest.args = args;
-            nest.blocks = Vec::new();
         }
         function.eliminate_dead_code();
         program.items[item].definition = Definition::Function(function);
     }
-    for (function, Label { name, place }) in distinct {
+    for (Hashed(_, function), Label { name, place }) in distinct {
         let definition = Definition::Function(function);
         program.items.push(Item { name: name.into(), linkage: Linkage::Local, place, definition });
     }
@@ -114,8 +128,11 @@ fn find_nests<'f>(block: &'f mut Block, nests: &mut Vec<&'f mut Stmt>) {
     }
 }
 
-fn extract(nest: &Stmt, values: &ValueTable, roots: &Roots, map: &mut Map) -> Option<Outlined> {
-    if nest.any(&mut |stmt| matches!(stmt.kind, Kind::Slot { .. }) && !roots.is_private(stmt.results[0])) {
+/// `roots` are needed if the function has stack slots.
+fn extract(nest: &Stmt, values: &ValueTable, roots: Option<&Roots>, map: &mut Map) -> Option<Outlined> {
+    let escapes =
+        |roots: &Roots, stmt: &Stmt| matches!(stmt.kind, Kind::Slot { .. }) && !roots.is_private(stmt.results[0]);
+    if roots.is_some_and(|roots| nest.any(&mut |stmt| escapes(roots, stmt))) {
         // The stack memory may be used after the new function has returned.
         return None;
     }
@@ -157,7 +174,8 @@ fn extract(nest: &Stmt, values: &ValueTable, roots: &Roots, map: &mut Map) -> Op
         map[value] = None.into();
         values.each_operand(value, |operand| map[operand] = None.into());
     }
-    Some(Outlined { function: r.b.finish(signature, &results), args: args.into_iter().collect() })
+    let function = r.b.finish(signature, &results);
+    Some(Outlined { function: Hashed(FxBuildHasher.hash_one(&function), function), args: args.into_iter().collect() })
 }
 
 /// Each use inside the nest of a value from outside it, or of a constant.
