@@ -107,6 +107,16 @@ fn verify_parallel(op: OpRef<'_>) -> Result<()> {
     op.expect_types("reduction", &reduced, results)
 }
 
+/// Whether the region of a reduction uses a value of the loop's body.
+fn reductions_need_iteration(body: BlockRef<'_>) -> bool {
+    let is_of_body = |operand: &ValueRef<'_>| operand.block().is_some_and(|own| own.id == body.id);
+    let mut needs = false;
+    for reduce in body.ops().filter(|op| op.name() == "scf.reduce") {
+        reduce.walk(&mut |op| needs |= op.operands().iter().any(is_of_body));
+    }
+    needs
+}
+
 fn lower_parallel(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     let ([lower, upper, steps, inits], body) = (op.segments()?, op.body(0)?);
     let [lower, upper] =
@@ -139,7 +149,9 @@ fn lower_parallel(cx: &mut Cx<'_>, op: OpRef<'_>) -> Result<()> {
     };
     let has_buffers =
         op.results().iter().any(|result| matches!(result.ty(), Type::MemRef(_) | Type::UnrankedMemRef(_)));
-    let reduction = (cx.settings.parallel && parts > 0 && !has_buffers).then(|| {
+    // Pieces are joined after the loop, where no iteration's values are left.
+    let has_pieces = cx.settings.parallel && parts > 0 && !has_buffers && !reductions_need_iteration(body);
+    let reduction = has_pieces.then(|| {
         let neutral = neutral_values(cx, &reductions).unwrap_or_else(|| {
             let neutral = inits.iter().copied().chain([cx.b.bool(false)]).collect();
             inits.push(cx.b.bool(true));

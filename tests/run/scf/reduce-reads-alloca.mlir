@@ -1,4 +1,5 @@
-// What an iteration allocates lasts until its reduction is done.
+// What an iteration allocates lasts until its reduction is done. So its pieces cannot be joined later.
+// flags: --parallel
 func.func @sum_below(%n: index) -> index {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
