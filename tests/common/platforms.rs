@@ -2,7 +2,8 @@
 
 use std::ffi::OsStr;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::sync::Once;
 
 /// A target, and the tools that link and run its programs.
 #[derive(Clone, Copy)]
@@ -40,9 +41,22 @@ pub const EMULATED: [Platform; 4] = [
 
 impl Platform {
     pub fn runner(self, program: &Path) -> Command {
+        if self.emulator == ["wine"] {
+            keep_wine_running();
+        }
         let words: Vec<_> = self.emulator.iter().map(OsStr::new).chain([program.as_os_str()]).collect();
         let mut command = Command::new(words[0]);
         command.args(&words[1..]).env("WINEDEBUG", "-all");
         command
     }
+}
+
+/// Otherwise wine starts and stops all its services for each program. Only the first server can be told to stay.
+fn keep_wine_running() {
+    static STARTED: Once = Once::new();
+    STARTED.call_once(|| {
+        for words in [&["wineserver", "--persistent=120"][..], &["wine", "cmd", "/c", "exit"]] {
+            Command::new(words[0]).args(&words[1..]).stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
+        }
+    });
 }

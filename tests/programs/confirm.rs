@@ -40,6 +40,7 @@ const NOT_RESPELLED: &[&str] = &[
     "spirv/former_names",
     "spirv/merges",
     "stablehlo/control",
+    "stablehlo/shapes",
     "syntax/former",
     "syntax/later",
     "tensor/former_names",

@@ -4,7 +4,6 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
 
 use crate::common::{Verdict, compare, directives, files};
 use crate::{EMULATED, Platform, WINDOWS, Workshop, finish, memrefc};
@@ -107,9 +106,5 @@ fn under_valgrind() {
 #[test]
 #[ignore = "needs wine and mingw-w64"]
 fn windows() {
-    // Otherwise wine starts and stops all its services for each program.
-    for words in [&["wineserver", "--persistent=20"][..], &["wine", "cmd", "/c", "exit"]] {
-        Command::new(words[0]).args(&words[1..]).stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
-    }
     check_all(WINDOWS);
 }
