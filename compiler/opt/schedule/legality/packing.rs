@@ -12,6 +12,10 @@ pub(super) fn pack(kernel: &Kernel, load: Value, along: Value, level: PackLevel)
     let is_packed_already = kernel.buffers.get(kernel.scope().root(operand.load)).is_none();
     let has_tiles = operand.path[operand.along].tile().is_some() && operand.moves_with(&kernel.terms, operand.along);
     require(has_tiles && !is_packed_already && operand.load.predicate.is_none(), Obstacle::Inapplicable)?;
+    // A fringe starts wherever the rows' common part ends, and not where a panel does.
+    let mut tiled = operand.path[..operand.along].iter().filter(|outer| outer.tile().is_some());
+    let has_fringe = tiled.any(|outer| outer.slanted_loop(&kernel.terms).is_some_and(|inner| inner.counter() == along));
+    require(!has_fringe || level == PackLevel::EachTile, Obstacle::UnevenBounds)?;
     match level {
         PackLevel::CompileTime { columns } => {
             let fits =
