@@ -21,8 +21,10 @@ impl Cx<'_> {
     pub(super) fn checked_entry(self, function: OpRef<'_>) -> Result<Function> {
         let (ty, prototype) = (function.function_type()?, self.signature_of(function)?);
         let (c_type, c_signature) = self.c_signature(function, false)?;
-        let mut signature = Signature { results: Vec::new(), ..c_signature };
-        if !returns_struct(ty) && !ty.results.is_empty() {
+        // A scalar that no register holds has its pointer already.
+        let has_pointer = returns_struct(ty) || c_signature.result_pointer;
+        let mut signature = Signature { results: Vec::new(), result_pointer: false, ..c_signature };
+        if !has_pointer && !ty.results.is_empty() {
             signature.params.insert(0, lir::Type::POINTER.into());
         }
         self.define_function(signature, &[], |cx, mut given| {

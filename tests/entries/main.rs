@@ -101,3 +101,11 @@ fn all_entries_of_random_programs_agree() {
 fn nor_in_many_more_programs_do_entries_differ() {
     (1..20).for_each(|batch| random_programs(20 * batch..20 * batch + 20, Options::new().optimize(batch % 2 == 1)));
 }
+
+#[test]
+fn a_scalar_that_is_returned_in_memory_has_one_pointer() {
+    let source = "func.func @wide(%x: i128) -> i128 { return %x : i128 }";
+    for target in ["x86_64-pc-windows-msvc", "s390x-linux-gnu"] {
+        memrefc::compile(source, &Options::new().target(target).c_wrappers(true)).unwrap();
+    }
+}
