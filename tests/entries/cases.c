@@ -1,6 +1,14 @@
 // Calls `cases.mlir`, which has `--check-bounds`.
 
+#include <unistd.h>
+
 #include "heap.h"
+
+// A worker keeps its scratch memory until it falls asleep.
+static bool all_is_freed(void) {
+    for (int naps = 0; live != 0 && naps < 5000; naps++) usleep(1000);
+    return live == 0;
+}
 
 // Makes the call with fewer and fewer of its allocations failing, until it succeeds.
 #define UNTIL_IT_HAS_MEMORY(call) \
@@ -11,7 +19,7 @@
         allowed = -1; \
         if (!message) break; \
         REQUIRE(says(message, "cannot allocate")); \
-        REQUIRE(live == 0); \
+        REQUIRE(all_is_freed()); \
     }
 
 void _mlir_ciface_look(const void *buffer) {}
@@ -65,8 +73,8 @@ static void calls_and_globals(void) {
     int32_t sum = 0;
     UNTIL_IT_HAS_MEMORY(descend_checked(&sum, 100, 7));
     REQUIRE(sum == 5057);
-    REQUIRE(says(descend_checked(&sum, 100, 0), "100% %lld wrong") && live == 0);
-    REQUIRE(says(receive_checked(0), "wrong") && !receive_checked(1) && live == 0);
+    REQUIRE(says(descend_checked(&sum, 100, 0), "100% %lld wrong") && all_is_freed());
+    REQUIRE(says(receive_checked(0), "wrong") && !receive_checked(1) && all_is_freed());
     static _Alignas(64) float array[17];
     static char workspace[aligned_workspace_bytes];
     int64_t rest = 1;
@@ -82,7 +90,7 @@ static void threads(void) {
         for (int i = 0; i < 64; i++) values[i] = i != wrong;
         const char *message = each_checked(&x);
         REQUIRE(wrong < 64 ? says(message, "wrong") : !message && values[63] == 2);
-        REQUIRE(live == 0);
+        REQUIRE(all_is_freed());
     }
     static char workspace[each_workspace_bytes];
     calls = 0;
@@ -106,6 +114,6 @@ int main(void) {
     void (*const parts[])(void) = {lookups, layouts, calls_and_globals, threads};
     for (int part = 0; part < 4; part++) {
         parts[part]();
-        REQUIRE(live == 0);
+        REQUIRE(all_is_freed());
     }
 }
