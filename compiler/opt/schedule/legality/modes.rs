@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::obstacle::{Obstacle, Verdict, forbid, require};
+use super::packing::check_fringes;
 use super::threads::check_parallel;
 use crate::lir::ValueTable;
 use crate::opt::kernel::Kernel;
@@ -20,6 +21,7 @@ struct Around {
 
 pub(crate) fn check_modes(kernel: &Kernel) -> Verdict {
     check_nodes(&kernel.scope(), &kernel.body, Around::default())?;
+    check_fringes(kernel)?;
     kernel.parallel.iter().try_for_each(|axes| check_parallel(kernel, axes))
 }
 

@@ -3,7 +3,9 @@
 use super::obstacle::{Obstacle, Verdict, require};
 use crate::lir::Value;
 use crate::opt::kernel::{Guard, Kernel};
-use crate::opt::nest::{Variables, all_loops, all_nodes, has_check, overlap, stores, variables_of};
+use crate::opt::nest::{
+    Loop, Memory, Variables, accesses, all_loops, all_nodes, has_check, overlap, stores, variables_of,
+};
 use crate::opt::schedule::steps::PackLevel;
 use crate::opt::schedule::transform::{ConstantBox, Operand, fits_panels, most_trips};
 
@@ -12,10 +14,6 @@ pub(super) fn pack(kernel: &Kernel, load: Value, along: Value, level: PackLevel)
     let is_packed_already = kernel.buffers.get(kernel.scope().root(operand.load)).is_none();
     let has_tiles = operand.path[operand.along].tile().is_some() && operand.moves_with(&kernel.terms, operand.along);
     require(has_tiles && !is_packed_already && operand.load.predicate.is_none(), Obstacle::Inapplicable)?;
-    // A fringe starts wherever the rows' common part ends, and not where a panel does.
-    let mut tiled = operand.path[..operand.along].iter().filter(|outer| outer.tile().is_some());
-    let has_fringe = tiled.any(|outer| outer.slanted_loop(&kernel.terms).is_some_and(|inner| inner.counter() == along));
-    require(!has_fringe || level == PackLevel::EachTile, Obstacle::UnevenBounds)?;
     match level {
         PackLevel::CompileTime { columns } => {
             let fits =
@@ -24,6 +22,19 @@ pub(super) fn pack(kernel: &Kernel, load: Value, along: Value, level: PackLevel)
         }
         PackLevel::Before(_) | PackLevel::EachTile => panel(kernel, &operand).map(|()| vec![Guard::ScratchFits]),
     }
+}
+
+/// A fringe starts wherever the rows' common part ends, and not where a panel does. So no panels may lie along its loop.
+pub(super) fn check_fringes(kernel: &Kernel) -> Verdict {
+    let terms = &kernel.terms;
+    let is_packed = |memory: &&Memory| kernel.buffers.get(terms.root(memory.access.base)).is_none();
+    let tiled = all_loops(&kernel.body).filter(|nest| nest.tile().is_some());
+    let mut fringed = tiled.filter_map(|nest| nest.slanted_loop(terms)).filter(|inner| inner.tile().is_some());
+    let crosses_panels = |inner: &Loop| {
+        let counter = Variables::of([inner.counter()]);
+        accesses(&inner.body).filter(is_packed).any(|memory| counter.subscript(terms, &memory.access))
+    };
+    require(!fringed.any(crosses_panels), Obstacle::UnevenBounds)
 }
 
 fn panel(kernel: &Kernel, operand: &Operand) -> Verdict {
