@@ -62,8 +62,7 @@ fn add_asserts<T>(
 
 /// Pairs of dimensions, each by its tensor and its number.
 fn sizes_to_compare(op: OpRef<'_>) -> Vec<[(ValueId, usize); 2]> {
-    let is_structured = op.name().starts_with("linalg.") && !op.data().results.is_empty() && op.regions().len() == 1;
-    let Some(structure) = is_structured.then(|| Structure::of(op).ok()).flatten() else { return Vec::new() };
+    let Some(structure) = Structure::on_tensors(op) else { return Vec::new() };
     let operands = op.operands();
     let is_static =
         |&(operand, dim): &(usize, usize)| operands[operand].ty().shape().is_some_and(|shape| shape[dim].is_some());

@@ -6,9 +6,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::formula::substituted;
-use super::reading::{is_plain_tensor, structure_of};
+use super::reading::is_plain_tensor;
 use crate::diagnostics::Result;
 use crate::dialects::build::Indexed;
+use crate::dialects::linalg::Structure;
 use crate::ir::{AffineExpr, Builder, OpId, OpRef, Type, ValueId};
 
 const FEWEST_STEPS: i64 = 4;
@@ -125,7 +126,7 @@ impl Steps {
 
     /// The position of the operand that differs between steps, and the cells of that and of the result.
     fn as_product(&self, op: OpRef<'_>) -> Option<(usize, i64)> {
-        let structure = structure_of(op)?;
+        let structure = Structure::on_tensors(op)?;
         let &[a, b, init] = &op.data().operands[..] else { return None };
         let position = usize::from(self.dependence(b) == Dependence::Counter);
         let (own, weights) = if position == 0 { (a, b) } else { (b, a) };
@@ -212,7 +213,7 @@ impl Steps {
     fn multiply(&self, b: &mut Builder, product: OpId, position: usize, stack: ValueId) -> Result<ValueId> {
         let op = b.op(product);
         let (operands, region) = (op.data().operands.clone(), op.data().regions[0]);
-        let maps = structure_of(op).expect("it is a product").maps;
+        let maps = Structure::on_tensors(op).expect("it is a product").maps;
         let mut fixed = vec![operands[1 - position], operands[2]];
         let from_body = all_operands(op).into_iter().filter(|value| self.dependences.contains_key(value));
         fixed.extend(from_body.filter(|&value| value != operands[position]));

@@ -4,10 +4,10 @@
 //! last. A model that has them first would transpose in each layer, so its tensors stay in that layout between layers.
 
 use super::formula::{Step, mentions};
-use super::reading::structure_of;
 use super::{Graph, Node, Size};
 use crate::diagnostics::Result;
 use crate::dialects::build::Indexed;
+use crate::dialects::linalg::Structure;
 use crate::ir::{AffineExpr, OpRef, ValueId};
 
 /// With fewer, the transposition at the end would cost more than they gain.
@@ -35,7 +35,7 @@ fn is_window(subscript: &AffineExpr) -> bool {
 }
 
 pub fn is_convolution(op: OpRef<'_>) -> bool {
-    structure_of(op).is_some_and(|it| it.inputs.len() >= 2 && it.maps[0].results.iter().any(is_window))
+    Structure::on_tensors(op).is_some_and(|it| it.inputs.len() >= 2 && it.maps[0].results.iter().any(is_window))
 }
 
 impl Node {

@@ -14,18 +14,13 @@ pub fn is_plain_tensor(ty: &Type) -> bool {
     matches!(ty, Type::Tensor(tensor) if tensor.encoding.is_none() && tensor.element.is_number())
 }
 
-pub fn structure_of(op: OpRef<'_>) -> Option<Structure<'_>> {
-    let is_on_tensors = op.name().starts_with("linalg.") && !op.data().results.is_empty() && op.regions().len() == 1;
-    is_on_tensors.then(|| Structure::of(op).ok()).flatten()
-}
-
 /// The tensors whose cells the op may read, each once. It takes only the sizes of the others.
 pub fn read_tensors(op: OpRef<'_>) -> Vec<ValueId> {
     let mut operands = op.data().operands.to_vec();
     if op.name() == "tensor.dim" && op.operand(1).is_ok_and(|dim| dim.constant_int().is_some()) {
         return Vec::new();
     }
-    if let Some(reads) = structure_of(op).and_then(|structure| structure.reads().ok()) {
+    if let Some(reads) = Structure::on_tensors(op).and_then(|structure| structure.reads().ok()) {
         operands = operands.into_iter().zip(reads).filter_map(|(operand, reads)| reads.then_some(operand)).collect();
     }
     operands.retain(|&operand| op.module.values[operand].ty.is_tensor());
@@ -53,7 +48,8 @@ impl Graph<'_, '_, '_> {
             (result, formula) = (op.result()?.id, Formula::of_step(Step::Outer(operands[0])));
             (sizes, init, is_reduction) = (with_dynamic(shape, &operands[1..]), None, false);
         } else {
-            let Some(reading) = structure_of(op).and_then(|structure| self.read_structure(op, &structure)) else {
+            let Some(reading) = Structure::on_tensors(op).and_then(|structure| self.read_structure(op, &structure))
+            else {
                 return Ok(None);
             };
             let mut loops = self.sizes_of(reading.init);

@@ -41,6 +41,12 @@ impl<'a> Structure<'a> {
         Ok(Self { op, inputs, inits, maps })
     }
 
+    /// `None` unless `op` is a structured op that gives tensors.
+    pub fn on_tensors(op: OpRef<'a>) -> Option<Self> {
+        let applies = op.name().starts_with("linalg.") && !op.data().results.is_empty() && op.regions().len() == 1;
+        applies.then(|| Self::of(op).ok()).flatten()
+    }
+
     pub fn loops(&self) -> usize {
         self.maps.first().map_or(0, |map| map.dims)
     }
