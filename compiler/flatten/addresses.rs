@@ -51,7 +51,7 @@ impl Bytes {
 
     /// `start` plus these bytes, outermost parts first so that each partial sum leaves as many loops as it can.
     fn after(&self, b: &mut Builder, start: Value) -> Value {
-        let mut parts = vec![start];
+        let mut parts = Values::from_slice(&[start]);
         parts.extend(self.plain.terms.iter().map(|&(value, factor)| b.with(Op::Mul, value, factor)));
         for (linear, stride) in &self.scaled {
             let index = b.sum(&Linear { constant: 0, terms: linear.terms.clone() });

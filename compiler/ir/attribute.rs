@@ -51,7 +51,11 @@ impl Attrs {
         let name = name.into();
         match self.0.iter_mut().find(|(key, _)| *key == name) {
             Some((_, old)) => *old = attr,
-            None => self.0.push((name, attr)),
+            None => {
+                // Most ops have one attribute at most, and a vector would make room for four.
+                self.0.reserve_exact(usize::from(self.0.is_empty()));
+                self.0.push((name, attr));
+            }
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Constants and arithmetic, as a builder offers them. All of it works on vectors too.
 
 use super::evaluate::truncate;
-use super::{Builder, Expr, FloatCond, IntCond, MathFn, Op, Relax, Scalar, Type, Value};
+use super::{Builder, Expr, FloatCond, IntCond, MathFn, Op, Relax, Scalar, Type, Value, Values};
 
 impl Builder {
     /// The constant with these bits in every lane.
@@ -41,7 +41,7 @@ impl Builder {
         self.fold(op, ty, args).unwrap_or_else(|| {
             let can_relax = matches!(op, Op::FAdd | Op::FSub | Op::FMul | Op::Fma | Op::Math(_));
             let relax = if can_relax { self.relax } else { Relax::default() };
-            self.intern(ty, Expr::Apply(op, args.into(), relax))
+            self.intern(ty, Expr::Apply(op, Values::from_slice(args), relax))
         })
     }
 
@@ -63,7 +63,8 @@ impl Builder {
     }
 
     pub fn convert(&mut self, op: Op, value: Value, to: Scalar) -> Value {
-        self.apply_as(op, self.ty(value).with_scalar(to), &[value])
+        let from = self.ty(value);
+        if from.scalar == to { value } else { self.apply_as(op, from.with_scalar(to), &[value]) }
     }
 
     /// An integer at another width.

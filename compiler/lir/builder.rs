@@ -3,11 +3,13 @@
 //! Each pure value is folded, shared with an equal one that is in scope, and placed outside every
 //! loop that it does not depend on. So each pass numbers values and hoists for free.
 
+use std::hash::BuildHasher;
 use std::ops::Deref;
 use std::sync::Arc;
 
 use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 use super::{
     Access, Block, Expr, Extension, Function, Kind, OnFailure, Op, Relax, Signature, Stmt, Symbol, Type, Value,
@@ -25,8 +27,28 @@ pub(crate) struct Builder {
     /// The open blocks, outermost first.
     open: Vec<Open>,
     homes: SecondaryMap<Value, Home>,
-    known: FxHashMap<(Type, Expr), Value>,
+    /// The newest value of each expression, which `values` holds.
+    known: HashTable<Known>,
     blocks_opened: u32,
+    /// Empty lists that closed blocks have grown, for the next ones to use.
+    spare_lists: Vec<Vec<Stmt>>,
+}
+
+#[derive(Clone, Copy)]
+struct Known {
+    hash: u32,
+    value: Value,
+}
+
+impl Known {
+    /// The table looks at both ends of a hash.
+    fn spread(hash: u32) -> u64 {
+        u64::from(hash) << 32 | u64::from(hash)
+    }
+
+    fn rehash(&self) -> u64 {
+        Self::spread(self.hash)
+    }
 }
 
 /// What a block is to the code around it.
@@ -70,8 +92,9 @@ impl Builder {
             values: ValueTable::default(),
             open: vec![Open { frame: Frame::Closed, serial: 0, block: Block::default() }],
             homes: SecondaryMap::new(),
-            known: FxHashMap::default(),
+            known: HashTable::new(),
             blocks_opened: 0,
+            spare_lists: Vec::new(),
         }
     }
 
@@ -86,7 +109,7 @@ impl Builder {
     pub fn reserve(&mut self, values: usize) {
         self.values.0.reserve(values);
         self.homes.resize(self.values.len() + values);
-        self.known.reserve(values);
+        self.known.reserve(values, Known::rehash);
     }
 
     /// A value of a table that has no expression.
@@ -99,7 +122,8 @@ impl Builder {
     }
 
     pub fn finish(mut self, signature: Arc<Signature>, results: &[Value]) -> Function {
-        let body = self.close(results);
+        let outermost = self.open.pop().expect("only the outermost block is open").block;
+        let body = Block { yields: results.into(), ..outermost };
         let mut function = Function { signature, values: self.values, body };
         function.eliminate_dead_code();
         function
@@ -108,13 +132,17 @@ impl Builder {
     /// Starts a block inside the current one, and gives its parameters.
     pub fn open(&mut self, frame: Frame, types: impl IntoIterator<Item = Type>) -> Values {
         self.blocks_opened += 1;
-        self.open.push(Open { frame, serial: self.blocks_opened, block: Block::default() });
+        let block = Block { stmts: self.spare_lists.pop().unwrap_or_default(), ..Block::default() };
+        self.open.push(Open { frame, serial: self.blocks_opened, block });
         types.into_iter().map(|ty| self.param(self.depth(), ty)).collect()
     }
 
     pub fn close(&mut self, yields: &[Value]) -> Block {
-        let open = self.open.pop().expect("each close follows an open");
-        Block { yields: yields.into(), ..open.block }
+        let Block { params, stmts: mut list, .. } = self.open.pop().expect("each close follows an open").block;
+        let mut stmts = Vec::with_capacity(list.len());
+        stmts.append(&mut list);
+        self.spare_lists.push(list);
+        Block { params, stmts, yields: yields.into() }
     }
 
     /// How many blocks lie around the current one.
@@ -162,7 +190,13 @@ impl Builder {
     ) -> Values {
         let depth = self.depth();
         let results: Values = types.into_iter().map(|ty| self.new_value(ty, None, depth)).collect();
-        let stmt = Stmt { kind, args: args.into(), results: results.clone(), blocks, place: self.place };
+        let stmt = Stmt {
+            kind,
+            args: Values::from_slice(args),
+            results: Values::from_slice(&results),
+            blocks,
+            place: self.place,
+        };
         self.open[depth].block.stmts.push(stmt);
         results
     }
@@ -188,19 +222,25 @@ impl Builder {
 
     /// The value of `expr`, with no folding.
     pub(super) fn intern(&mut self, ty: Type, expr: Expr) -> Value {
-        let key = (ty, expr);
-        if let Some(&value) = self.known.get(&key).filter(|&&value| self.in_scope(value)) {
+        let hash = FxBuildHasher.hash_one((ty, &expr)) as u32;
+        let is_same =
+            |known: &Known| known.hash == hash && self.ty(known.value) == ty && self.expr(known.value) == Some(&expr);
+        let earlier = self.known.find(Known::spread(hash), is_same).map(|known| known.value);
+        if let Some(value) = earlier.filter(|&value| self.in_scope(value)) {
             return value;
         }
-        let constant = self.values.is_constant_expr(&key.1);
-        let depth = if constant { 0 } else { self.depth_for(&key.1) };
-        let value = self.new_value(ty, Some(key.1.clone()), depth);
+        let constant = self.values.is_constant_expr(&expr);
+        let depth = if constant { 0 } else { self.depth_for(&expr) };
+        let value = self.new_value(ty, Some(expr), depth);
         if !constant && self.open[depth].frame != Frame::Table {
             let results = Values::from_slice(&[value]);
             let stmt = Stmt { kind: Kind::Let, args: Values::new(), results, blocks: Vec::new(), place: self.place };
             self.open[depth].block.stmts.push(stmt);
         }
-        self.known.insert(key, value);
+        match earlier.and_then(|earlier| self.known.find_mut(Known::spread(hash), |known| known.value == earlier)) {
+            Some(known) => known.value = value,
+            None => _ = self.known.insert_unique(Known::spread(hash), Known { hash, value }, Known::rehash),
+        }
         value
     }
 

@@ -22,9 +22,9 @@ impl Live<'_> {
     /// Uses come after definitions, so one pass from the end finds all that is live.
     fn block(&mut self, block: &mut Block) {
         self.set.extend(block.yields.iter().copied());
-        block.stmts.reverse();
-        block.stmts.retain_mut(|stmt| self.keep(stmt));
-        block.stmts.reverse();
+        let mut dead: Vec<_> = (0..block.stmts.len()).rev().filter(|&at| !self.keep(&mut block.stmts[at])).collect();
+        let mut positions = 0..;
+        block.stmts.retain(|_| positions.next().is_some_and(|at| dead.pop_if(|next| *next == at).is_none()));
     }
 
     fn keep(&mut self, stmt: &mut Stmt) -> bool {

@@ -1,20 +1,19 @@
 //! What a builder makes of an operation instead of emitting it as it stands.
 
-use smallvec::SmallVec;
-
 use super::evaluate::{evaluate, truncate};
 use super::{Builder, IntCond, Op, Scalar, Type, Value, Values};
+
+const MOST_OPERANDS: usize = 3;
 
 impl Builder {
     pub(super) fn fold(&mut self, op: Op, ty: Type, args: &[Value]) -> Option<Value> {
         let from = self.ty(args[0]);
-        let constants: Option<SmallVec<[_; 3]>> = args.iter().map(|&arg| self.bits(arg)).collect();
         // After `legalize` a comparison of vectors gives a mask, which is not one or zero.
         let is_mask = matches!(op, Op::Cmp(_) | Op::FCmp(_)) && ty.scalar != Scalar::BOOL;
         if is_mask {
             return None;
         }
-        if let Some(bits) = constants.and_then(|bits| evaluate(op, from.scalar, ty.scalar, &bits)) {
+        if let Some(bits) = self.evaluated(op, ty, args) {
             return Some(self.constant(ty, bits));
         }
         match (op, args) {
@@ -29,6 +28,15 @@ impl Builder {
             (Op::FMul | Op::FDiv, &[a, b]) if self.is_constant(b) => (b == self.like(b, 1)).then_some(a),
             _ => None,
         }
+    }
+
+    /// The bits of the result, if all operands are constants.
+    fn evaluated(&self, op: Op, ty: Type, args: &[Value]) -> Option<u128> {
+        let mut constants = [0; MOST_OPERANDS];
+        for (bits, &arg) in constants.iter_mut().zip(args) {
+            *bits = self.bits(arg)?;
+        }
+        evaluate(op, self.ty(args[0]).scalar, ty.scalar, constants.get(..args.len())?)
     }
 
     /// Later stages know `i1` only in logic, selects and conversions.

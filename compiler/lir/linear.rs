@@ -30,29 +30,33 @@ impl Linear {
             self.constant += constant;
             return;
         }
-        let parts: SmallVec<[_; 2]> = match values.applied(value).filter(|_| *reach > 0) {
-            Some((Op::Add, &[a, b])) => [(a, factor), (b, factor)].into(),
-            Some((Op::Sub, &[a, b])) => [(a, factor), (b, -factor)].into(),
-            Some((Op::Mul, &[a, b])) if let Some(factor) = values.signed(b).and_then(scaled) => {
-                [(a, factor)][..].into()
-            }
+        let (first, second) = match values.applied(value).filter(|_| *reach > 0) {
+            Some((Op::Add, &[a, b])) => ((a, factor), Some((b, factor))),
+            Some((Op::Sub, &[a, b])) => ((a, factor), Some((b, -factor))),
+            Some((Op::Mul, &[a, b])) if let Some(factor) = values.signed(b).and_then(scaled) => ((a, factor), None),
             Some((Op::Shl, &[a, b]))
                 if let Some(factor) = values.bits(b).filter(|&by| by < 30).and_then(|by| scaled(1 << by)) =>
             {
-                [(a, factor)][..].into()
+                ((a, factor), None)
             }
             _ => return self.add_term(value, factor),
         };
         *reach -= 1;
-        parts.into_iter().for_each(|(part, factor)| self.add_value(values, part, factor, reach));
+        self.add_value(values, first.0, first.1, reach);
+        if let Some((part, factor)) = second {
+            self.add_value(values, part, factor, reach);
+        }
     }
 
     pub fn add_term(&mut self, value: Value, factor: i64) {
         match self.terms.binary_search_by_key(&value, |term| term.0) {
-            Ok(at) => self.terms[at].1 = self.terms[at].1.wrapping_add(factor),
-            Err(at) => self.terms.insert(at, (value, factor)),
+            Ok(at) => match self.terms[at].1.wrapping_add(factor) {
+                0 => _ = self.terms.remove(at),
+                sum => self.terms[at].1 = sum,
+            },
+            Err(at) if factor != 0 => self.terms.insert(at, (value, factor)),
+            Err(_) => {}
         }
-        self.terms.retain(|term| term.1 != 0);
     }
 
     /// Adds `factor` times `other`, wrapping as addresses do.

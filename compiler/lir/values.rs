@@ -1,5 +1,6 @@
 //! Pure values: their expressions, and the table that holds a function's.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use cranelift_entity::PrimaryMap;
@@ -9,7 +10,7 @@ use super::{Access, Op, Relax, Symbol, Type, Value, Values, evaluate};
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct ValueTable(pub(super) PrimaryMap<Value, (Type, Option<Expr>)>);
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Expr {
     /// The bits of a scalar, zero-extended.
     Const(u128),
@@ -114,6 +115,23 @@ impl ValueTable {
             address = args[0];
         }
         address
+    }
+}
+
+/// Every value that is built is hashed, so this leaves out what seldom tells two apart.
+impl Hash for Expr {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Const(bits) => bits.hash(state),
+            Self::Address(symbol) => symbol.hash(state),
+            Self::Apply(op, args, _) => {
+                std::mem::discriminant(op).hash(state);
+                args.iter().for_each(|arg| arg.hash(state));
+            }
+            Self::Splat(scalar) => scalar.hash(state),
+            Self::Extract(vector, lane) => (vector, lane).hash(state),
+            Self::Lanes(lanes) => lanes.hash(state),
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Ranked memrefs. One is not a value but a view, whose fields fold as they are built.
 
+use smallvec::SmallVec;
+
 use super::{Cx, LayoutMap};
 use crate::diagnostics::Result;
 use crate::ir::{Extent, Layout, MemRefType, Strides, Type, ValueRef};
@@ -117,7 +119,7 @@ impl Cx<'_> {
     }
 
     pub fn view_of_parts(&mut self, element: &Type, parts: &[Value]) -> View {
-        let fields: Vec<_> = parts[2..].iter().map(|&field| self.widen_index(field)).collect();
+        let fields: SmallVec<[_; 9]> = parts[2..].iter().map(|&field| self.widen_index(field)).collect();
         let (sizes, strides) = fields[1..].split_at(fields.len() / 2);
         let (element, sizes, strides) = (element.clone(), sizes.into(), strides.into());
         View {

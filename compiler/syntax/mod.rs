@@ -30,6 +30,11 @@ pub(crate) use names::{Argument, Use};
 use crate::diagnostics::{Fault, Place, Result};
 use crate::ir::{Attr, Attrs, BlockId, KindOf, Module, OpKind, RegionId, Type, ValueId};
 
+/// Few files are denser.
+const BYTES_AN_OP: usize = 32;
+/// A large file is mostly weights.
+const MOST_RESERVED_OPS: usize = 1 << 18;
+
 /// Parses the part `chunk` of `source` as one module.
 pub(crate) fn parse(source: &[u8], chunk: Range<usize>, grammar: Grammar) -> Result<Module<'_>> {
     let mut parser = Parser {
@@ -43,6 +48,10 @@ pub(crate) fn parse(source: &[u8], chunk: Range<usize>, grammar: Grammar) -> Res
         shaped_types: FxHashMap::default(),
         nesting: file::Nesting::default(),
     };
+    // Growing would touch twice the memory. What is reserved and never used costs none.
+    let likely_ops = (chunk.len() / BYTES_AN_OP).min(MOST_RESERVED_OPS);
+    parser.module.ops.reserve(likely_ops);
+    parser.module.values.reserve(likely_ops);
     parser.file()?;
     Ok(parser.module)
 }

@@ -41,6 +41,7 @@ impl<'s> Parser<'s> {
     }
 
     /// Whether the next token is `token`, a keyword or a mark.
+    #[inline]
     pub fn sees(&self, token: &str) -> bool {
         let Some(after) = self.rest().strip_prefix(token.as_bytes()) else { return false };
         match (token.as_bytes(), after.first()) {
@@ -51,6 +52,7 @@ impl<'s> Parser<'s> {
         }
     }
 
+    #[inline]
     pub fn eat(&mut self, token: &str) -> bool {
         let found = self.sees(token);
         if found {
@@ -59,8 +61,9 @@ impl<'s> Parser<'s> {
         found
     }
 
+    #[inline]
     pub fn expect(&mut self, token: &str) -> Result<()> {
-        if self.eat(token) { Ok(()) } else { Err(self.expected(format!("`{token}`"))) }
+        if self.eat(token) { Ok(()) } else { Err(self.expected(format_args!("`{token}`"))) }
     }
 
     /// Eats whichever of `tokens` comes next.
@@ -75,7 +78,8 @@ impl<'s> Parser<'s> {
 
     /// The length of the run of bytes that pass `test`, from `skip` bytes after the position.
     pub(super) fn run(&self, skip: usize, test: impl Fn(u8) -> bool) -> usize {
-        self.rest().iter().skip(skip).take_while(|&&byte| test(byte)).count()
+        let bytes = self.rest().get(skip..).unwrap_or_default();
+        bytes.iter().position(|&byte| !test(byte)).unwrap_or(bytes.len())
     }
 
     /// The next token, if it is a bare word.
@@ -207,6 +211,7 @@ impl<'s> Parser<'s> {
     }
 
     /// What is missing at the end of a line is reported there, not on the next line.
+    #[cold]
     pub fn expected(&self, what: impl std::fmt::Display) -> Fault {
         let found = match (self.rest().first(), self.rest()[..self.rest().len().min(4)].utf8_chunks().next()) {
             (Some(byte), _) if byte.is_ascii_graphic() => {

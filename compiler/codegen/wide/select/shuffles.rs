@@ -39,8 +39,9 @@ fn given(picks: &[Option<Byte>]) -> impl Iterator<Item = (usize, Byte)> + Clone 
 
 fn sources(picks: &[Option<Byte>]) -> SmallVec<[VReg; 4]> {
     let mut sources = SmallVec::new();
+    let mut last = None;
     for (_, pick) in given(picks) {
-        if !sources.contains(&pick.source) {
+        if last.replace(pick.source) != Some(pick.source) && !sources.contains(&pick.source) {
             sources.push(pick.source);
         }
     }
@@ -130,9 +131,13 @@ impl Selector<'_> {
                 let bytes = Byte::run(run.source, u32::from(run.at & !1) * size as u32, 2 * size as u32);
                 doubled.splice(target(position)..target(position) + 2 * size, bytes);
             }
+            if given(&doubled).next().is_none() {
+                continue;
+            }
+            let doubled = self.shuffle(doubled);
             for (position, run) in own {
                 let start = target(position) + usize::from(run.at & 1) * size;
-                let bytes = Byte::run(self.shuffle(doubled.clone()), start as u32, size as u32);
+                let bytes = Byte::run(doubled, start as u32, size as u32);
                 result.splice(position * size..(position + 1) * size, bytes);
             }
         }
