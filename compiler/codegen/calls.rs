@@ -19,7 +19,7 @@ const TAIL_RESULTS: [usize; 3] = [0, 2, 1];
 
 impl Emitter<'_> {
     pub(super) fn receive(&mut self, function: &Function) {
-        let convention = Convention::new(self.machine, &function.signature);
+        let convention = self.convention;
         self.at.func.signature = convention.signature();
         let entry = self.block_for(&[]);
         self.enter(entry);
@@ -37,7 +37,7 @@ impl Emitter<'_> {
     pub(super) fn give_back(&mut self, results: &[Value]) {
         let pieces = &self.signature.results;
         let results = self.get_all(results);
-        let convention = Convention::new(self.machine, self.signature);
+        let convention = self.convention;
         for part in convention.results.parts.iter().rev().filter(|part| part.location == Location::X87) {
             let stub = stubs::push_x87(&self.machine.target, pieces[part.value].ty);
             self.call_stub(stub, &[results[part.value]], None);

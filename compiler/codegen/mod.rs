@@ -39,6 +39,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 pub(crate) use cranelift_codegen::VERSION as CRANELIFT_VERSION;
 pub(crate) use machine::{Machine, list_targets};
 
+use convention::Convention;
+
 use crate::diagnostics::{Fault, Place, Result};
 use crate::lir::{Function, Scalar, Signature, Symbol, Type, Value, ValueTable};
 
@@ -120,11 +122,12 @@ thread_local! {
 pub(crate) fn compile(machine: &Machine, function: &Function, listing: Option<Listing>) -> Result<Code> {
     CONTEXTS.with_borrow_mut(|(context, allocator)| {
         let failure = |error| failure(function, error);
+        let convention = Convention::new(machine, &function.signature);
         let mut saves_fs1 = false;
         let (symbols, clif, compiled) = loop {
             context.clear();
             let fs1 = saves_fs1.then(|| fs1::reserve_slot(&mut context.func));
-            let symbols = Emitter::new(machine, function, fs1, &mut context.func).function(function)?;
+            let symbols = Emitter::new(machine, function, &convention, fs1, &mut context.func).function(function)?;
             let clif = (listing == Some(Listing::Clif)).then(|| context.func.display().to_string());
             let mut compiled = generate(machine, context, allocator, listing == Some(Listing::Asm)).map_err(failure)?;
             if let Some(slot) = fs1 {
@@ -201,6 +204,7 @@ struct Emitter<'f> {
     machine: &'f Machine,
     values: &'f ValueTable,
     signature: &'f Signature,
+    convention: &'f Convention,
     /// Where RISC-V's `fs1` is saved, if it has to be.
     fs1: Option<clif::StackSlot>,
     at: FuncCursor<'f>,
@@ -227,17 +231,21 @@ impl<'f> Emitter<'f> {
     fn new(
         machine: &'f Machine,
         function: &'f Function,
+        convention: &'f Convention,
         fs1: Option<clif::StackSlot>,
         output: &'f mut clif::Function,
     ) -> Self {
         let values = &function.values;
+        let mut emitted = SecondaryMap::new();
+        emitted.resize(values.len());
         Self {
             machine,
             values,
             signature: &function.signature,
+            convention,
             fs1,
             at: FuncCursor::new(output),
-            emitted: SecondaryMap::with_capacity(values.len()),
+            emitted,
             made_in: SecondaryMap::new(),
             slots: FxHashMap::default(),
             frame_bytes: 0,

@@ -58,6 +58,9 @@ impl Builder {
 
     /// `op` with a small constant as its second operand.
     pub fn with(&mut self, op: Op, a: Value, b: i64) -> Value {
+        if matches!((op, b), (Op::Add, 0) | (Op::Mul, 1)) {
+            return a;
+        }
         let b = self.like(a, b);
         self.apply(op, &[a, b])
     }

@@ -7,7 +7,7 @@ use std::hash::BuildHasher;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::PrimaryMap;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
@@ -26,7 +26,7 @@ pub(crate) struct Builder {
     values: ValueTable,
     /// The open blocks, outermost first.
     open: Vec<Open>,
-    homes: SecondaryMap<Value, Home>,
+    homes: PrimaryMap<Value, Home>,
     /// The newest value of each expression, which `values` holds.
     known: HashTable<Known>,
     blocks_opened: u32,
@@ -70,7 +70,7 @@ struct Open {
 }
 
 /// The block that a value was defined in.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Home {
     depth: u32,
     serial: u32,
@@ -91,7 +91,7 @@ impl Builder {
             relax: Relax::default(),
             values: ValueTable::default(),
             open: vec![Open { frame: Frame::Closed, serial: 0, block: Block::default() }],
-            homes: SecondaryMap::new(),
+            homes: PrimaryMap::new(),
             known: HashTable::new(),
             blocks_opened: 0,
             spare_lists: Vec::new(),
@@ -108,7 +108,7 @@ impl Builder {
     /// Makes room for so many values.
     pub fn reserve(&mut self, values: usize) {
         self.values.0.reserve(values);
-        self.homes.resize(self.values.len() + values);
+        self.homes.reserve(values);
         self.known.reserve(values, Known::rehash);
     }
 
@@ -176,9 +176,8 @@ impl Builder {
     }
 
     fn new_value(&mut self, ty: Type, expr: Option<Expr>, depth: usize) -> Value {
-        let value = self.values.0.push((ty, expr));
-        self.homes[value] = Home { depth: depth as u32, serial: self.open[depth].serial };
-        value
+        self.homes.push(Home { depth: depth as u32, serial: self.open[depth].serial });
+        self.values.0.push((ty, expr))
     }
 
     pub fn push(

@@ -58,11 +58,13 @@ impl<'a> Cx<'a> {
 
     /// The parts of a value.
     pub fn get(&self, value: ValueRef<'_>) -> Values {
-        self.parts[&value.id].clone()
+        Values::from_slice(&self.parts[&value.id])
     }
 
     pub fn get_all(&self, values: &[ValueRef<'_>]) -> Values {
-        values.iter().flat_map(|value| &self.parts[&value.id]).copied().collect()
+        let mut parts = Values::new();
+        values.iter().for_each(|value| parts.extend_from_slice(&self.parts[&value.id]));
+        parts
     }
 
     /// The only part of a number, a pointer or a 1-D vector.

@@ -128,7 +128,7 @@ impl<'s> Parser<'s> {
             value.origin = origin;
             ids.push(id);
         }
-        if self.names.values.insert(name, ids.clone()).is_some() {
+        if self.names.values.insert(name, SmallVec::from_slice(&ids)).is_some() {
             return Err(Fault::invalid(place, format!("`{name}` is defined twice")));
         }
         if let Some(scope) = self.names.regions.last_mut() {

@@ -10,16 +10,14 @@ impl<'s> Parser<'s> {
     /// `%a, %b:2 = name ... loc(...)`. An op of a transform schedule gives nothing.
     pub(super) fn operation(&mut self) -> Result<Option<OpId>> {
         let start = self.place();
-        let mut names = Vec::new();
-        if self.sees_operand() {
-            names =
-                self.separated(|p| Ok((p.operand()?, if p.eat(":") { p.integer()?.max(0) as usize } else { 1 })))?;
-            self.expect("=")?;
-        }
+        let names = if self.sees_operand() { self.result_names()? } else { SmallVec::new() };
         let (place, generic) = (self.place(), self.next_byte() == b'"');
         let quoted;
         let name = match self.peek_word() {
-            Some(_) => self.word()?,
+            Some(word) => {
+                self.advance(word.len());
+                word
+            }
             None if generic => {
                 quoted = self.string()?;
                 &quoted
@@ -39,6 +37,15 @@ impl<'s> Parser<'s> {
             return Err(Fault::invalid(start, format!("`{name}` has {results}, not {}", draft.named_results)));
         }
         self.create(draft, &names).map(Some)
+    }
+
+    /// `%a, %b:2 =`. Gives each name with the number of results that it stands for.
+    fn result_names(&mut self) -> Result<SmallVec<[(Use<'s>, usize); 2]>> {
+        let mut names = SmallVec::new();
+        while names.is_empty() || self.eat(",") {
+            names.push((self.operand()?, if self.eat(":") { self.integer()?.max(0) as usize } else { 1 }));
+        }
+        self.expect("=").map(|()| names)
     }
 
     /// An op with nothing in it yet.
@@ -65,7 +72,7 @@ impl<'s> Parser<'s> {
         let id = self.module.ops.next_key();
         let (mut results, origin) = (SmallVec::new(), Origin::Result(id));
         for &(name, size) in names {
-            results.extend(self.define(name, &draft.results[results.len()..][..size], origin)?);
+            results.extend_from_slice(&self.define(name, &draft.results[results.len()..][..size], origin)?);
         }
         for ty in draft.results.into_iter().skip(results.len()) {
             results.push(self.module.values.push(Value { ty, origin }));
