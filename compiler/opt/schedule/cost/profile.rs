@@ -13,6 +13,8 @@ pub(crate) const USUAL_TRIPS: f64 = 64.0;
 const USUAL_BATCH: f64 = 2.0;
 /// The same for the only sum of a product, whose operands should not be taken to fit the first cache.
 const USUAL_TERMS: f64 = 256.0;
+/// The same for the row of a sparse matrix: a sum that starts anywhere and gathers its terms.
+const USUAL_NONZEROS: f64 = 4.0;
 
 /// A set of a profile's loops, by their numbers.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -172,7 +174,8 @@ enum Role {
 impl<'n> Profiler<'_, 'n> {
     fn add_loop(&mut self, nest: &'n Loop, outer: Loops) {
         let terms = self.scope.terms;
-        let own = Loops::of([self.profile.levels.len()]);
+        let number = self.profile.levels.len();
+        let own = Loops::of([number]);
         let around = outer.with(own);
         let bounds = nest.axis.bounds().into_iter().fold(Loops::NONE, |all, it| all.with(self.term(it, Role::Address)));
         let latencies = nest.carried.iter().map(|carried| self.latency(carried.param, carried.next));
@@ -212,6 +215,13 @@ impl<'n> Profiler<'_, 'n> {
             }
         }
         nest.carried.iter().for_each(|carried| _ = self.term(carried.next, Role::Data));
+
+        let level = &mut self.profile.levels[number];
+        let starts_anywhere = !level.is_bounded && !terms.is_constant(nest.axis.lower);
+        let gathers = self.profile.operations.iter().any(|access| access.stride(number).is_none());
+        if starts_anywhere && gathers && !nest.carried.is_empty() {
+            level.likely_trips = USUAL_NONZEROS;
+        }
     }
 
     fn add_access(&mut self, memory: &'n Memory, writes: bool, around: Loops) {

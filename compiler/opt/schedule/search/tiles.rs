@@ -158,8 +158,7 @@ impl Chooser<'_> {
             [None].into_iter().chain(self.levels_of(counters).filter(has_unit_step).map(Some)).collect::<Vec<_>>()
         };
         let has_vectors = self.profile.operations.iter().any(|operation| operation.ty.is_vector());
-        let mut columns = choices(if self.cpu.has_vectors() && !has_vectors { &freedom.columns } else { &[] });
-        columns.retain(|across| across.is_none_or(|level| !self.is_sparse_row(level)));
+        let columns = choices(if self.cpu.has_vectors() && !has_vectors { &freedom.columns } else { &[] });
         let mut candidates = Vec::new();
         for &across in &columns {
             for down in choices(&freedom.rows).into_iter().filter(|&down| down.is_none() || down != across) {
@@ -169,15 +168,6 @@ impl Chooser<'_> {
         // Of two that score the same, the last is tried first.
         candidates.reverse();
         candidates
-    }
-
-    /// A sum that starts anywhere and gathers its terms. It is often short, and then vectors only add branches.
-    fn is_sparse_row(&self, number: usize) -> bool {
-        let level = &self.profile.levels[number];
-        !level.carried.is_empty()
-            && !level.is_bounded
-            && !self.scope.terms.is_constant(level.nest.axis.lower)
-            && self.profile.operations.iter().any(|access| access.stride(number).is_none())
     }
 
     fn candidate(&self, orientation: Orientation, refused_packs: &[Step]) -> Option<Candidate> {
