@@ -59,7 +59,7 @@ pub(super) fn emit(source: &Path, arguments: &Arguments, progress: &Progress) ->
         let output = match product {
             Product::Object(image) => progress.stage("write", || Output::write(&path, false, |to| image.write_to(to))),
             Product::Bytes(bytes) => progress.stage("write", || Output::write(&path, false, |to| to.write_all(&bytes))),
-            Product::Linked(image, linker) => progress.stage("link", || linker.link(&image, kind, &path)),
+            Product::Linked(image, linker) => progress.stage("link", || linker.link(image, kind, &path)),
         };
         [output?].into_iter().chain(header).try_for_each(Output::keep)
     })?;

@@ -29,6 +29,6 @@ pub fn write_shared_library(
     threads::run(options.threads, source, || {
         let pipeline = Pipeline::start(source, options, Role::Object, &progress)?;
         let linker = Linker::new(linker, options.parallel, &pipeline.machine);
-        linker.link(&pipeline.image_for(Purpose::SharedLibrary)?, Kind::Shared, path)?.keep()
+        linker.link(pipeline.image_for(Purpose::SharedLibrary)?, Kind::Shared, path)?.keep()
     })
 }

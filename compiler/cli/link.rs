@@ -33,7 +33,7 @@ impl Linker {
         Self { program, environment, format, has_threads }
     }
 
-    pub fn link(&self, image: &Image<'_>, kind: Kind, destination: &Path) -> Result<Output, Error> {
+    pub fn link(&self, image: Image<'_>, kind: Kind, destination: &Path) -> Result<Output, Error> {
         // Some libraries record their own name.
         let name = destination.file_name().unwrap_or_default();
         let folder = TempDir::with_prefix("memrefc").map_err(no_temporary_file)?;

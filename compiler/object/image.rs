@@ -1,7 +1,7 @@
 //! Writes the file, making the bytes of each global only as their turn comes.
 //!
-//! `object` wants a slice for each section. Sections of weights get zeros that nothing ever
-//! touches, which take no memory, and their recipes run when that slice arrives at the output.
+//! `object` wants a slice for each section. Sections of weights get overlapping slices of zeros that nothing ever
+//! reads, and their recipes run when that slice arrives at the output.
 
 use std::io::{self, BufWriter, Read, Write};
 use std::sync::Arc;
@@ -14,8 +14,7 @@ use crate::lir::Data;
 /// A finished object file. Its weights are still hex digits in the source.
 pub(crate) struct Image<'s> {
     object: Object<'static>,
-    /// By the address of the slice that stands in for it.
-    plans: FxHashMap<usize, Plan>,
+    plans: Vec<(SectionId, Plan)>,
     source: &'s [u8],
 }
 
@@ -50,41 +49,48 @@ impl Plan {
 }
 
 impl<'s> Image<'s> {
-    pub(super) fn new(mut object: Object<'static>, plans: FxHashMap<SectionId, Plan>, source: &'s [u8]) -> Self {
-        let stand_in = |(section, plan): (_, Plan)| {
-            object.set_section_data(section, vec![0; plan.bytes as usize], plan.align);
-            (object.section(section).data().as_ptr().addr(), plan)
-        };
-        let plans = plans.into_iter().map(stand_in).collect();
-        Self { object, plans, source }
+    pub(super) fn new(object: Object<'static>, plans: FxHashMap<SectionId, Plan>, source: &'s [u8]) -> Self {
+        Self { object, plans: plans.into_iter().collect(), source }
     }
 
-    pub fn write_to(&self, output: &mut dyn Write) -> io::Result<()> {
-        let mut output = Output { image: self, file: BufWriter::with_capacity(1 << 16, output), planned: 0 };
-        self.object.write_stream(&mut output).map_err(|error| match error.downcast::<io::Error>() {
+    pub fn write_to(self, output: &mut dyn Write) -> io::Result<()> {
+        let (plans, source) = (&self.plans, self.source);
+        let longest = plans.iter().map(|(_, plan)| plan.bytes as usize).max().unwrap_or(0);
+        let zeros = vec![0; plans.len() + longest];
+        let mut object: Object<'_> = self.object;
+        for (number, (section, plan)) in plans.iter().enumerate() {
+            object.set_section_data(*section, &zeros[number..][..plan.bytes as usize], plan.align);
+        }
+        let file = BufWriter::with_capacity(1 << 16, output);
+        let mut output = Output { plans, zeros: &zeros, source, file, planned: 0 };
+        object.write_stream(&mut output).map_err(|error| match error.downcast::<io::Error>() {
             Ok(error) => *error,
             Err(error) => io::Error::other(error.to_string()),
         })?;
-        if output.planned != self.plans.len() {
+        if output.planned != plans.len() {
             return Err(io::Error::other("internal error: a section of data was not filled in"));
         }
         output.flush()
     }
 }
 
-struct Output<'i> {
-    image: &'i Image<'i>,
-    file: BufWriter<&'i mut dyn Write>,
+struct Output<'i, W: Write> {
+    plans: &'i [(SectionId, Plan)],
+    /// The slice that stands in for a plan starts as far into them as the plan's number.
+    zeros: &'i [u8],
+    source: &'i [u8],
+    file: BufWriter<W>,
     /// How many plans have been carried out.
     planned: usize,
 }
 
-impl Write for Output<'_> {
+impl<W: Write> Write for Output<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self.image.plans.get(&bytes.as_ptr().addr()).filter(|plan| plan.bytes == bytes.len() as u64) {
-            Some(plan) => {
+        let number = bytes.as_ptr().addr().wrapping_sub(self.zeros.as_ptr().addr());
+        match self.plans.get(number).filter(|(_, plan)| plan.bytes == bytes.len() as u64) {
+            Some((_, plan)) => {
                 self.planned += 1;
-                plan.write(self.image.source, &mut self.file)?;
+                plan.write(self.source, &mut self.file)?;
             }
             None => self.file.write_all(bytes)?,
         }
