@@ -5,7 +5,10 @@
 //! with a quarter of the multiplications, whose results are transformed back into 4 by 4 outputs. The rounding differs,
 //! and an infinity spoils its whole tile, so this is for `--fast-math` alone.
 
+use std::array::from_fn;
 use std::sync::Arc;
+
+use rayon::prelude::*;
 
 use super::formula::{Formula, Step};
 use super::layout::in_memory_order;
@@ -28,6 +31,9 @@ const FEWEST_TILES: i64 = 16;
 const MOST_KERNELS: i64 = 512 * 512;
 /// The transformed inputs and outputs of one strip of tiles should stay in the second cache.
 const STRIP_BYTES: i64 = 512 << 10;
+
+/// Filters whose weights are transformed together, in vectors.
+const RUN: usize = 16;
 
 /// A convolution with channels last, by its sizes.
 struct Layer {
@@ -167,30 +173,27 @@ impl Graph<'_, '_, '_> {
 }
 
 /// `weight` takes the two taps, the channel and the filter. Gives bytes, by point, channel and filter.
-fn transform_weights(layer: &Layer, weight: impl Fn([usize; 4]) -> f32) -> Vec<u8> {
-    /// The points' planes lie far apart, so each gets a cache line at a time.
-    const RUN: usize = 16;
+fn transform_weights(layer: &Layer, weight: impl Fn([usize; 4]) -> f32 + Sync) -> Vec<u8> {
     let (channels, filters) = (layer.channels as usize, layer.filters as usize);
     let mut bytes = vec![0; 4 * POINTS * channels * filters];
-    let mut runs = [[0.0; RUN]; POINTS];
-    for first in (0..filters).step_by(RUN) {
-        let length = RUN.min(filters - first);
-        for channel in 0..channels {
-            #[expect(clippy::needless_range_loop, reason = "it indexes each run, and not the list of them")]
-            for filter in 0..length {
-                let tap = |row, column| weight([row, column, channel, first + filter]);
-                let rows = [0, 1, 2].map(|row| of_taps([tap(row, 0), tap(row, 1), tap(row, 2)]));
-                for column in 0..INPUTS {
-                    let points = of_taps(rows.map(|row| row[column]));
-                    (0..INPUTS).for_each(|row| runs[row * INPUTS + column][filter] = points[row]);
+    // For each channel, its cells at each point.
+    let mut cells: Vec<_> = (0..channels).map(|_| Vec::with_capacity(POINTS)).collect();
+    for (row, channel) in bytes.as_chunks_mut().0.chunks_mut(filters).zip((0..channels).cycle()) {
+        cells[channel].push(row);
+    }
+    cells.into_par_iter().enumerate().for_each(|(channel, mut points)| {
+        for first in (0..filters).step_by(RUN) {
+            let length = RUN.min(filters - first);
+            let run = |row, column| from_fn(|at| weight([row, column, channel, first + at.min(length - 1)]));
+            let rows = [0, 1, 2].map(|row| of_taps([run(row, 0), run(row, 1), run(row, 2)]));
+            for column in 0..INPUTS {
+                for (row, run) in of_taps(rows.each_ref().map(|row| row[column])).iter().enumerate() {
+                    let own = &mut points[row * INPUTS + column][first..][..length];
+                    own.iter_mut().zip(run).for_each(|(cell, number)| *cell = number.to_le_bytes());
                 }
             }
-            for (point, run) in runs.iter().enumerate() {
-                let cells = &mut bytes.as_chunks_mut().0[(point * channels + channel) * filters + first..][..length];
-                cells.iter_mut().zip(run).for_each(|(cell, number): (&mut [u8; 4], &f32)| *cell = number.to_le_bytes());
-            }
         }
-    }
+    });
     bytes
 }
 
@@ -300,10 +303,16 @@ fn both_ways<const N: usize>(
 }
 
 /// The paper's G, for the points 0, 1, -1, 2, -2 and infinity.
-fn of_taps(taps: [f32; TAPS]) -> [f32; INPUTS] {
-    let [a, b, c] = taps.map(|tap| tap * (1.0 / 6.0));
-    let (near, far) = (-(a + c), 0.25 * a + c);
-    [0.25 * taps[0], near - b, near + b, far + 0.5 * b, far - 0.5 * b, taps[2]]
+fn of_taps(taps: [[f32; RUN]; TAPS]) -> [[f32; RUN]; INPUTS] {
+    let mut points = [[0.0; RUN]; INPUTS];
+    for filter in 0..RUN {
+        let [first, middle, last] = [taps[0][filter], taps[1][filter], taps[2][filter]];
+        let [a, b, c] = [first, middle, last].map(|tap| tap * (1.0 / 6.0));
+        let (near, far) = (-(a + c), 0.25 * a + c);
+        let own = [0.25 * first, near - b, near + b, far + 0.5 * b, far - 0.5 * b, last];
+        points.iter_mut().zip(own).for_each(|(run, point)| run[filter] = point);
+    }
+    points
 }
 
 /// Its B, transposed.
