@@ -90,8 +90,10 @@ pub fn cube_root(x: Term<'_>) -> Term<'_> {
     if !x.is_complex() {
         return x.apply("math.cbrt");
     }
-    let (size, angle) = (x.abs().apply("math.cbrt"), x.im().with("math.atan2", x.re()) / 3.0);
-    (size * angle.apply("math.cos")).and_imaginary(size * angle.apply("math.sin"))
+    let (scaled, is_halved) = x.halved_if_huge();
+    let root = scaled.abs().apply("math.cbrt");
+    let (size, angle) = (root.unless(is_halved, root * 2f64.cbrt()), x.im().with("math.atan2", x.re()) / 3.0);
+    (size * angle.apply("math.cos")).and_imaginary((size * angle.apply("math.sin")).unless(angle.is("eq", 0), angle))
 }
 
 pub fn log_plus_one(x: Term<'_>) -> Term<'_> {

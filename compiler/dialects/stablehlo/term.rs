@@ -150,7 +150,18 @@ impl Term<'_> {
     }
 
     pub fn log(self) -> Self {
-        self.apply(if self.is_complex() { "complex.log" } else { "math.log" })
+        if !self.is_complex() {
+            return self.apply("math.log");
+        }
+        let (scaled, is_halved) = self.halved_if_huge();
+        let log = scaled.apply("complex.log");
+        log.re().unless(is_halved, log.re() + std::f64::consts::LN_2).and_imaginary(log.im())
+    }
+
+    /// Half of a complex number whose size overflows, or else the number itself. Also gives which it is.
+    pub fn halved_if_huge(self) -> (Self, Self) {
+        let is_huge = self.abs().is("eq", f64::INFINITY);
+        (self.unless(is_huge, (self.re() * 0.5).and_imaginary(self.im() * 0.5)), is_huge)
     }
 
     pub fn is_nan(self) -> Self {
