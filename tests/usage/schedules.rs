@@ -50,6 +50,17 @@ fn equal_kernels_are_scheduled_once() {
 }
 
 #[test]
+fn an_image_is_spread_out_only_where_its_zeros_matter() {
+    let source = include_str!("../run/graph/exact_zeros.mlir");
+    let listing = Shell::with("f.mlir", source).run("memrefc f.mlir --emit schedule");
+    let headings = listing.lines().filter_map(|line| Some(line.split_once(" for line ")?.1));
+    let compiled: Vec<usize> = headings.flat_map(|lines| lines.split(", ")).map(|line| line.parse().unwrap()).collect();
+    let insertions = (1..).zip(source.lines()).filter(|(_, line)| line.contains("tensor.insert_slice"));
+    let are_compiled: Vec<_> = insertions.map(|(number, _)| compiled.contains(&number)).collect();
+    assert_eq!(are_compiled, [false, true, true], "{listing}");
+}
+
+#[test]
 fn remarks_name_the_obstacle_and_its_line() {
     let source = include_str!("schedules/obstacles.mlir");
     let remarks = Shell::with("f.mlir", source).run("memrefc f.mlir --remarks --target aarch64-linux-gnu 2>&1");

@@ -11,11 +11,13 @@
 //! | `fusion` | Which producers a node takes over. |
 //! | `layout` | Which dimension of a tensor lies last in memory. |
 //! | `writing` | A node becomes a `linalg.generic`. |
+//! | `constants` | What is known of their numbers. |
 //! | `parts`, `reshapes` | Padding, concatenation, slices and reshapes. |
 //! | `upsampled`, `quantized`, `winograd` | Kinds of product that have cheaper forms. |
 //! | `batching` | Before all that, products leave the loops over time steps. |
 
 mod batching;
+mod constants;
 mod formula;
 mod fusion;
 mod layout;
@@ -32,6 +34,7 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use constants::Floats;
 use formula::Formula;
 use layout::Stored;
 use upsampled::Spread;
@@ -81,6 +84,8 @@ struct Graph<'g, 'm, 's> {
     sizes: FxHashMap<ValueId, Vec<Size>>,
     /// The tensors that are made of constants alone.
     constants: FxHashSet<ValueId>,
+    /// For each global that has been looked through.
+    floats: FxHashMap<OpId, Floats>,
     /// Whether convolutions put their channels last.
     has_layers: bool,
 }
@@ -103,9 +108,9 @@ pub(super) fn rewrite(b: &mut Builder, function: OpId, settings: Rewriting) -> R
             *uses = Uses { all: uses.all + 1, left: uses.left + 1 };
         }
     });
-    let (nodes, spreads, pending, stored, sizes, constants) = Default::default();
+    let (nodes, spreads, pending, stored, sizes, constants, floats) = Default::default();
     let has_layers = convolutions >= layout::FEWEST_CONVOLUTIONS;
-    Graph { b, settings, uses, mentioned, nodes, spreads, pending, stored, sizes, constants, has_layers }
+    Graph { b, settings, uses, mentioned, nodes, spreads, pending, stored, sizes, constants, floats, has_layers }
         .inside(function)
 }
 

@@ -3,6 +3,7 @@
 //! With the image at every `s`th position, an output meets it at only every `s`th tap, and which those are depends on
 //! its position modulo `s`. So that phase becomes a loop of its own, and the window runs over the image itself.
 //! The products with zero are dropped, which changes a result only if a weight is not finite, or by the sign of a zero.
+//! Without `--fast-math`, the constants have to rule out both.
 
 use super::formula::{Formula, Step, mentions};
 use super::layout::{Stored, in_memory_order};
@@ -48,8 +49,7 @@ impl Graph<'_, '_, '_> {
         let (Some(offsets), Some(strides)) = (numbers(&slice.offsets), numbers(&slice.strides)) else {
             return Ok(false);
         };
-        let applies = self.settings.fast_math
-            && self.b.rank(image) == self.b.rank(zeros)
+        let applies = self.b.rank(image) == self.b.rank(zeros)
             && strides.iter().any(|&stride| stride > 1)
             && self.nodes.get(&zeros).is_some_and(|node| self.is_zero(&node.formula));
         if applies {
@@ -62,15 +62,10 @@ impl Graph<'_, '_, '_> {
     }
 
     pub(super) fn is_zero(&self, formula: &Formula) -> bool {
-        let constant = match &formula.steps[formula.result] {
-            Step::Outer(value) => self.b.producer(*value, "arith.constant").and_then(|op| op.attr("value")),
-            Step::Apply(operation) if operation.name == "arith.constant" => operation.attrs.get("value"),
-            _ => None,
-        };
-        match constant {
+        match self.constant_of(formula) {
             // `f8E8M0FNU` has no zero.
             Some(Attr::Float(0, Type::Float(format))) => format.decode(0) == 0.0,
-            _ => matches!(constant, Some(Attr::Int(0, _))),
+            constant => matches!(constant, Some(Attr::Int(0, _))),
         }
     }
 
@@ -80,6 +75,7 @@ impl Graph<'_, '_, '_> {
         (operands[0], operands[1]) = (self.natural(spread.image)?, self.natural(spread.zeros)?);
         let insertion = self.b.perform("tensor.insert_slice", &operands, []);
         self.b.module.ops[insertion].attrs = self.b.module.ops[spread.op].attrs.clone();
+        self.b.module.ops[insertion].place = self.b.module.ops[spread.op].place;
         Ok(Stored { tensor: self.b.new_result(insertion, self.b.ty(operands[1]).clone()), last: None })
     }
 
@@ -181,7 +177,12 @@ impl Graph<'_, '_, '_> {
             let skipped = (stride - 1 - offset).rem_euclid(stride);
             windows.push(Window { dim, output, tap, stride, skipped, low: (offset + skipped) / stride });
         }
-        is_product.then_some(windows)
+        (is_product && self.may_drop_zeros(weights, start)).then_some(windows)
+    }
+
+    /// Adding a zero changes only -0, and a sum that starts from another number never comes to that.
+    fn may_drop_zeros(&mut self, weights: &Formula, start: &Formula) -> bool {
+        self.settings.fast_math || self.floats_of(start).lack_minus_zero && self.floats_of(weights).are_finite
     }
 
     /// Puts each phase back into its output, and drops the outputs that the source does not have.

@@ -142,9 +142,7 @@ impl Graph<'_, '_, '_> {
             let [Step::Cell(source)] = &copy.formula.in_terms_of(&cell.subscripts).steps[..] else { return Ok(None) };
             cell = source.clone();
         }
-        let get =
-            self.b.producer(cell.tensor, "bufferization.to_tensor").and_then(|op| op.operand(0).ok()?.defining_op());
-        let global = get.filter(|_| self.constants.contains(&cell.tensor)).and_then(|get| get.referenced("name").ok());
+        let global = self.global_of(cell.tensor);
         let (Some(global), Origin::Result(user)) = (global, self.b.module.values[result].origin) else {
             return Ok(None);
         };
