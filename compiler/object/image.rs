@@ -6,6 +6,7 @@
 use std::io::{self, BufWriter, Read, Write};
 use std::sync::Arc;
 
+use memmap2::MmapMut;
 use object::write::{Object, SectionId};
 use rustc_hash::FxHashMap;
 
@@ -56,7 +57,8 @@ impl<'s> Image<'s> {
     pub fn write_to(self, output: &mut dyn Write) -> io::Result<()> {
         let (plans, source) = (&self.plans, self.source);
         let longest = plans.iter().map(|(_, plan)| plan.bytes as usize).max().unwrap_or(0);
-        let zeros = vec![0; plans.len() + longest];
+        // An allocator might clear its memory, and so touch it.
+        let zeros = MmapMut::map_anon(plans.len() + longest)?;
         let mut object: Object<'_> = self.object;
         for (number, (section, plan)) in plans.iter().enumerate() {
             object.set_section_data(*section, &zeros[number..][..plan.bytes as usize], plan.align);
