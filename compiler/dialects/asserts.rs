@@ -1,6 +1,6 @@
 //! Asserts that front ends leave out, for callers that get a failure back. They stop wrong input, not wrong programs.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::kind_of;
 use super::linalg::Structure;
@@ -12,9 +12,11 @@ const MOST_STEPS: usize = 4;
 
 /// On the subscripts that come from data, such as token ids. PyTorch's embeddings have asserts, and ONNX's do not.
 pub(crate) fn assert_lookups(module: &mut Module<'_>) {
+    let mut fixed = Fixed::default();
+    module.top_ops().for_each(|op| fixed.add(op));
     let has_assert = |block: &[OpId]| block.iter().any(|&op| module.op(op).name() == "cf.assert");
     let blocks = module.blocks.values().filter(|block| !has_assert(&block.ops));
-    let lookups = blocks.flat_map(|block| &block.ops).map(|&op| (op, from_data(module.op(op))));
+    let lookups = blocks.flat_map(|block| &block.ops).map(|&op| (op, from_data(module.op(op), &fixed)));
     let lookups = lookups.collect();
     add_asserts(module, lookups, "the index of a lookup, such as a token id, is out of bounds", |b, op, dim| {
         let operands = &b.op(op).data().operands;
@@ -76,9 +78,11 @@ fn sizes_to_compare(op: OpRef<'_>) -> Vec<[(ValueId, usize); 2]> {
 }
 
 /// The dimensions in which a `tensor.extract` has such a subscript.
-fn from_data(op: OpRef<'_>) -> Vec<usize> {
+fn from_data(op: OpRef<'_>, fixed: &Fixed) -> Vec<usize> {
     let subscripts = if op.name() == "tensor.extract" { op.operands_from(1) } else { Vec::new() };
-    (0..subscripts.len()).filter(|&dim| is_element(subscripts[dim], MOST_STEPS)).collect()
+    let has_static_size = |dim: usize| op.operands()[0].ty().shape().is_some_and(|shape| shape[dim].is_some());
+    let is_up_to_program = |dim: usize| fixed.has(subscripts[dim]) && has_static_size(dim);
+    (0..subscripts.len()).filter(|&dim| is_element(subscripts[dim], MOST_STEPS) && !is_up_to_program(dim)).collect()
 }
 
 fn is_element(value: ValueRef<'_>, steps: usize) -> bool {
@@ -91,5 +95,41 @@ fn is_element(value: ValueRef<'_>, steps: usize) -> bool {
             steps > 0 && op.operands().into_iter().any(|operand| is_element(operand, steps - 1))
         }
         _ => false,
+    }
+}
+
+/// The values that no input can change, such as the positions that an image is resampled at.
+#[derive(Default)]
+struct Fixed(FxHashSet<ValueId>);
+
+impl Fixed {
+    fn has(&self, value: ValueRef<'_>) -> bool {
+        self.0.contains(&value.id)
+    }
+
+    fn has_operands_of(&self, op: OpRef<'_>) -> bool {
+        op.data().operands.iter().all(|operand| self.0.contains(operand))
+    }
+
+    fn add(&mut self, op: OpRef<'_>) {
+        let body = Structure::on_tensors(op).and_then(|structure| Some((structure.inputs, op.body(0).ok()?)));
+        if let Some((inputs, body)) = &body {
+            let cells = body.arguments().into_iter().zip(inputs).filter(|&(_, &input)| self.has(input));
+            self.0.extend(cells.map(|(cell, _)| cell.id).collect::<Vec<_>>());
+        }
+        for inner in op.regions().flat_map(|region| region.blocks()).flat_map(|block| block.ops()) {
+            self.add(inner);
+        }
+        let only_computes = match body {
+            Some((_, body)) => body.last_op().is_some_and(|last| self.has_operands_of(last)),
+            // It counts up to a size, which an argument may have given.
+            None if op.name() == "linalg.index" => op.parent().is_some_and(|parent| self.has_operands_of(parent)),
+            None => {
+                op.regions().len() == 0 && ["arith.", "math.", "tensor."].iter().any(|it| op.name().starts_with(it))
+            }
+        };
+        if only_computes && self.has_operands_of(op) {
+            self.0.extend(&op.data().results);
+        }
     }
 }
